@@ -1,0 +1,53 @@
+// The glow round bright light: a chain of ever smaller pictures, summed on the way back up.
+// Constants: COVERED.
+
+struct Glow {
+    // Of this level's own light, and of the coarser levels'.
+    weights: vec2f,
+}
+
+@group(0) @binding(0) var source: texture_2d<f32>;
+@group(0) @binding(1) var covering: texture_2d<f32>;
+@group(0) @binding(2) var coarser: texture_2d<f32>;
+@group(0) @binding(3) var bilinear: sampler;
+@group(0) @binding(4) var result: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(5) var<uniform> glow: Glow;
+
+fn four_taps(picture: texture_2d<f32>, texel: vec2u, reach: f32) -> vec4f {
+    let size = vec2f(textureDimensions(result));
+    let centre = (vec2f(texel) + 0.5) / size;
+    let step = reach / size;
+    let falling = textureSampleLevel(picture, bilinear, centre - step, 0.0)
+        + textureSampleLevel(picture, bilinear, centre + step, 0.0);
+    let rising = textureSampleLevel(picture, bilinear, centre + vec2f(step.x, -step.y), 0.0)
+        + textureSampleLevel(picture, bilinear, centre + vec2f(-step.x, step.y), 0.0);
+    return 0.25 * (falling + rising);
+}
+
+fn store(texel: vec2u, light: vec4f) {
+    if all(texel < textureDimensions(result)) {
+        textureStore(result, texel, min(light, vec4f(60000.0)));
+    }
+}
+
+// From the fire's full picture to a quarter of its size.
+@compute @workgroup_size(8, 8)
+fn gather(@builtin(global_invocation_id) texel: vec3u) {
+    var light = through_medium(min(four_taps(source, texel.xy, 0.25), vec4f(60000.0)));
+    if COVERED {
+        let cover = four_taps(covering, texel.xy, 0.25);
+        light = cover + light * (1.0 - cover.a);
+    }
+    store(texel.xy, light);
+}
+
+@compute @workgroup_size(8, 8)
+fn shrink(@builtin(global_invocation_id) texel: vec3u) {
+    store(texel.xy, four_taps(source, texel.xy, 0.4));
+}
+
+@compute @workgroup_size(8, 8)
+fn enlarge(@builtin(global_invocation_id) texel: vec3u) {
+    let own = textureLoad(source, min(texel.xy, textureDimensions(source) - 1u), 0);
+    store(texel.xy, glow.weights.x * own + glow.weights.y * four_taps(coarser, texel.xy, 1.0));
+}

@@ -1,0 +1,66 @@
+// Small functions that any pass may use.
+
+const TAU = 6.2831853;
+const TWO_TO_MINUS_32 = 2.3283064e-10;
+
+fn hash(value: u32) -> u32 {
+    var x = value;
+    x = (x ^ (x >> 16u)) * 0x21f0aaadu;
+    x = (x ^ (x >> 15u)) * 0x735a2d97u;
+    return x ^ (x >> 15u);
+}
+
+// The top 24 bits as a number in [0, 1). They fit a float exactly, so all drivers agree.
+fn unit(bits: u32) -> f32 {
+    return f32(i32(bits >> 8u)) * 5.9604645e-8;
+}
+
+// Sixteen bytes of a table. Its rows are as long as `table.rs` makes them.
+fn entry(table: texture_2d<u32>, index: u32) -> vec4u {
+    return textureLoad(table, vec2u(index % 1024u, index / 1024u), 0);
+}
+
+fn float_entry(table: texture_2d<u32>, index: u32) -> vec4f {
+    return bitcast<vec4f>(entry(table, index));
+}
+
+// Four bytes of a table.
+fn word(table: texture_2d<u32>, index: u32) -> u32 {
+    let four = entry(table, index / 4u);
+    let two = select(four.xy, four.zw, (index & 2u) != 0u);
+    return select(two.x, two.y, (index & 1u) != 0u);
+}
+
+fn luminance(color: vec3f) -> f32 {
+    return dot(color, vec3f(0.2126, 0.7152, 0.0722));
+}
+
+fn encode_srgb(linear: vec3f) -> vec3f {
+    let curved = 1.055 * pow(max(linear, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curved, 12.92 * linear, linear <= vec3f(0.0031308));
+}
+
+fn decode_srgb(encoded: vec3f) -> vec3f {
+    let curved = pow(max((encoded + 0.055) / 1.055, vec3f(1e-9)), vec3f(2.4));
+    return select(curved, encoded / 12.92, encoded <= vec3f(0.04045));
+}
+
+// Each channel saturates on its own and leaks a little into the others, as in film or a sensor.
+// That is what turns thick orange flame yellow, and then white.
+fn film(light: vec3f) -> vec3f {
+    let brightness = luminance(light);
+    return 1.0 - exp(-(light + 0.035 * brightness * min(brightness, 4.0)));
+}
+
+// The light that leaves a well-mixed medium, given what it emits (rgb) and its optical depth (a),
+// and the share of the background that it hides.
+fn through_medium(medium: vec4f) -> vec4f {
+    let depth = max(medium.a, 1e-3);
+    let escaping = select(1.0, (1.0 - exp(-depth)) / depth, medium.a > 1e-3);
+    return medium * escaping;
+}
+
+// A triangle that covers the target.
+fn full_screen(index: u32) -> vec4f {
+    return vec4f(f32(index & 1u) * 4.0 - 1.0, f32(index >> 1u) * 4.0 - 1.0, 0.0, 1.0);
+}

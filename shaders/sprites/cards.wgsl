@@ -1,0 +1,69 @@
+// Actors and props, from back to front. A card is stretched or leant so that its picture is never
+// foreshortened, but it has the depth of an upright one.
+
+struct Card {
+    rect: vec4f,
+    anchor: vec3f,
+    // How far the picture reaches below the anchor.
+    hang: f32,
+    // A negative width mirrors it.
+    size: vec2f,
+    // How far behind the anchor its depth lies.
+    setback: f32,
+    // 1 if it holds a flame, which it must not rise in front of when seen from above.
+    holder: u32,
+}
+
+@group(0) @binding(9) var<storage> cards: array<Card>;
+
+const GLOW = 2.2;
+
+struct Varyings {
+    @builtin(position) pixel: vec4f,
+    @location(0) position: vec3f,
+    @location(1) texel: vec2f,
+    @location(2) @interpolate(flat) rect: vec4f,
+    @location(3) @interpolate(flat) mirror: f32,
+    // The light of a flame that it holds is too close to take in full.
+    @location(4) @interpolate(flat) exposure: f32,
+}
+
+struct Output {
+    @location(0) color: vec4f,
+    @builtin(frag_depth) depth: f32,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let card = cards[instance];
+    let corner = quad_corner(index);
+    let base = card.anchor + stage.right * (corner.x - 0.5) * card.size.x;
+    let rise = corner.y * card.size.y - card.hang;
+    let upright = base + vec3f(0.0, rise * select(stage.stretch, stage.up.y, card.holder == 1u), 0.0);
+    let shown = stage.to_clip * vec4f(base + stage.up * rise, 1.0);
+    let deep = stage.to_clip * vec4f(upright - card.setback * toward_eye(upright), 1.0);
+    let depth = select(shown.z, deep.z / deep.w * shown.w, min(deep.w, shown.w) > 1e-3);
+    let texel = vec2f(corner.x, 1.0 - corner.y) * card.rect.zw;
+    let exposure = select(1.3, 0.7, card.holder == 1u);
+    return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, card.rect, sign(card.size.x), exposure);
+}
+
+@fragment
+fn fragment(in: Varyings) -> Output {
+    let place = in_atlas(in.rect, in.texel, fwidth(in.texel));
+    let color = color_at(place);
+    if color.a < 0.06 {
+        discard;
+    }
+    let relief = relief_at(place);
+    let front = vec3f(-stage.right.z, 0.35, stage.right.x);
+    let normal = normalize(front + 1.6 * (stage.right * relief.x * in.mirror - vec3f(0.0, relief.y, 0.0)));
+    let fire = firelight(Receiver(in.position, normal, 0.6, in.position, vec3f(1.0)));
+    // Whoever holds a torch keeps a face.
+    let tempered = fire / (1.0 + 0.12 * luminance(fire));
+    let light = stage.ambient + 0.5 * stage.moon + 0.7 * moonlight(normal) + in.exposure * tempered;
+    let shaded = decode_srgb(color.rgb / color.a) * mix(light, vec3f(GLOW), relief.z);
+    // What hangs below the ground lies on it instead.
+    let depth = max(in.pixel.z, dot(stage.floor_depth, vec3f(in.pixel.xy, 1.0)));
+    return Output(vec4f(shaded, 1.0) * color.a, min(depth, 1.0));
+}

@@ -1,0 +1,60 @@
+// The light that reaches a point. Constants: WALLS.
+
+// Where each bin's list starts in this same table, and then the lists of lamps.
+@group(0) @binding(7) var bins: texture_2d<u32>;
+@group(0) @binding(8) var shadow_maps: texture_2d<f32>;
+
+const TO_MOON = vec3f(-0.52, 0.78, 0.35);
+
+// The share of a lamp's light that walls let through to a point `away` from it, at `height`.
+fn past_walls(index: u32, range: f32, away: vec2f, height: f32) -> f32 {
+    let slant = away.y / max(abs(away.x) + abs(away.y), 1e-6);
+    let turn = 0.25 * select(1.0 + slant, 3.0 - slant, away.x < 0.0);
+    let polar = vec2f(turn, min(length(away) / range, 1.0));
+    let texel = vec2f(shadow_corner(index)) + 0.5 + polar * vec2f(stage.shadow_size - 1u);
+    let uv = texel / vec2f(textureDimensions(shadow_maps));
+    let lit = textureSampleLevel(shadow_maps, bilinear, uv, 0.0);
+    let risen = saturate((height - SHADOW_HEIGHTS.xyz) / (SHADOW_HEIGHTS.yzw - SHADOW_HEIGHTS.xyz));
+    return lit.x + dot(lit.yzw - lit.xyz, risen);
+}
+
+struct Receiver {
+    position: vec3f,
+    normal: vec3f,
+    // The share of the light that it gets when edge on. Flames are broad, and so are figures.
+    wrap: f32,
+    // Where it looks for the shadows of walls, which keeps a wall out of its own.
+    probe: vec3f,
+    // The light that sprites let through, for each channel of lamps.
+    past_sprites: vec3f,
+}
+
+fn firelight(receiver: Receiver) -> vec3f {
+    let place = vec2i(floor((receiver.position.xz - stage.bin_corner) * stage.bins_per_metre));
+    let bin = clamp(place, vec2i(0), stage.bin_count - 1);
+    let first = u32(bin.y * stage.bin_count.x + bin.x);
+    let end = word(bins, first + 1u);
+    var sum = vec3f(0.0);
+    for (var listed = word(bins, first); listed < end; listed++) {
+        let index = word(bins, listed);
+        let lamp = lamp_at(index);
+        let to_lamp = lamp.position - receiver.position;
+        let square = dot(to_lamp, to_lamp);
+        let window = saturate(1.0 - square / (lamp.range * lamp.range));
+        let facing = dot(receiver.normal, to_lamp) * inverseSqrt(square + 0.01);
+        var share = window * window / (square + lamp.core);
+        share *= max(mix(facing, 1.0, receiver.wrap), 0.0);
+        share *= dot(receiver.past_sprites, vec3f(vec3u(lamp.channel) == vec3u(0u, 1u, 2u)));
+        if WALLS && index < stage.shadowed {
+            let away = receiver.probe.xz - lamp.position.xz;
+            share *= past_walls(index, lamp.range, away, receiver.probe.y);
+        }
+        sum += lamp.color * share;
+    }
+    return min(sum, vec3f(1e4));
+}
+
+// Level ground gets exactly the scene's `moon`.
+fn moonlight(normal: vec3f) -> vec3f {
+    return stage.moon * max(dot(normal, TO_MOON) / TO_MOON.y, 0.0);
+}

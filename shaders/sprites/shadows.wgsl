@@ -1,0 +1,56 @@
+// Makes each lamp's shadow map: for every angle and distance, the light left at four heights.
+
+@group(0) @binding(7) var shadow_target: texture_storage_2d<rgba8unorm, write>;
+
+// Four rays fan out from each angle, in radians, and their mean is the penumbra.
+const FAN = vec4f(-0.045, -0.015, 0.015, 0.045);
+// Short enough to meet any wall that is crossed by more than a corner.
+const LONGEST_STEP = 0.25;
+
+fn wall_at(point: vec2f, home: vec2i) -> f32 {
+    let local = vec2i(floor(point));
+    let cell = local + stage.origin;
+    let inside = clamp(cell, vec2i(0), stage.map_size - 1);
+    // A flame that leans into a wall is not put out by it.
+    let counts = all(cell == inside) && any(local != home);
+    return select(0.0, TALLEST * textureLoad(heights, inside, 0).x, counts);
+}
+
+@compute @workgroup_size(64)
+fn march(@builtin(global_invocation_id) id: vec3u) {
+    let lamp = lamp_at(id.y);
+    let turn = 4.0 * f32(id.x) / f32(stage.shadow_size.x - 1u);
+    let slant = select(turn - 1.0, 3.0 - turn, turn > 2.0);
+    let way = normalize(vec2f((1.0 - abs(slant)) * select(1.0, -1.0, turn > 2.0), slant));
+    let way_x = way.x - FAN * way.y;
+    let way_z = way.y + FAN * way.x;
+    let home = vec2i(floor(lamp.position.xz));
+    let corner = shadow_corner(id.y);
+
+    let spacing = lamp.range / f32(stage.shadow_size.y - 1u);
+    let steps = u32(ceil(spacing / LONGEST_STEP));
+    // The steepest line from the lamp over a wall so far, along each ray.
+    var horizon = vec4f(-1e4);
+    for (var row = 0u; row < stage.shadow_size.y; row++) {
+        // A row holds only the walls before the row below, so no face is shaded by its own wall.
+        let edge = lamp.position.y + horizon * max(f32(row) * spacing, 0.01);
+        var lit = vec4f(0.0);
+        for (var ray = 0; ray < 4; ray++) {
+            lit += saturate((SHADOW_HEIGHTS - edge[ray]) * 4.0 + 0.5);
+        }
+        textureStore(shadow_target, corner + vec2u(id.x, row), 0.25 * lit);
+
+        for (var i = 0u; i < steps; i++) {
+            let far = max((f32(row) - f32(i) / f32(steps)) * spacing, 0.01);
+            let x = lamp.position.x + way_x * far;
+            let z = lamp.position.z + way_z * far;
+            let walls = vec4f(
+                wall_at(vec2f(x.x, z.x), home),
+                wall_at(vec2f(x.y, z.y), home),
+                wall_at(vec2f(x.z, z.z), home),
+                wall_at(vec2f(x.w, z.w), home),
+            );
+            horizon = select(horizon, max(horizon, (walls - lamp.position.y) / far), walls > vec4f(0.0));
+        }
+    }
+}

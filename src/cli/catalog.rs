@@ -1,0 +1,80 @@
+//! `pyrelight list`, `new`, `adapters`: what there is, and copies of it.
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use pyrelight::{Diagnostic, Result, Scene, Source};
+
+use super::{
+    output::{Outputs, extension, require_extension},
+    stats, terminal,
+};
+
+/// Written beside a new scene, for editors to complete and check it by.
+const SCHEMA_FILE: &str = "pyrelight.schema.json";
+
+#[derive(clap::Args)]
+pub struct NewArgs {
+    /// The built-in scene to copy; any other name gets a copy of the default scene
+    name: PathBuf,
+    /// The file to write [default: NAME.toml]
+    #[arg(short, long, value_name = "F.toml")]
+    output: Option<PathBuf>,
+    /// The built-in scene to copy, if NAME is not one
+    #[arg(long, value_name = "SCENE")]
+    from: Option<String>,
+    /// Replace files that exist
+    #[arg(long)]
+    force: bool,
+}
+
+pub fn list() -> Result<()> {
+    let width = Scene::builtins().map(|(name, _)| name.len()).max().unwrap_or_default();
+    Scene::builtins()
+        .try_for_each(|(name, about)| terminal::print(format_args!("{name:<width$}  {about}")))
+}
+
+pub fn adapters() -> Result<()> {
+    let instance =
+        wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env());
+    let adapters = pyrelight::adapters(&instance);
+    if adapters.is_empty() {
+        // Its error says what to install.
+        pyrelight::open_device(&instance, None, None)?;
+    }
+    adapters.iter().try_for_each(|adapter| terminal::print(stats::describe(&adapter.get_info())))
+}
+
+pub fn new(args: &NewArgs) -> Result<()> {
+    let path = match &args.output {
+        Some(path) => path.clone(),
+        None if extension(&args.name) == "toml" => args.name.clone(),
+        None => args.name.with_added_extension("toml"),
+    };
+    require_extension(&path, &["toml"])?;
+    let stem = args.name.file_stem().unwrap_or_default().to_string_lossy();
+    let source = match &args.from {
+        Some(name) => Source::builtin(name)?,
+        // With `-o`, the name can mean nothing but a scene.
+        None if args.output.is_some() => Source::builtin(&stem)?,
+        None => Source::builtin(&stem).or_else(|_| Source::builtin(Scene::DEFAULT))?,
+    };
+
+    let mut outputs = Outputs::sparing(None::<&Path>);
+    let scene_file = outputs.claim_new(&path, args.force)?;
+    let (schema_path, schema) = (path.with_file_name(SCHEMA_FILE), Scene::schema() + "\n");
+    match fs::read(&schema_path) {
+        Ok(present) if present == schema.as_bytes() => {}
+        Ok(_) if !args.force => terminal::warn(
+            &Diagnostic::new("the schema is not this version's, and was left as it is")
+                .in_file(&schema_path)
+                .with_help("delete it, and the next `pyrelight new` writes it afresh"),
+        ),
+        _ => outputs.claim(&schema_path)?.write(schema)?,
+    }
+    scene_file.write(format!("#:schema ./{SCHEMA_FILE}\n{}", source.text()))?;
+    terminal::note(format_args!("wrote {}, a copy of {}", path.display(), source.name()));
+    Ok(())
+}

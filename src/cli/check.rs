@@ -1,0 +1,36 @@
+//! `pyrelight check`.
+
+use std::path::{Path, PathBuf};
+
+use pyrelight::{Result, Source, World};
+
+use super::{Status, options, output::extension, scenario::ScenarioFile, terminal};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Scenes, .map, .tmx and .scen files, and Particle Designer emitters
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Set a dotted key in each scene first; repeatable
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+pub fn run(args: &Args) -> Result<Status> {
+    let mut worst = Status::Done;
+    for file in &args.files {
+        let checked = check(file, &args.set).and_then(|()| {
+            terminal::print(format_args!("{}: ok", terminal::printable(file.display())))
+        });
+        worst = worst.max(checked.map_or_else(|error| Status::report(&error), |()| Status::Done));
+    }
+    Ok(worst)
+}
+
+fn check(file: &Path, overrides: &[String]) -> Result<()> {
+    if extension(file) == "scen" {
+        return ScenarioFile::read(file).map(drop);
+    }
+    // Placing the actors finds a start in a wall, or a squad with no room.
+    World::new(&options::load(&Source::open(file)?, overrides)?).map(drop)
+}

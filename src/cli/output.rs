@@ -1,0 +1,116 @@
+//! Where results go: checked before the work starts, and written whole.
+
+use std::{
+    fs,
+    io::{self, BufWriter, Write},
+    path::{self, Path, PathBuf},
+};
+
+use pyrelight::{Diagnostic, Error, Result, export};
+
+use super::{interrupt, terminal};
+
+/// The files that one command reads and writes, which must all be different.
+pub struct Outputs {
+    inputs: Vec<PathBuf>,
+    claimed: Vec<PathBuf>,
+}
+
+/// A file that could be written when the command began, or standard output for `-`.
+pub struct Output(PathBuf);
+
+impl Outputs {
+    pub fn sparing(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
+        let inputs = inputs.into_iter().map(|path| identity(path.as_ref())).collect();
+        Self { inputs, claimed: Vec::new() }
+    }
+
+    pub fn claim(&mut self, path: &Path) -> Result<Output> {
+        let output = self.unprobed(path)?;
+        self.claimed.push(identity(path));
+        if !output.is_stdout() {
+            interrupt::shielded(|| export::check_writable(path))?;
+            terminal::must_finish();
+        }
+        Ok(output)
+    }
+
+    pub fn claim_if(&mut self, path: Option<&PathBuf>) -> Result<Option<Output>> {
+        path.map(|path| self.claim(path)).transpose()
+    }
+
+    /// Claims a file that may exist only if `force` is set.
+    pub fn claim_new(&mut self, path: &Path, force: bool) -> Result<Output> {
+        self.unprobed(path)?;
+        if !force && path.symlink_metadata().is_ok() {
+            let diagnostic = Diagnostic::new("the file already exists").in_file(path);
+            return Err(diagnostic.with_help("add `--force` to replace it").into());
+        }
+        self.claim(path)
+    }
+
+    /// One of many files in a folder that is known to be writable.
+    pub fn unprobed(&self, path: &Path) -> Result<Output> {
+        let file = identity(path);
+        let clash = if self.inputs.contains(&file) {
+            "the output would overwrite a file that this command reads"
+        } else if self.claimed.contains(&file) {
+            "two outputs would go to the same place"
+        } else {
+            return Ok(Output(path.into()));
+        };
+        Err(Diagnostic::new(clash).in_file(path).with_help("choose another name").into())
+    }
+}
+
+impl Output {
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+
+    pub fn write(&self, bytes: impl AsRef<[u8]>) -> Result<()> {
+        self.stream(|file| file.write_all(bytes.as_ref()).map_err(|error| self.failed(error)))
+    }
+
+    pub fn write_json(&self, value: &serde_json::Value) -> Result<()> {
+        self.write(format!("{value:#}\n"))
+    }
+
+    pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
+        terminal::outlive_reader(if self.is_stdout() {
+            let mut stdout = BufWriter::new(io::stdout().lock());
+            write(&mut stdout).and_then(|()| stdout.flush().map_err(|error| self.failed(error)))
+        } else {
+            interrupt::shielded(|| export::write_atomic_with(&self.0, write))
+        })
+    }
+
+    pub fn failed(&self, error: io::Error) -> Error {
+        Error::io(&self.0, error)
+    }
+
+    fn is_stdout(&self) -> bool {
+        self.0 == Path::new("-") || self.0 == Path::new("/dev/stdout")
+    }
+}
+
+/// In lower case; empty if there is none.
+pub fn extension(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+/// Fails unless `path` ends in one of `extensions`.
+pub fn require_extension(path: &Path, extensions: &[&str]) -> Result<()> {
+    if extensions.contains(&extension(path).as_str()) {
+        return Ok(());
+    }
+    let message = format!("the name of this output must end in .{}", extensions.join(" or ."));
+    Err(Diagnostic::new(message).in_file(path).into())
+}
+
+/// One spelling for all the paths of a file, whether or not it exists yet.
+fn identity(path: &Path) -> PathBuf {
+    let path = path::absolute(path).unwrap_or_else(|_| path.into());
+    let in_real_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
+    fs::canonicalize(&path).ok().or_else(in_real_folder).unwrap_or(path)
+}

@@ -1,0 +1,112 @@
+//! Results on standard output; diagnostics, notes and progress on standard error.
+
+use std::{
+    env,
+    fmt::Display,
+    io::{self, IsTerminal, Write},
+    sync::atomic::{AtomicBool, Ordering},
+};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use pyrelight::{Diagnostic, Error, Result};
+
+static MUST_FINISH: AtomicBool = AtomicBool::new(false);
+
+/// Prints a line of results. Text from a file must have been made [`printable`].
+pub fn print(line: impl Display) -> Result<()> {
+    let printed = writeln!(io::stdout(), "{line}");
+    outlive_reader(printed.map_err(|error| Error::io("standard output", error)))
+}
+
+/// Prints the result of a command whose exit status tells it too, whether or not anyone reads it.
+pub fn answer(line: impl Display) -> Result<()> {
+    must_finish();
+    print(line)
+}
+
+/// Notes that the command owes a file or a verdict, which a closed pipe must not cost the user.
+pub fn must_finish() {
+    MUST_FINISH.store(true, Ordering::Relaxed);
+}
+
+/// Passes on the failure of a write, unless its reader has left and the command must go on.
+pub fn outlive_reader(written: Result<()>) -> Result<()> {
+    match written {
+        Err(error) if is_closed_pipe(&error) && MUST_FINISH.load(Ordering::Relaxed) => Ok(()),
+        other => other,
+    }
+}
+
+pub fn is_closed_pipe(error: &Error) -> bool {
+    matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Says what was done.
+pub fn note(message: impl Display) {
+    say(&printable(message));
+}
+
+pub fn warn(diagnostic: &Diagnostic) {
+    say(&draw(Level::WARNING, diagnostic));
+}
+
+pub fn error(error: &Error) {
+    match error {
+        Error::Input(diagnostic) => say(&draw(Level::ERROR, diagnostic)),
+        other => say(&draw(Level::ERROR, &Diagnostic::new(other.to_string()))),
+    }
+}
+
+/// A bar that is drawn only on a terminal, and cleared when it is dropped.
+pub fn progress(steps: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} frames, {eta} left");
+    ProgressBar::new(steps)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+        .with_finish(ProgressFinish::AndClear)
+}
+
+/// Spells out whatever a terminal would obey, or that would reorder the text round it.
+pub fn printable(text: impl Display) -> String {
+    let mut shown = String::new();
+    for c in text.to_string().chars() {
+        match c {
+            '\t' => shown.push(c),
+            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => shown.extend(c.escape_unicode()),
+            _ if c.is_control() => shown.extend(c.escape_debug()),
+            _ => shown.push(c),
+        }
+    }
+    shown
+}
+
+fn say(text: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+fn draw(level: Level<'_>, diagnostic: &Diagnostic) -> String {
+    // Shader compilers and drivers explain themselves over several lines.
+    let message: Vec<_> = diagnostic.message.lines().map(printable).collect();
+    let mut group = Group::with_title(level.primary_title(message.join("\n")));
+    let file = diagnostic.file.as_ref().map(|file| printable(file.display()));
+    if let Some(place) = &diagnostic.place {
+        let offset = |end: usize| printable(place.text.get(..end).unwrap_or(&place.text)).len();
+        let span = offset(place.span.start)..offset(place.span.end);
+        let snippet = Snippet::source(printable(&place.text)).line_start(place.line).path(file);
+        group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
+    } else if let Some(file) = file {
+        group = group.element(Origin::path(file));
+    }
+    if let Some(help) = &diagnostic.help {
+        group = group.element(Level::HELP.message(printable(help)));
+    }
+    let renderer = if has_color() { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group])
+}
+
+fn has_color() -> bool {
+    io::stderr().is_terminal()
+        && env::var_os("NO_COLOR").is_none_or(|value| value.is_empty())
+        && env::var_os("TERM").is_some_and(|name| name != "dumb")
+}

@@ -1,0 +1,81 @@
+//! From premultiplied light to the alpha that a file holds.
+
+use std::collections::VecDeque;
+
+use crate::{Image, Result};
+
+/// What the colour of a half-transparent pixel means.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Alpha {
+    /// Blend with `color × alpha + behind × (1 − alpha)`. A glow cannot be brighter than it is
+    /// opaque, so alpha is raised to carry it.
+    #[default]
+    Straight,
+    /// Blend with `color + behind × (1 − alpha)`, which holds glow and smoke alike exactly.
+    Premultiplied,
+}
+
+/// Rounds premultiplied display values, as [`Headless::render_transparent`] gives them, to 8 bits.
+///
+/// With straight alpha, clear pixels take the colour of the nearest visible one, so that texture
+/// filtering leaves no dark fringe.
+///
+/// [`Headless::render_transparent`]: crate::Headless::render_transparent
+pub fn to_8_bit(image: &Image<f32>, alpha: Alpha) -> Result<Image> {
+    let convert = |pixel: &[f32; 4]| match alpha {
+        Alpha::Premultiplied => pixel.map(to_byte),
+        Alpha::Straight => {
+            let cover = to_byte(pixel.iter().copied().fold(0.0, f32::max));
+            // Dividing by the rounded alpha keeps the product right.
+            let [r, g, b, _] = pixel.map(|value| to_byte(value * 255.0 / f32::from(cover.max(1))));
+            [r, g, b, cover]
+        }
+    };
+    let pixels = image.pixels().iter().map(convert).collect();
+    let mut image = Image::new(image.width(), image.height(), pixels)?;
+    if alpha == Alpha::Straight {
+        bleed(&mut image);
+    }
+    Ok(image)
+}
+
+/// Premultiplied linear light with straight alpha.
+pub(super) fn straightened(image: &Image<f32>) -> Image<f32> {
+    let mut image = image.clone();
+    for pixel in image.pixels_mut() {
+        let cover = pixel.iter().copied().fold(0.0, f32::max).min(1.0);
+        let [r, g, b, _] = pixel.map(|value| value / cover.max(f32::MIN_POSITIVE));
+        *pixel = [r, g, b, cover];
+    }
+    bleed(&mut image);
+    image
+}
+
+fn to_byte(value: f32) -> u8 {
+    (value * 255.0).round() as u8
+}
+
+/// Gives each clear pixel the colour of the nearest pixel that is not.
+fn bleed<T: Copy + Default + PartialEq>(image: &mut Image<T>) {
+    let width = image.width() as usize;
+    let pixels = image.pixels_mut();
+    let mut colored: Vec<_> = pixels.iter().map(|pixel| pixel[3] != T::default()).collect();
+    let mut front: VecDeque<_> = (0..pixels.len()).filter(|&index| colored[index]).collect();
+    while let Some(index) = front.pop_front() {
+        let x = index % width;
+        let neighbours = [
+            (x > 0).then(|| index - 1),
+            (x + 1 < width).then(|| index + 1),
+            index.checked_sub(width),
+            Some(index + width).filter(|&below| below < pixels.len()),
+        ];
+        let [r, g, b, _] = pixels[index];
+        for next in neighbours.into_iter().flatten() {
+            if !std::mem::replace(&mut colored[next], true) {
+                pixels[next] = [r, g, b, T::default()];
+                front.push_back(next);
+            }
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Whether emitters and settings are within the limits.
+
+use crate::{
+    Detail, Emitter, Lod, Post, Result, Settings,
+    bounds::{Bounds, Fault},
+    effect::Layer,
+    limits::{MAX_REPEATS_ALIVE, MAX_WAYPOINTS},
+};
+
+type Checked = Result<(), Fault>;
+
+impl Emitter {
+    /// Fails if it, or its effect, holds a value that a scene file could not.
+    pub(crate) fn check(&self) -> Result<()> {
+        self.effect.check()?;
+        Ok(self.check_keys()?)
+    }
+
+    /// Checks all but the effect.
+    pub(crate) fn check_keys(&self) -> Checked {
+        Bounds::POSITION.check_all("position", self.position)?;
+        Bounds::SIGNED.check_all("velocity", self.velocity)?;
+        Bounds::SIGNED.check_all("rotation", self.rotation)?;
+        Bounds::SCALE.check("scale", self.scale)?;
+        Bounds::LIGHT.check("intensity", self.intensity)?;
+        Bounds::LIGHT.check_all("tint", self.tint)?;
+        Bounds::LIGHT.check("light", self.light)?;
+        self.check_path()?;
+        self.check_times()
+    }
+
+    fn check_path(&self) -> Checked {
+        if self.path.len() > MAX_WAYPOINTS {
+            let message = format!("`path` is above the limit of {MAX_WAYPOINTS} waypoints");
+            return Err(Fault::new("path", message));
+        }
+        for waypoint in &self.path {
+            Bounds::TIME.check("path.time", waypoint.time)?;
+            Bounds::POSITION.check_all("path.position", waypoint.position)?;
+            Bounds::SIGNED.check_all("path.rotation", waypoint.rotation)?;
+        }
+        let rises = self.path.is_sorted_by(|a, b| a.time < b.time);
+        Fault::unless(rises, "path", "the times of `path` must rise")?;
+        match self.path.last() {
+            Some(last) if self.looped => Bounds::REPEAT.check("loop", last.time).map_err(|_| {
+                let least = Bounds::REPEAT.min;
+                Fault::new("loop", format!("a path that loops must last {least} s or more"))
+            }),
+            _ => Ok(()),
+        }
+    }
+
+    fn check_times(&self) -> Checked {
+        Bounds::TIME.check("start", self.start)?;
+        if let Some(stop) = self.stop {
+            Bounds::TIME.check("stop", stop)?;
+            Fault::unless(stop >= self.start, "stop", "`stop` is before `start`")?;
+        }
+        let Some(repeat) = self.repeat else { return Ok(()) };
+        Bounds::REPEAT.check("repeat", repeat)?;
+        let lasts = |layer: &Layer| {
+            let emitting = layer.duration.map_or(0.0, |duration| duration.max());
+            layer.delay.max() + emitting + layer.longest_life()
+        };
+        let layers = self.effect.layers.iter().filter(|layer| layer.enabled);
+        let alive = (f64::from(layers.map(lasts).fold(0.0, f32::max)) / repeat).ceil();
+        if alive > f64::from(MAX_REPEATS_ALIVE) {
+            let message = format!(
+                "`repeat` keeps {alive} repeats alive at once, above the limit of {MAX_REPEATS_ALIVE}"
+            );
+            return Err(Fault::new("repeat", message));
+        }
+        Ok(())
+    }
+}
+
+impl Settings {
+    /// Fails if it holds a value that a scene file could not.
+    pub(crate) fn check(&self) -> Result<()> {
+        Bounds::TICK_RATE.check("tick_rate", self.tick_rate)?;
+        for (mean, variance) in self.wind.mean.into_iter().zip(self.wind.variance) {
+            Bounds::SIGNED.check_spread("wind", mean, variance)?;
+        }
+        if let Some(period) = self.period {
+            Bounds::REPEAT.check("period", period)?;
+        }
+        Ok(self.detail.check_keys()?)
+    }
+}
+
+impl Detail {
+    pub(crate) fn check_keys(&self) -> Checked {
+        if let Lod::Linear { near, far, floor } = self.lod {
+            Bounds::LENGTH.check("lod.near", near)?;
+            Bounds::LENGTH.check("lod.far", far)?;
+            Bounds::SHARE.check("lod.floor", floor)?;
+            if near >= far {
+                let message = format!("`lod.near` is {near}, but must be below `lod.far`, {far}");
+                return Err(Fault::new("lod.near", message));
+            }
+        }
+        Bounds::SHARE.check("cull", self.cull)?;
+        Bounds::REFRESH.check("refresh", self.refresh)?;
+        Bounds::BUDGET.check("budget", self.budget)
+    }
+}
+
+impl Post {
+    /// Fails if it holds a value that a scene file could not.
+    pub(crate) fn check(&self) -> Result<()> {
+        Bounds::LIGHT.check("exposure", self.exposure)?;
+        Ok(Bounds::BLOOM.check("bloom", self.bloom)?)
+    }
+}

@@ -1,0 +1,121 @@
+//! Where an emitter is at any time.
+
+use glam::{DVec3, EulerRot, Quat, Vec3};
+
+use super::{Emitter, Waypoint};
+
+/// A fire that was not moved for this many seconds is taken to have rested until just now.
+const LONGEST_GLIDE: f64 = 0.25;
+/// Seconds of motion kept beyond the longest life: the slowest tick, and as much again.
+const SPARE_MEMORY: f64 = 2.0;
+
+/// An emitter's motion: its waypoints, or its one place, plus its velocity.
+#[derive(Clone, Copy)]
+pub(crate) struct Track<'a> {
+    waypoints: &'a [Waypoint],
+    rest: Waypoint,
+    velocity: DVec3,
+    epoch: f64,
+    looped: bool,
+}
+
+impl<'a> Track<'a> {
+    pub fn new(emitter: &'a Emitter, epoch: f64, moves: &'a [Waypoint]) -> Self {
+        let rest = Waypoint { rotation: emitter.rotation, ..Waypoint::new(0.0, emitter.position) };
+        if moves.is_empty() {
+            let velocity = emitter.velocity.into();
+            Self { waypoints: &emitter.path, rest, velocity, epoch, looped: emitter.looped }
+        } else {
+            Self { waypoints: moves, rest, velocity: DVec3::ZERO, epoch: 0.0, looped: false }
+        }
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.waypoints.is_empty() && self.velocity == DVec3::ZERO
+    }
+
+    /// The laps of a looped path that are done at `time`, and the time into the present one.
+    fn lap(&self, time: f64) -> (f64, f64) {
+        let time = time - self.epoch;
+        match self.waypoints.last() {
+            Some(last) if self.looped && last.time > 0.0 => {
+                (time.div_euclid(last.time), time.rem_euclid(last.time))
+            }
+            _ => (0.0, time),
+        }
+    }
+
+    fn passed(&self, time_in_lap: f64) -> usize {
+        self.waypoints.partition_point(|waypoint| waypoint.time <= time_in_lap)
+    }
+
+    pub fn at(&self, time: f64) -> Waypoint {
+        let (_, in_lap) = self.lap(time);
+        let next = self.passed(in_lap);
+        let before = next.checked_sub(1).map(|last| self.waypoints[last]);
+        let here = match (before, self.waypoints.get(next)) {
+            (Some(a), Some(b)) if !b.jump => {
+                let along = (in_lap - a.time) / (b.time - a.time);
+                Waypoint {
+                    position: DVec3::from(a.position).lerp(b.position.into(), along).into(),
+                    rotation: Vec3::from(a.rotation).lerp(b.rotation.into(), along as f32).into(),
+                    ..a
+                }
+            }
+            (Some(only), _) | (None, Some(&only)) => only,
+            (None, None) => self.rest,
+        };
+        let position = DVec3::from(here.position) + self.velocity * (time - self.epoch);
+        Waypoint { time, position: position.into(), jump: false, ..here }
+    }
+
+    pub fn position(&self, time: f64) -> DVec3 {
+        self.at(time).position.into()
+    }
+
+    /// Whether it jumps after `from` and no later than `to`.
+    pub fn jumps(&self, from: f64, to: f64) -> bool {
+        let ((first_lap, from), (last_lap, to)) = (self.lap(from), self.lap(to));
+        if first_lap == last_lap {
+            return self.waypoints[self.passed(from)..self.passed(to)].iter().any(|w| w.jump);
+        }
+        self.waypoints.first().map(|w| w.position) != self.waypoints.last().map(|w| w.position)
+    }
+
+    /// Its motion over the last `seconds`, so that calls can take over without moving old births.
+    pub fn recent_waypoints(&self, now: f64, seconds: f32) -> Vec<Waypoint> {
+        const STEP: f64 = 1.0 / 60.0;
+        let steps = if self.is_still() { 1 } else { (f64::from(seconds) / STEP) as u32 + 2 };
+        (1..=steps).rev().map(|ago| self.at(now - f64::from(ago) * STEP)).collect()
+    }
+}
+
+impl Waypoint {
+    pub(crate) fn orientation(&self) -> Quat {
+        let [x, y, z] = self.rotation.map(f32::to_radians);
+        Quat::from_euler(EulerRot::ZYX, z, y, x)
+    }
+}
+
+/// Applies `change` to the waypoint for `time`, and forgets what no live particle can need.
+pub(super) fn record(
+    moves: &mut Vec<Waypoint>,
+    time: f64,
+    longest_life: f64,
+    change: impl FnOnce(&mut Waypoint),
+) {
+    let kept = moves.partition_point(|waypoint| waypoint.time <= time);
+    let Some(&last) = moves.get(kept.saturating_sub(1)) else { return };
+    moves.truncate(kept);
+    let mut now = Waypoint { time, jump: false, ..last };
+    if last.time == time {
+        now = last;
+        moves.pop();
+    } else if time - last.time > LONGEST_GLIDE {
+        moves.push(Waypoint { time: time - LONGEST_GLIDE, ..now });
+    }
+    change(&mut now);
+    moves.push(now);
+    let stale = moves.partition_point(|old| old.time < time - longest_life - SPARE_MEMORY);
+    moves.drain(..stale.saturating_sub(1));
+}

@@ -1,0 +1,87 @@
+//! Real-time fire for any wgpu program.
+//!
+//! [`Fires`] holds what burns, as plain data. A [`Renderer`] simulates and draws it on your device,
+//! into your encoder and your target:
+//!
+//! ```no_run
+//! use pyrelight::{Camera, Emitter, Fires, Renderer, Settings, Target, Viewpoint, effect::Effect};
+//!
+//! # fn host(device: &wgpu::Device, queue: &wgpu::Queue, color: &wgpu::TextureView) -> pyrelight::Result<()> {
+//! let mut renderer = Renderer::new(device, queue);
+//! let mut fires = Fires::new(Settings::default())?;
+//! fires.spawn(Emitter::new(Effect::builtin("campfire")?, [0.0; 3]))?;
+//!
+//! // Each frame:
+//! let mut encoder = device.create_command_encoder(&Default::default());
+//! fires.set_time(2.5)?;
+//! let camera = Camera::from_viewpoint(&Viewpoint::default(), [1280, 720]);
+//! renderer.prepare(&mut encoder, &fires, &[camera])?;
+//! renderer.draw(&mut encoder, 0, &Target::new(color))?;
+//! queue.submit([encoder.finish()]);
+//! # Ok(()) }
+//! ```
+//!
+//! A [`Scene`] is a whole file: fires, a camera, a map and actors. A [`World`] plays one, and
+//! [`Headless`] renders that to an [`Image`]. The [`grid`] and [`squad`] modules need no GPU.
+//!
+//! Items that are hidden from these pages serve the `pyrelight` command, and may change.
+
+#![deny(missing_docs)]
+#![forbid(unsafe_code)]
+
+mod bounds;
+mod camera;
+#[cfg(feature = "flip")]
+mod compare;
+pub mod effect;
+mod error;
+#[cfg(feature = "export")]
+pub mod export;
+mod files;
+mod fire;
+mod gpu;
+pub mod grid;
+mod headless;
+mod image;
+#[cfg(feature = "import")]
+pub mod import;
+pub mod limits;
+mod particles;
+mod render;
+mod scene;
+pub mod squad;
+mod terrain;
+mod world;
+
+pub use camera::{Camera, Viewpoint};
+#[cfg(feature = "flip")]
+pub use compare::{Comparison, compare};
+pub use error::{Diagnostic, Error, Place, Result};
+#[doc(hidden)]
+pub use files::read_text;
+pub use fire::{
+    Detail, Emitter, FireId, Fires, Importance, Lod, Post, Sampling, Settings, Tonemap, Waypoint,
+};
+pub use gpu::{PassTime, Timings, adapters, open_device, useful_features};
+pub use headless::{Headless, PendingImage};
+pub use image::Image;
+pub use particles::Light;
+pub use render::{Draw, Particle, Renderer, Show, Stats, Target};
+pub use scene::{Scene, Source};
+pub use world::World;
+
+/// The manual's pages that hold Rust, so that `cargo test` checks their snippets.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../docs/embedding.md")]
+    struct Embedding;
+
+    #[doc = include_str!("../docs/paths.md")]
+    struct Paths;
+
+    #[doc = include_str!("../docs/squads.md")]
+    struct Squads;
+}

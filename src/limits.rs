@@ -1,0 +1,67 @@
+//! The largest inputs that Pyrelight accepts. Anything past one is refused with an error that names it.
+//!
+//! A later version may raise any of them.
+
+/// Bytes in any file that is read.
+pub const MAX_FILE_BYTES: u64 = 128 << 20;
+/// Bytes in a TOML file.
+pub const MAX_SCENE_BYTES: usize = 8 << 20;
+/// Values in a TOML file, those within lists included.
+pub const MAX_SCENE_VALUES: usize = 1_200_000;
+/// Tables in a TOML file. Each dot in a key counts as one.
+pub const MAX_SCENE_TABLES: usize = 250_000;
+/// Levels of lists, inline tables and dotted keys on one another.
+pub(crate) const MAX_NESTING: usize = 32;
+/// Pixels along either side of an image.
+pub const MAX_IMAGE_SIDE: u32 = 8192;
+/// Pixels in all the textures of a scene, and in all the frames of an atlas.
+pub(crate) const MAX_SCENE_PIXELS: u64 = 8192 * 8192;
+
+/// Seconds that a particle can live, flicker and puff included.
+pub const MAX_LIFE: f32 = 60.0;
+/// The fewest ticks a second.
+pub const MIN_TICK_RATE: f64 = 1.0;
+/// The most ticks a second.
+pub const MAX_TICK_RATE: f64 = 480.0;
+/// Births a second in one layer.
+pub const MAX_RATE: f32 = 1e8;
+/// Births in one burst.
+pub const MAX_BURST: f32 = 1.6e7;
+/// Particles alive at once.
+pub const MAX_BUDGET: u32 = 32_000_000;
+/// Seconds of scene time.
+pub const MAX_TIME: f64 = 1e6;
+/// The fewest seconds between an emitter's repeats.
+pub const MIN_REPEAT: f64 = 0.05;
+/// Repeats of one emitter that are alive at once.
+pub const MAX_REPEATS_ALIVE: u32 = 64;
+
+/// Emitters in a scene, with grids expanded.
+pub const MAX_EMITTERS: usize = 100_000;
+/// Layers in an effect.
+pub const MAX_LAYERS: usize = 32;
+/// Layers in all the effects that a scene uses, each effect counted once.
+pub const MAX_SCENE_LAYERS: usize = 1024;
+/// Keys in a curve.
+pub const MAX_KEYS: usize = 8;
+/// Waypoints in all the paths of a scene, with grids expanded.
+pub const MAX_WAYPOINTS: usize = 1_000_000;
+/// Leaders, followers and monsters in a scene.
+pub const MAX_ACTORS: usize = 100_000;
+/// Actors whose `start` is one cell. Each must search past the others for a place.
+pub const MAX_ACTORS_AT_START: usize = 1000;
+/// Cells along either side of the open ground that is made for actors without a map.
+pub(crate) const MAX_OPEN_GROUND_SIDE: u32 = 2048;
+
+/// Any length, speed, force or acceleration, in its SI unit.
+pub const MAX_MAGNITUDE: f32 = 1e6;
+/// Metres from the origin, along each axis.
+pub const MAX_POSITION: f64 = 1e7;
+
+/// Layers of fires that are in view in one frame, each live repeat counted.
+pub(crate) const MAX_STREAMS: usize = 500_000;
+/// Ticks of the longest life, summed over the moving fires in view, and over the carried fires.
+pub(crate) const MAX_POSES: usize = 2_000_000;
+/// Pixels that particles cover in one view, or for the splat the sums added to. A desktop GPU does
+/// these in about a second, and its watchdog fires after two.
+pub(crate) const MAX_FRAGMENTS: f64 = 4e10;

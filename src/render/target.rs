@@ -1,0 +1,156 @@
+//! Where a view is drawn, and how.
+
+use wgpu::{Texture, TextureSampleType, TextureUsages, TextureView};
+
+use crate::{Camera, Error, Post, Result};
+
+/// Where a view is drawn. The fire is blended over what `color` holds, as premultiplied alpha.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Target<'a> {
+    /// An 8-bit, 10-bit or float texture of the camera's size. It may be multisampled.
+    pub color: &'a TextureView,
+    /// The format of `color`. Set it if the view's differs from its texture's.
+    pub format: wgpu::TextureFormat,
+    /// Receives a multisampled `color`.
+    pub resolve: Option<&'a TextureView>,
+    /// The depth of the host's scene, which hides the fire. It needs `TEXTURE_BINDING`, and for a
+    /// depth-stencil format a view of the depth aspect alone.
+    pub depth: Option<&'a TextureView>,
+    /// The host's scene in linear light. Heat haze bends it, `post` applies to it as well, and the
+    /// result replaces `color`.
+    pub backdrop: Option<&'a TextureView>,
+    /// Use [`Post::LINEAR`] to do the post-processing yourself.
+    pub post: Post,
+    /// Clears `color` first, to this linear RGB and alpha.
+    pub clear: Option<[f32; 4]>,
+    /// Whether a target that is neither sRGB nor float holds linear values. Usually it holds
+    /// display values, and gets them.
+    pub linear: bool,
+    /// Makes [`Renderer::render`](crate::Renderer::render) leave out the scene's background.
+    pub transparent: bool,
+    /// Writes display values whatever the format.
+    pub(crate) encoded: bool,
+}
+
+impl<'a> Target<'a> {
+    /// Draws over `color` with the default [`Post`], and no depth.
+    pub fn new(color: &'a TextureView) -> Self {
+        Self {
+            color,
+            format: color.texture().format(),
+            resolve: None,
+            depth: None,
+            backdrop: None,
+            post: Post::default(),
+            clear: None,
+            linear: false,
+            transparent: false,
+            encoded: false,
+        }
+    }
+
+    pub(super) fn size(&self) -> [u32; 2] {
+        [self.color.texture().width(), self.color.texture().height()]
+    }
+
+    pub(super) fn is_float(&self) -> bool {
+        use wgpu::TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
+        matches!(self.format, Rgba16Float | Rgba32Float | Rg11b10Ufloat)
+    }
+
+    /// Whether the shader must apply the sRGB curve itself.
+    pub(super) fn needs_encoding(&self) -> bool {
+        self.encoded || !(self.linear || self.is_float() || self.format.is_srgb())
+    }
+
+    /// wgpu would find most of these only when the host finishes its encoder, and panic there.
+    pub(super) fn check(&self, camera: &Camera) -> Result<()> {
+        self.post.check()?;
+        let sample_type = self.format.sample_type(None, None);
+        if !matches!(sample_type, Some(TextureSampleType::Float { .. })) {
+            return Err(Error::invalid(format!("{:?} is not a colour format", self.format)));
+        }
+        let attached = (TextureUsages::RENDER_ATTACHMENT, "RENDER_ATTACHMENT");
+        let bound = (TextureUsages::TEXTURE_BINDING, "TEXTURE_BINDING");
+        for (name, view, (usage, usage_name)) in [
+            ("color", Some(self.color), attached),
+            ("resolve", self.resolve, attached),
+            ("depth", self.depth, bound),
+            ("backdrop", self.backdrop, bound),
+        ] {
+            let Some(texture) = view.map(TextureView::texture) else { continue };
+            let (size, [width, height]) = ([texture.width(), texture.height()], camera.size);
+            if size != camera.size {
+                let [w, h] = size;
+                return Err(Error::invalid(format!(
+                    "the target's {name} is {w}x{h}, but its camera is {width}x{height}"
+                )));
+            }
+            if !texture.usage().contains(usage) {
+                return Err(Error::invalid(format!(
+                    "the target's {name} needs {usage_name} usage"
+                )));
+            }
+        }
+        self.check_kinds()
+    }
+
+    fn check_kinds(&self) -> Result<()> {
+        let color = self.color.texture();
+        let fits = |texture: &Texture| {
+            texture.format().remove_srgb_suffix() == self.format.remove_srgb_suffix()
+        };
+        let [resolve, depth, backdrop] =
+            [self.resolve, self.depth, self.backdrop].map(|view| view.map(TextureView::texture));
+        let is_plain =
+            |texture: &Texture| texture.sample_count() == 1 && texture.format().has_color_aspect();
+        let fault = if !fits(color) {
+            "format is not that of its color"
+        } else if resolve.is_some() && color.sample_count() == 1 {
+            "resolve needs a multisampled color"
+        } else if resolve.is_some_and(|resolve| !is_plain(resolve) || !fits(resolve)) {
+            "resolve must have one sample and the format of its color"
+        } else if depth.is_some_and(|depth| !depth.format().has_depth_aspect()) {
+            "depth must have a depth format"
+        } else if backdrop.is_some_and(|backdrop| !is_plain(backdrop)) {
+            "backdrop must have one sample and a colour format"
+        } else if backdrop.is_some_and(|backdrop| backdrop == color || Some(backdrop) == resolve) {
+            "backdrop cannot be the texture that is drawn to"
+        } else {
+            return Ok(());
+        };
+        Err(Error::invalid(format!("the target's {fault}")))
+    }
+}
+
+/// How particles become pixels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Draw {
+    /// The better path for each layer, chosen from the effect and never from a timing.
+    #[default]
+    Auto,
+    /// A compute pass whose cost follows particles plus pixels, not overdraw. Textured, sorted and
+    /// haze layers still go to the rasteriser, as do wide particles where there is depth.
+    Splat,
+    /// The rasteriser.
+    Quads,
+}
+
+/// What a frame shows. The debug views run from blue, for least, through green to red.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Show {
+    /// The picture itself.
+    #[default]
+    Fire,
+    /// The chance that culling draws a particle.
+    Importance,
+    /// The curvature factor of importance.
+    Curvature,
+    /// The share of births that exist.
+    Lod,
+    /// Particles over a pixel, from 1 to 1,024 on a logarithmic scale.
+    Overdraw,
+}

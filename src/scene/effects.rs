@@ -1,0 +1,162 @@
+//! Finding the effect that a name or a path stands for.
+
+use std::{
+    collections::HashMap,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{
+    Source, builtin,
+    field::{Rule, read_new},
+    inputs::{Inputs, asked_at},
+    keys::EffectKeys,
+    load,
+    node::{Entry, Node, Site},
+    words::{choices, quoted, same},
+};
+use crate::{Diagnostic, Error, Result, effect::Effect, files};
+
+impl Effect {
+    /// An effect that a built-in scene defines, such as `campfire`.
+    pub fn builtin(name: &str) -> Result<Self> {
+        let entry = builtin::effect(name).ok_or_else(|| unknown(name, []))?;
+        let keys = read_new(&entry.value, Rule::new("effect"))?;
+        build(entry, keys, &Source::new(name, ""), &mut Inputs::default())
+    }
+
+    /// The effect in a scene's text, which must have exactly one. Textures are relative to the
+    /// current folder.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        let effects = defined_by(&Source::new("effect", text), &mut Inputs::default())?;
+        Ok(Effect::clone(pick(&effects, None)?))
+    }
+}
+
+/// The effects of one scene. Each is made once, so that emitters share it.
+pub(super) struct Library {
+    /// The scene's own, in file order.
+    own: Vec<Arc<Effect>>,
+    by_name: HashMap<String, Arc<Effect>>,
+    by_reference: HashMap<(PathBuf, String), Arc<Effect>>,
+    by_file: HashMap<PathBuf, Vec<Arc<Effect>>>,
+}
+
+impl Library {
+    pub fn new(own: Vec<Arc<Effect>>) -> Self {
+        let by_name =
+            own.iter().map(|effect| (effect.name.to_lowercase(), effect.clone())).collect();
+        Self { own, by_name, by_reference: HashMap::new(), by_file: HashMap::new() }
+    }
+
+    /// The effect that a file in `folder` means by `written`. Errors without a place get `site`.
+    pub fn find(
+        &mut self,
+        written: &str,
+        folder: &Path,
+        site: &Site,
+        inputs: &mut Inputs,
+    ) -> Result<Arc<Effect>> {
+        let (name, reference) = (written.to_lowercase(), (folder.to_owned(), written.to_owned()));
+        if let Some(effect) = self.by_name.get(&name).or(self.by_reference.get(&reference)) {
+            return Ok(effect.clone());
+        }
+        if builtin::effect(written).is_some() {
+            let effect = Arc::new(Effect::builtin(written)?);
+            self.by_name.insert(name, effect.clone());
+            return Ok(effect);
+        }
+        let is_file = files::resolve(folder, written).is_file();
+        if !is_file && !written.contains(['.', '/', '\\', '#']) {
+            let own = self.own.iter().map(|effect| effect.name.as_str());
+            return Err(asked_at(site, unknown(written, own)));
+        }
+        let (file, wanted) = match written.rsplit_once('#') {
+            Some((file, name)) if !is_file => (file, Some(name)),
+            _ => (written, None),
+        };
+        let path = inputs.find(folder, file, site)?;
+        let effect = self.in_file(&path, wanted, inputs).map_err(|error| asked_at(site, error))?;
+        self.by_reference.insert(reference, effect.clone());
+        Ok(effect)
+    }
+
+    fn in_file(
+        &mut self,
+        path: &Path,
+        name: Option<&str>,
+        inputs: &mut Inputs,
+    ) -> Result<Arc<Effect>> {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.into());
+        if !self.by_file.contains_key(&identity) {
+            let source = Source::of_file(path)?;
+            source.texture.iter().try_for_each(|(_, image)| inputs.count(image))?;
+            self.by_file.insert(identity.clone(), defined_by(&source, inputs)?);
+            inputs.record(source.texture_file);
+            inputs.warnings.extend(source.warnings);
+        }
+        pick(&self.by_file[&identity], name).cloned().map_err(|error| files::in_file(error, path))
+    }
+}
+
+/// The effects of a file that is read for them alone. Its emitters are not followed, so no file
+/// leads to another.
+fn defined_by(source: &Source, inputs: &mut Inputs) -> Result<Vec<Arc<Effect>>> {
+    let tree = source.tree()?;
+    build_all(&tree, load::read_keys(&tree)?.effects.0, source, inputs)
+}
+
+/// Makes the effects of the scene `tree` from their keys.
+pub(super) fn build_all(
+    tree: &Node,
+    effects: Vec<EffectKeys>,
+    source: &Source,
+    inputs: &mut Inputs,
+) -> Result<Vec<Arc<Effect>>> {
+    let entries = tree.nearest("effect").entries().iter().zip(effects);
+    entries.map(|(entry, keys)| build(entry, keys, source, inputs).map(Arc::new)).collect()
+}
+
+fn build(entry: &Entry, keys: EffectKeys, source: &Source, inputs: &mut Inputs) -> Result<Effect> {
+    let mut effect = Effect::new(&entry.key, []);
+    for (mut keys, entry) in keys.0.into_iter().zip(entry.value.entries()) {
+        let site = &entry.value.nearest("texture").site;
+        keys.layer.texture = match &source.texture {
+            _ if keys.texture.is_empty() => None,
+            Some((name, image)) if *name == keys.texture => Some(image.clone()),
+            _ => Some(inputs.image(source.folder(), &keys.texture, site)?),
+        };
+        effect.layers.push(keys.layer);
+    }
+    Ok(effect)
+}
+
+fn pick<'a>(effects: &'a [Arc<Effect>], name: Option<&str>) -> Result<&'a Arc<Effect>> {
+    let names = || effects.iter().map(|effect| effect.name.as_str()).collect::<Vec<_>>();
+    match (effects, name) {
+        ([], _) => Err(Error::invalid("there is no `[effect.NAME]` in it")),
+        ([only], None) => Ok(only),
+        ([first, ..], None) => {
+            let example = quoted(&format!("FILE#{}", first.name));
+            let message = format!("there are {} effects in it, not one", effects.len());
+            Err(Diagnostic::new(message).with_help(format!("pick one, as in {example}")).into())
+        }
+        (_, Some(name)) => {
+            effects.iter().find(|effect| same(&effect.name, name)).ok_or_else(|| {
+                let message = format!("there is no effect called {} in it", quoted(name));
+                Diagnostic { help: choices(name, &names()), ..Diagnostic::new(message) }.into()
+            })
+        }
+    }
+}
+
+fn unknown<'a>(name: &str, own: impl IntoIterator<Item = &'a str>) -> Error {
+    let mut known: Vec<&str> = own.into_iter().collect();
+    for builtin in builtin::effect_names() {
+        if !known.contains(&builtin) {
+            known.push(builtin);
+        }
+    }
+    let message = format!("there is no effect called {}", quoted(name));
+    Diagnostic { help: choices(name, &known), ..Diagnostic::new(message) }.into()
+}

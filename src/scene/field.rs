@@ -1,0 +1,294 @@
+//! Tables whose keys are listed once, for both the reader and the schema.
+
+#[cfg(feature = "export")]
+use super::schema::Describe;
+use super::{
+    node::{Data, Node},
+    words::{choices, quoted, same},
+};
+use crate::{Result, bounds::Bounds};
+
+/// Without the schema there is nothing to describe.
+#[cfg(not(feature = "export"))]
+pub(super) trait Describe {}
+#[cfg(not(feature = "export"))]
+impl<T> Describe for T {}
+
+/// What a key may hold.
+pub(super) trait Value: Describe {
+    /// Replaces the default in `self` by what `node` says.
+    fn read(&mut self, node: &Node, rule: Rule) -> Result<()>;
+}
+
+/// A value that can stand in a list or be switched on.
+pub(super) trait Blank: Value + Sized {
+    /// Whether `true` stands for the blank value.
+    const HAS_SWITCH: bool = false;
+
+    fn blank() -> Self;
+}
+
+/// A table with fixed keys.
+pub(super) trait Record {
+    /// Every key, bound to the place that its value goes to.
+    fn fields(&mut self) -> Vec<Field<'_>>;
+}
+
+/// What the reader must know of a key.
+#[derive(Clone, Copy)]
+pub(super) struct Rule {
+    pub key: &'static str,
+    /// Of every number in the value.
+    pub bounds: Bounds,
+    /// Whether one number may stand for all three parts of a vector.
+    pub is_color: bool,
+    /// Entries in a list or in a table of names.
+    pub most: usize,
+}
+
+impl Rule {
+    pub const fn new(key: &'static str) -> Self {
+        Self { key, bounds: Bounds::SIGNED, is_color: false, most: usize::MAX }
+    }
+
+    pub fn check_count(self, node: &Node, count: usize) -> Result<()> {
+        let Self { key, most, .. } = self;
+        if count <= most {
+            return Ok(());
+        }
+        Err(node.site.error(format!("`{key}` has {count} entries, above the limit of {most}")))
+    }
+}
+
+/// One key of a [`Record`].
+pub(super) struct Field<'a> {
+    pub rule: Rule,
+    pub value: &'a mut dyn Value,
+    pub is_required: bool,
+    pub notes: Notes,
+}
+
+/// What only people and editors need to know of a key.
+#[derive(Clone, Copy, Default)]
+#[cfg_attr(not(feature = "export"), expect(dead_code))]
+pub(super) struct Notes {
+    pub description: &'static str,
+    pub unit: Option<&'static str>,
+    pub slider: Option<[f64; 2]>,
+    pub is_logarithmic: bool,
+    pub is_path: bool,
+    /// Whether the default depends on other keys, as the description then says.
+    pub is_derived: bool,
+    pub group: Option<&'static str>,
+}
+
+pub(super) fn field<'a>(
+    key: &'static str,
+    value: &'a mut dyn Value,
+    description: &'static str,
+) -> Field<'a> {
+    let notes = Notes { description, ..Notes::default() };
+    Field { rule: Rule::new(key), value, is_required: false, notes }
+}
+
+impl Field<'_> {
+    pub fn within(self, bounds: Bounds) -> Self {
+        Self { rule: Rule { bounds, ..self.rule }, ..self }
+    }
+
+    pub fn at_most(self, most: usize) -> Self {
+        Self { rule: Rule { most, ..self.rule }, ..self }
+    }
+
+    pub fn color(self) -> Self {
+        Self { rule: Rule { is_color: true, ..self.rule }, ..self }.within(Bounds::LIGHT)
+    }
+
+    /// A share, from 0 to 1.
+    pub fn share(self) -> Self {
+        self.within(Bounds::SHARE).slider(0.0, 1.0)
+    }
+
+    /// A moment or a stretch of scene time.
+    pub fn seconds(self) -> Self {
+        self.within(Bounds::TIME).unit("s").slider(0.0, 10.0)
+    }
+
+    /// A place in the world.
+    pub fn position(self) -> Self {
+        self.within(Bounds::POSITION).unit("m").slider(-10.0, 10.0)
+    }
+
+    pub fn degrees(self) -> Self {
+        self.unit("°").slider(-180.0, 180.0)
+    }
+
+    pub fn required(self) -> Self {
+        Self { is_required: true, ..self }
+    }
+
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { notes: Notes { unit: Some(unit), ..self.notes }, ..self }
+    }
+
+    pub fn slider(self, low: f64, high: f64) -> Self {
+        Self { notes: Notes { slider: Some([low, high]), ..self.notes }, ..self }
+    }
+
+    pub fn log_slider(self, low: f64, high: f64) -> Self {
+        Self { notes: Notes { is_logarithmic: true, ..self.notes }, ..self }.slider(low, high)
+    }
+
+    pub fn path(self) -> Self {
+        Self { notes: Notes { is_path: true, ..self.notes }, ..self }
+    }
+
+    pub fn derived(self) -> Self {
+        Self { notes: Notes { is_derived: true, ..self.notes }, ..self }
+    }
+
+    pub fn group(self, group: &'static str) -> Self {
+        Self { notes: Notes { group: Some(group), ..self.notes }, ..self }
+    }
+}
+
+/// Fails if the table `node` has a key that is not `known`.
+pub(super) fn check_keys(node: &Node, table: &str, known: &[&str]) -> Result<()> {
+    let is_known = |key: &str| known.iter().any(|known| same(known, key));
+    match node.entries().iter().find(|entry| !is_known(&entry.key)) {
+        None => Ok(()),
+        Some(entry) => Err(entry.site.error_with(
+            format!("unknown key {} in `{table}`", quoted(&entry.key)),
+            choices(&entry.key, known),
+        )),
+    }
+}
+
+pub(super) fn read_fields(node: &Node, table: &str, fields: Vec<Field<'_>>) -> Result<()> {
+    if !node.is_table() {
+        return Err(node.mismatch(table, "a table"));
+    }
+    check_keys(node, table, &fields.iter().map(|field| field.rule.key).collect::<Vec<_>>())?;
+    for Field { rule, value, is_required, .. } in fields {
+        match node.get(rule.key) {
+            Some(child) => value.read(child, rule)?,
+            None if is_required => {
+                return Err(node.site.error(format!("this `{table}` has no `{}`", rule.key)));
+            }
+            None => {}
+        }
+    }
+    Ok(())
+}
+
+impl<T: Record> Value for T {
+    fn read(&mut self, node: &Node, rule: Rule) -> Result<()> {
+        read_fields(node, rule.key, self.fields())
+    }
+}
+
+impl<T: Record + Default> Blank for T {
+    const HAS_SWITCH: bool = true;
+
+    fn blank() -> Self {
+        Self::default()
+    }
+}
+
+/// `false` switches off whatever can be absent.
+impl<T: Blank> Value for Option<T> {
+    fn read(&mut self, node: &Node, rule: Rule) -> Result<()> {
+        *self = match node.data {
+            Data::Boolean(false) => None,
+            Data::Boolean(true) if T::HAS_SWITCH => Some(T::blank()),
+            _ => Some(read_new(node, rule)?),
+        };
+        Ok(())
+    }
+}
+
+impl<T: Blank> Value for Vec<T> {
+    fn read(&mut self, node: &Node, rule: Rule) -> Result<()> {
+        let key = rule.key;
+        match &node.data {
+            Data::List(items) => rule.check_count(node, items.len())?,
+            Data::Table(_) if node.site.text().starts_with('[') => {
+                let message = format!("`{key}` must be a list of tables, not one table");
+                return Err(node.site.error_with(message, "double the brackets".to_owned()));
+            }
+            _ => return Err(node.mismatch(key, "a list")),
+        }
+        *self = node.items().iter().map(|item| read_new(item, rule)).collect::<Result<_>>()?;
+        Ok(())
+    }
+}
+
+/// A table whose keys are names of the user's choosing. The values are in the order of its entries.
+pub(super) struct Named<T>(pub Vec<T>);
+
+impl<T> Default for Named<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Blank> Value for Named<T> {
+    fn read(&mut self, node: &Node, rule: Rule) -> Result<()> {
+        if !node.is_table() {
+            return Err(node.mismatch(rule.key, "a table of named tables"));
+        }
+        rule.check_count(node, node.entries().len())?;
+        let values = node.entries().iter().map(|entry| read_new(&entry.value, rule));
+        self.0 = values.collect::<Result<_>>()?;
+        Ok(())
+    }
+}
+
+pub(super) fn read_new<T: Blank>(node: &Node, rule: Rule) -> Result<T> {
+    let mut value = T::blank();
+    value.read(node, rule)?;
+    Ok(value)
+}
+
+/// One of a few words, each of which stands for a `T`.
+pub(super) struct Choice<T: 'static> {
+    pub words: &'static [(&'static str, T)],
+}
+
+impl<T: Clone> Choice<T> {
+    pub fn read(&self, node: &Node, key: &str) -> Result<T> {
+        let known: Vec<_> = self.words.iter().map(|&(word, _)| word).collect();
+        let Data::String(written) = &node.data else {
+            return Err(node.mismatch(key, &format!("a word such as \"{}\"", known[0])));
+        };
+        let found = self.words.iter().find(|(word, _)| same(word, written));
+        found.map(|(_, value)| value.clone()).ok_or_else(|| {
+            let message = format!("`{key}` cannot be {}", quoted(written));
+            node.site.error_with(message, choices(written, &known))
+        })
+    }
+}
+
+/// Spells the variants of an enum.
+macro_rules! words {
+    ($type:ty, $words:expr) => {
+        const _: () = {
+            use $crate::scene::{field, node::Node};
+            const CHOICE: field::Choice<$type> = field::Choice { words: &$words };
+
+            impl field::Value for $type {
+                fn read(&mut self, node: &Node, rule: field::Rule) -> $crate::Result<()> {
+                    CHOICE.read(node, rule.key).map(|value| *self = value)
+                }
+            }
+
+            #[cfg(feature = "export")]
+            impl $crate::scene::schema::Describe for $type {
+                fn describe(&mut self, _: field::Rule) -> serde_json::Value {
+                    CHOICE.describe(self)
+                }
+            }
+        };
+    };
+}
+pub(super) use words;

@@ -1,0 +1,137 @@
+//! The importers, or a clear refusal in a build without them.
+
+use std::path::{Path, PathBuf};
+
+use super::node::Site;
+use crate::{
+    Diagnostic, Error, Image, Result,
+    squad::{Monster, Squad},
+    terrain::Terrain,
+};
+
+/// A Particle Designer file as a scene.
+pub(super) struct Emitter {
+    pub toml: String,
+    pub texture: Option<(String, Image)>,
+    pub texture_file: Option<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// A map, and what its file places on it.
+pub(super) struct Map {
+    pub terrain: Terrain,
+    pub fires: Vec<Fire>,
+    pub squads: Vec<Squad>,
+    pub monsters: Vec<Monster>,
+    /// Where each squad and each monster was placed.
+    pub objects: [Vec<Object>; 2],
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+pub(super) struct Fire {
+    pub effect: String,
+    pub position: [f64; 3],
+    pub scale: f32,
+    pub prop: Option<String>,
+    pub object: Object,
+}
+
+/// An object in a map's file.
+pub(super) struct Object {
+    pub file: PathBuf,
+    pub name: String,
+}
+
+impl Object {
+    /// Moves the blame for `error` here, if it lies on `site`, which only names the map.
+    pub fn blame(&self, error: Error, site: &Site) -> Error {
+        let (Error::Input(fault), named) = (&error, site.diagnostic("")) else { return error };
+        match fault.message.strip_prefix(&named.message) {
+            Some(cause) if (&fault.file, &fault.place) == (&named.file, &named.place) => {
+                let moved = Diagnostic::new(format!("{}: {cause}", self.name)).in_file(&self.file);
+                Diagnostic { help: fault.help.clone(), ..moved }.into()
+            }
+            _ => error,
+        }
+    }
+}
+
+impl From<Terrain> for Map {
+    fn from(terrain: Terrain) -> Self {
+        Self {
+            terrain,
+            fires: Vec::new(),
+            squads: Vec::new(),
+            monsters: Vec::new(),
+            objects: Default::default(),
+            files: Vec::new(),
+            warnings: Vec::new(),
+        }
+    }
+}
+
+pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
+pub(super) fn is_emitter_path(path: &Path) -> bool {
+    has_extension(path, &["pex", "plist", "json"])
+}
+
+pub(super) use importers::{emitter, tiled};
+
+#[cfg(feature = "import")]
+mod importers {
+    use super::{Emitter, Fire, Map, Object, Path, Result};
+    use crate::import::{self, tiled::Spawn};
+
+    pub(in crate::scene) fn emitter(path: &Path) -> Result<Emitter> {
+        let import::Imported { toml, texture, texture_file, warnings, .. } = import::emitter(path)?;
+        Ok(Emitter { toml, texture, texture_file, warnings })
+    }
+
+    pub(in crate::scene) fn tiled(path: &Path) -> Result<Map> {
+        let import::tiled::TiledMap { terrain, spawns, objects, files, warnings } =
+            import::tiled::load(path)?;
+        let mut map = Map { files, warnings, ..terrain.into() };
+        for (spawn, name) in spawns.into_iter().zip(objects) {
+            let object = Object { file: path.into(), name };
+            match spawn {
+                Spawn::Fire { effect, position, scale, prop } => {
+                    map.fires.push(Fire { effect, position, scale, prop, object });
+                }
+                Spawn::Squad(squad) => {
+                    map.squads.push(squad);
+                    map.objects[0].push(object);
+                }
+                Spawn::Monster(monster) => {
+                    map.monsters.push(monster);
+                    map.objects[1].push(object);
+                }
+            }
+        }
+        Ok(map)
+    }
+}
+
+#[cfg(not(feature = "import"))]
+mod importers {
+    use super::{Diagnostic, Emitter, Map, Path, Result};
+
+    pub(in crate::scene) fn emitter(path: &Path) -> Result<Emitter> {
+        refuse(path, "Particle Designer files")
+    }
+
+    pub(in crate::scene) fn tiled(path: &Path) -> Result<Map> {
+        refuse(path, "Tiled maps")
+    }
+
+    fn refuse<T>(path: &Path, what: &str) -> Result<T> {
+        Err(Diagnostic::new(format!("this build cannot read {what}"))
+            .with_help("turn on the `import` feature of pyrelight")
+            .in_file(path)
+            .into())
+    }
+}

@@ -1,0 +1,75 @@
+//! The files that a scene names.
+
+use std::{
+    collections::{HashMap, HashSet},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use super::{node::Site, source::neighbour_of, words::quoted};
+use crate::{Diagnostic, Error, Image, Result, files, limits::MAX_SCENE_PIXELS};
+
+/// What has been read for one scene.
+#[derive(Default)]
+pub(super) struct Inputs {
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
+    listed: HashSet<PathBuf>,
+    images: HashMap<PathBuf, Arc<Image>>,
+    pixels: u64,
+}
+
+impl Inputs {
+    pub fn record(&mut self, files: impl IntoIterator<Item = PathBuf>) {
+        self.files.extend(files.into_iter().filter(|file| self.listed.insert(file.clone())));
+    }
+
+    /// Finds the file that was `written` at `site`, a file in `folder`.
+    pub fn find(&mut self, folder: &Path, written: &str, site: &Site) -> Result<PathBuf> {
+        let path = files::resolve(folder, written);
+        if written.is_empty() || !path.exists() {
+            let message = format!("there is no file {}", quoted(&path.to_string_lossy()));
+            let help = neighbour_of(&path)
+                .unwrap_or_else(|| "a path is relative to the file that holds it".into());
+            return Err(site.error_with(message, help));
+        }
+        self.record([path.clone()]);
+        Ok(path)
+    }
+
+    /// Reads an image, once however often it is named.
+    pub fn image(&mut self, folder: &Path, written: &str, site: &Site) -> Result<Arc<Image>> {
+        let path = self.find(folder, written, site)?;
+        if let Some(image) = self.images.get(&path) {
+            return Ok(image.clone());
+        }
+        let image = Arc::new(Image::open(&path).map_err(|error| asked_at(site, error))?);
+        self.count(&image).map_err(|error| asked_at(site, error))?;
+        self.images.insert(path, image.clone());
+        Ok(image)
+    }
+
+    /// Counts an image that the scene keeps.
+    pub fn count(&mut self, image: &Image) -> Result<()> {
+        self.pixels += image.pixels().len() as u64;
+        if self.pixels > MAX_SCENE_PIXELS {
+            let limit = MAX_SCENE_PIXELS;
+            return Err(Error::invalid(format!(
+                "the images are above the limit of {limit} pixels in all"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Gives an error about a whole file the place that asked for the file.
+pub(super) fn asked_at(site: &Site, error: Error) -> Error {
+    match error {
+        Error::Input(diagnostic) if diagnostic.place.is_none() => {
+            let Diagnostic { message, help, file, .. } = *diagnostic;
+            let file = file.map(|file| format!("{}: ", quoted(&file.to_string_lossy())));
+            site.error_with(file.unwrap_or_default() + &message, help)
+        }
+        other => other,
+    }
+}

@@ -1,0 +1,17 @@
+//! Every key of a scene file: its range, its meaning and where its value goes.
+
+mod emitter;
+mod layer;
+mod top;
+mod world;
+
+pub(super) use emitter::{EmitterKeys, Scatter};
+pub(super) use layer::EffectKeys;
+#[cfg(feature = "export")]
+pub(super) use layer::{LayerKeys, SHAPES, shape_fields};
+#[cfg(feature = "export")]
+pub(super) use top::LinearLod;
+pub(super) use top::{CameraKeys, FORMAT, SceneKeys, SquadIndex};
+#[cfg(feature = "export")]
+pub(super) use world::Rows;
+pub(super) use world::{AtlasKeys, AtlasOrPath, MapKeys};

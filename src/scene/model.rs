@@ -1,0 +1,95 @@
+//! A checked scene, as plain data.
+
+use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
+
+use crate::{
+    Diagnostic, Emitter, Image, Post, Settings, Viewpoint,
+    squad::{Monster, Squad},
+    terrain::Terrain,
+};
+
+/// A checked scene: fires, a camera, and perhaps a map with actors on it.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    pub(crate) name: String,
+    /// The moment that `render` shows when it is given no time.
+    pub(crate) time: f64,
+    pub(crate) settings: Settings,
+    pub(crate) post: Post,
+    /// Linear RGB.
+    pub(crate) background: [f32; 3],
+    pub(crate) camera: CameraRig,
+    pub(crate) emitters: Vec<PlacedEmitter>,
+    pub(crate) terrain: Option<Arc<Terrain>>,
+    pub(crate) lighting: Lighting,
+    /// The user's own sprites, which replace built-in ones of the same name.
+    pub(crate) atlas: Option<Arc<Atlas>>,
+    pub(crate) props: Vec<Prop>,
+    pub(crate) squads: Vec<Squad>,
+    pub(crate) monsters: Vec<Monster>,
+    /// Every file that was read.
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<Diagnostic>,
+}
+
+/// How the camera moves.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct CameraRig {
+    pub viewpoint: Viewpoint,
+    /// Replace `viewpoint`; in order of time.
+    pub keys: Vec<CameraKey>,
+    pub looped: bool,
+    /// Degrees a second round the vertical through the target.
+    pub orbit: f64,
+    /// The squad whose leader the position and the target are measured from.
+    pub follow: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct CameraKey {
+    pub time: f64,
+    pub viewpoint: Viewpoint,
+    /// Arrives in one cut instead of gliding from the key before.
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct PlacedEmitter {
+    pub emitter: Emitter,
+    /// The squad whose leader carries it; its position is then measured from the leader's feet.
+    pub carrier: Option<usize>,
+    /// The sprite that holds the flame. It is drawn only in a scene with a map.
+    pub prop: Option<String>,
+}
+
+/// An upright sprite that stands still.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Prop {
+    pub sprite: String,
+    /// Of the middle of its bottom edge.
+    pub position: [f64; 3],
+    pub scale: f32,
+}
+
+/// The light that does not come from fires. Linear RGB.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Lighting {
+    pub ambient: [f32; 3],
+    /// Falls from one side, so that walls keep their form far from any fire.
+    pub moon: [f32; 3],
+    /// Multiplies the light of every fire.
+    pub fire: f32,
+}
+
+impl Default for Lighting {
+    fn default() -> Self {
+        Self { ambient: [0.02, 0.028, 0.06], moon: [0.03, 0.045, 0.09], fire: 1.0 }
+    }
+}
+
+/// Named sprites, each a list of frames or variants of one size.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Atlas {
+    pub pixels_per_metre: f32,
+    pub sprites: BTreeMap<String, Vec<Image>>,
+}

@@ -1,0 +1,157 @@
+//! The scene being edited. Its TOML text is the only truth: every edit makes a new text, which
+//! stands only if it is a valid scene, and undo is a stack of texts.
+
+pub mod curve;
+mod disk;
+mod effects;
+mod emitters;
+#[cfg(test)]
+mod tests;
+mod text;
+pub mod tree;
+
+use std::path::PathBuf;
+
+pub use disk::Reload;
+pub use effects::builtin_effects;
+use pyrelight::{Result, Scene, Source};
+use serde_json::Value;
+
+/// The bytes of old texts that are kept for undo.
+const HISTORY_BYTES: usize = 8 << 20;
+
+pub struct Document {
+    source: Source,
+    overrides: Vec<String>,
+    scene: Scene,
+    values: Value,
+    /// The file that the text was read or converted from.
+    origin: Option<PathBuf>,
+    /// The text as it was last read or written.
+    saved: String,
+    undo: Vec<String>,
+    redo: Vec<String>,
+    /// Whether the next edit belongs to the same step of undo as the last.
+    in_gesture: bool,
+}
+
+impl Document {
+    pub fn new(source: Source, overrides: Vec<String>) -> Result<Self> {
+        Ok(Self {
+            scene: Scene::parse(&source, &overrides)?,
+            values: text::read(source.text()).unwrap_or_default(),
+            origin: disk::origin(&source),
+            saved: source.text().into(),
+            source,
+            overrides,
+            undo: Vec::new(),
+            redo: Vec::new(),
+            in_gesture: false,
+        })
+    }
+
+    pub fn source(&self) -> &Source {
+        &self.source
+    }
+
+    /// The scene that the text and the overrides describe.
+    pub fn scene(&self) -> &Scene {
+        &self.scene
+    }
+
+    /// The scene with further overrides.
+    pub fn scene_with(&self, more: &[String]) -> Result<Scene> {
+        Scene::parse(&self.source, &[&self.overrides, more].concat())
+    }
+
+    /// What the text says, without the overrides.
+    pub fn values(&self) -> &Value {
+        &self.values
+    }
+
+    pub fn overrides(&self) -> &[String] {
+        &self.overrides
+    }
+
+    pub fn drop_overrides(&mut self) -> Result<()> {
+        self.scene = Scene::parse(&self.source, &[])?;
+        self.overrides.clear();
+        Ok(())
+    }
+
+    pub fn is_modified(&self) -> bool {
+        self.source.text() != self.saved
+    }
+
+    /// Changes values. If the result is not a valid scene, nothing changes.
+    pub fn edit(&mut self, change: impl FnOnce(&mut Value)) -> Result<()> {
+        self.commit(changed(self.source.text(), change)?)
+    }
+
+    /// Makes the next edit a step of undo of its own. Until then edits merge, as those of a drag do.
+    pub fn end_gesture(&mut self) {
+        self.in_gesture = false;
+    }
+
+    pub fn can_undo(&self) -> bool {
+        !self.undo.is_empty()
+    }
+
+    pub fn can_redo(&self) -> bool {
+        !self.redo.is_empty()
+    }
+
+    pub fn undo(&mut self) -> Result<()> {
+        let Some(text) = self.undo.last() else { return Ok(()) };
+        let left = self.adopt(self.source.with_text(text.clone()))?;
+        self.undo.pop();
+        self.redo.push(left);
+        self.end_gesture();
+        Ok(())
+    }
+
+    pub fn redo(&mut self) -> Result<()> {
+        let Some(text) = self.redo.last() else { return Ok(()) };
+        let left = self.adopt(self.source.with_text(text.clone()))?;
+        self.redo.pop();
+        self.undo.push(left);
+        self.end_gesture();
+        Ok(())
+    }
+
+    fn commit(&mut self, text: String) -> Result<()> {
+        if text != self.source.text() {
+            let left = self.adopt(self.source.with_text(text))?;
+            if !std::mem::replace(&mut self.in_gesture, true) {
+                self.remember(left);
+            }
+        }
+        Ok(())
+    }
+
+    fn remember(&mut self, text: String) {
+        let mut bytes = 0;
+        let kept = self.undo.iter().rev().take_while(|text| {
+            bytes += text.len();
+            bytes <= HISTORY_BYTES
+        });
+        let forgotten = self.undo.len() - kept.count();
+        self.undo.drain(..forgotten);
+        self.undo.push(text);
+        self.redo.clear();
+    }
+
+    /// Takes `source` if it is a valid scene, and returns the text that it replaces.
+    fn adopt(&mut self, source: Source) -> Result<String> {
+        self.scene = Scene::parse(&source, &self.overrides)?;
+        self.values = text::read(source.text()).unwrap_or_default();
+        Ok(std::mem::replace(&mut self.source, source).text().into())
+    }
+}
+
+/// `text` after a change to its values.
+fn changed(text: &str, change: impl FnOnce(&mut Value)) -> Result<String> {
+    let mut values = text::read(text)?;
+    change(&mut values);
+    text::write(text, &values)
+}

@@ -1,0 +1,124 @@
+use glam::DVec3;
+use pyrelight::{Camera, Source, Viewpoint, grid::Cell};
+
+use super::{Session, clock::Clock, orbit};
+use crate::viewer::document::Document;
+
+const YARD: &str = "format = 1
+[[squad]]
+start = [0, 0]
+followers = 2
+[[emitter]]
+effect = 'two'
+position = [-8, 0, 0]
+grid = { count = [3, 2] }
+[[emitter]]
+effect = 'two'
+position = [0, 1, 9]
+[effect.two.a]
+[effect.two.b]
+";
+
+fn session(text: &str) -> Session {
+    Session::new(Document::new(Source::new("test", text), Vec::new()).unwrap()).unwrap()
+}
+
+fn leader_at(session: &mut Session, time: f64) -> Cell {
+    session.clock.set(time);
+    session.update(None).unwrap();
+    session.world().crowd().unwrap().actors()[0].cell
+}
+
+#[test]
+fn time_passes_alike_at_any_frame_rate() {
+    for fps in [7, 60, 240] {
+        let mut clock = Clock::new(8.0, None);
+        clock.shift_speed(-1);
+        (0..6 * fps).for_each(|_| clock.advance(1.0 / f64::from(fps)));
+        assert!((clock.time() - 11.0).abs() < 1e-9 && clock.length >= 11.0);
+        clock.step(-1.0, 50.0);
+        clock.advance(0.1);
+        assert_eq!(clock.time(), 10.98);
+    }
+}
+
+#[test]
+fn a_one_shot_plays_again() {
+    let mut shot =
+        session("format = 1\n[[emitter]]\neffect = 'a'\n[effect.a.b]\nburst = 9\nlife = 1.2");
+    (0..100).for_each(|_| shot.clock.advance(0.1));
+    assert!(shot.clock.time() < 2.0 && !session(YARD).clock.is_looping);
+}
+
+#[test]
+fn an_edit_keeps_the_time_the_orders_and_a_camera_that_follows() {
+    let mut session = session(YARD);
+    leader_at(&mut session, 1.0);
+    session.steer(|view| orbit::zoom(view, 2.0));
+    session.send_leader(0, Cell::new(6, 3)).unwrap();
+    assert_eq!(leader_at(&mut session, 9.0), Cell::new(6, 3));
+    session.edit(|document| document.set_strategy("lag")).unwrap();
+    assert_eq!(session.world().time(), 9.0);
+    assert_eq!(session.world().crowd().unwrap().actors()[0].cell, Cell::new(6, 3));
+    let position = DVec3::from(session.world().viewpoint().position);
+    assert!(position.abs_diff_eq(DVec3::new(6.0, 6.0, 9.0), 1e-6), "{position}");
+    assert_eq!(leader_at(&mut session, 0.5), Cell::new(0, 0));
+}
+
+#[test]
+fn solo_and_throttling_touch_neither_the_document_nor_a_screenshot_s_budget() {
+    let mut session = session(YARD);
+    session.set_solo(Some(("two", "b"))).unwrap();
+    session.update(Some(5000)).unwrap();
+    let fires = session.world().fires();
+    let layers = &fires.get(fires.ids().next().unwrap()).unwrap().effect.layers;
+    assert_eq!([layers[0].enabled, layers[1].enabled], [false, true]);
+    assert_eq!(fires.settings().detail.budget, 5000);
+    assert_eq!(
+        session.unthrottled().unwrap().fires().settings(),
+        session.document().scene().settings()
+    );
+    assert!(!session.document().is_modified());
+    session.edit(|document| document.remove_layer("two", "b")).unwrap();
+    assert_eq!(session.solo(), None);
+}
+
+#[test]
+fn a_drag_among_actors_shows_at_once_and_ends_in_a_new_world() {
+    let mut session = session(YARD);
+    let effects = |world: &pyrelight::World| -> Vec<_> {
+        world.fires().ids().map(|id| world.fires().get(id).unwrap().effect.clone()).collect()
+    };
+    session
+        .tune(|document| document.edit_effect("two", |layers| layers["a"]["rate"] = 77.into()))
+        .unwrap();
+    let dragged = effects(session.world());
+    assert!(dragged.iter().all(|effect| effect.layers[0].rate.mean == 77.0));
+    session.end_gesture().unwrap();
+    assert_eq!(effects(&pyrelight::World::new(session.world().scene()).unwrap()), dragged);
+}
+
+#[test]
+fn a_grid_of_fires_has_one_ring() {
+    assert_eq!(
+        session(YARD).fire_positions(),
+        [DVec3::new(-8.0, 0.0, 0.0), DVec3::new(0.0, 1.0, 9.0)]
+    );
+}
+
+#[test]
+fn what_is_panned_or_dragged_follows_the_pointer() {
+    let mut view = Viewpoint::default();
+    orbit::turn(&mut view, 0.7, 0.5);
+    let target = view.target;
+    orbit::pan(&mut view, 0.1, 0.2);
+    let camera = Camera::from_viewpoint(&view, [400, 200]);
+    let is_at = |point: [f64; 3], [x, y]: [f32; 2]| {
+        let pixel = camera.project(point).unwrap();
+        (pixel[0] - x).hypot(pixel[1] - y) < 0.5
+    };
+    assert!(is_at(target, [220.0, 140.0]));
+    let mut point = DVec3::from(target);
+    (0..4).for_each(|_| point += orbit::drag(&camera, point, [180.0, 120.0], false).unwrap());
+    assert!(is_at(point.into(), [180.0, 120.0]) && point.y == target[1]);
+}

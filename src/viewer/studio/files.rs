@@ -1,0 +1,139 @@
+//! Opening, saving, reloading and leaving, and the questions that keep them from losing work.
+
+use std::{
+    path::{Path, PathBuf},
+    time::{Duration, Instant},
+};
+
+use pyrelight::{Error, Result, Source, export::write_atomic};
+
+use super::Studio;
+use crate::viewer::document::{Document, Reload, tree::fresh_name};
+
+/// What comes after the present document.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Destination {
+    Quit,
+    New,
+    Builtin(&'static str),
+    Open(PathBuf),
+}
+
+/// A question that waits for the user. One that was on the way to a destination remembers it.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Prompt {
+    Open,
+    SaveAs(Option<Destination>),
+    Unsaved(Destination),
+    Overwrite(PathBuf, Option<Destination>),
+}
+
+impl Studio {
+    /// Goes to `destination`, but asks first if there are unsaved edits.
+    pub(super) fn leave(&mut self, destination: Destination) {
+        if self.document().is_modified() {
+            self.prompt = Some(Prompt::Unsaved(destination));
+        } else {
+            self.go(destination);
+        }
+    }
+
+    /// Goes to `destination`, whatever is unsaved.
+    pub fn go(&mut self, destination: Destination) {
+        self.prompt = None;
+        let source = match destination {
+            Destination::Quit => return self.is_done = true,
+            Destination::New => Ok(Source::new("untitled", include_str!("starter.toml"))),
+            Destination::Builtin(name) => Source::builtin(name),
+            Destination::Open(path) => Source::open(path),
+        };
+        let document = source.and_then(|source| Document::new(source, Vec::new()));
+        match document.and_then(|document| self.session.open(document)) {
+            Ok(()) => {
+                (self.fire, self.effect, self.squad) = (None, None, 0);
+                self.settle();
+                self.mention_warnings();
+            }
+            Err(error) => self.post(error.to_string(), true),
+        }
+    }
+
+    /// Saves over the scene's own file, or asks where to.
+    pub fn save(&mut self, then: Option<Destination>) {
+        match self.document().source().path().map(Path::to_owned) {
+            None => self.prompt = Some(Prompt::SaveAs(then)),
+            Some(path) if self.document().changed_on_disk() => {
+                self.prompt = Some(Prompt::Overwrite(path, then))
+            }
+            Some(path) => self.write(&path, then),
+        }
+    }
+
+    /// Saves under a name that the user chose, but asks before replacing a file.
+    pub fn save_as(&mut self, mut path: PathBuf, then: Option<Destination>) {
+        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
+            path.as_mut_os_string().push(".toml");
+        }
+        if path.exists() {
+            self.prompt = Some(Prompt::Overwrite(path, then));
+        } else {
+            self.write(&path, then);
+        }
+    }
+
+    /// Saves without asking.
+    pub fn write(&mut self, path: &Path, then: Option<Destination>) {
+        self.prompt = None;
+        if self.edit(|document| document.save_as(path)).is_some() {
+            self.settle();
+            self.say(format!("Saved {}", path.display()));
+            then.into_iter().for_each(|destination| self.go(destination));
+        }
+    }
+
+    /// Writes unsaved edits to a new file, if there are any, and returns its path.
+    pub fn rescue(&self) -> Result<Option<PathBuf>> {
+        if !self.document().is_modified() {
+            return Ok(None);
+        }
+        let path = self.unused_path("recovered.toml");
+        write_atomic(&path, self.document().source().text().as_bytes())?;
+        Ok(Some(path))
+    }
+
+    /// A path beside the scene, named after it, at which there is no file.
+    pub fn unused_path(&self, extension: &str) -> PathBuf {
+        let source = self.document().source();
+        let path = |stem: &str| source.folder().join(format!("{stem}.{extension}"));
+        path(&fresh_name(source.name(), |stem| path(stem).exists()))
+    }
+
+    /// Reloads the scene if any of its files has changed, and says whether the window must show it.
+    pub fn poll_files(&mut self) -> bool {
+        let has_changed =
+            self.watcher.poll(self.session.document().scene().files().iter().cloned());
+        if !has_changed && self.retry.is_none_or(|due| Instant::now() < due) {
+            return false;
+        }
+        let describe = |studio: &Self| studio.problems.scene.as_ref().map(Error::to_string);
+        let before = describe(self);
+        self.reload(false);
+        has_changed || describe(self) != before
+    }
+
+    /// Reads the files again. After a fault the last good scene plays on.
+    pub fn reload(&mut self, discard: bool) {
+        let start = Instant::now();
+        let outcome = self.session.edit(|document| document.reload(discard));
+        self.fire = self.fire.filter(|&index| index < self.document().emitters().len());
+        self.problems.has_conflict = matches!(outcome, Ok(Reload::Conflict));
+        self.problems.scene = outcome.err();
+        let pause = (100 * start.elapsed()).max(Duration::from_secs(1));
+        self.retry = self.problems.scene.is_some().then(|| Instant::now() + pause);
+    }
+
+    /// Notes that the document and its file agree.
+    fn settle(&mut self) {
+        (self.problems.scene, self.problems.has_conflict, self.retry) = (None, false, None);
+    }
+}

@@ -1,0 +1,260 @@
+//! All that the viewer knows and does, short of a window and a GPU.
+
+mod files;
+#[cfg(test)]
+mod tests;
+
+use std::time::{Duration, Instant};
+
+pub use files::{Destination, Prompt};
+use pyrelight::{Draw, Error, Result, Show};
+
+use super::{
+    document::{Document, tree::slot},
+    governor::Governor,
+    meter::Meter,
+    session::Session,
+    watch::Watcher,
+};
+
+pub const VIEWS: [(Show, &str); 5] = [
+    (Show::Fire, "Fire"),
+    (Show::Importance, "Importance"),
+    (Show::Curvature, "Curvature"),
+    (Show::Lod, "Level of detail"),
+    (Show::Overdraw, "Overdraw"),
+];
+
+/// What a key or a menu can ask for.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    Leave(Destination),
+    Browse,
+    Save,
+    SaveAs,
+    Screenshot,
+    Undo,
+    Redo,
+    Play,
+    Step(i8),
+    Speed(isize),
+    Rewind,
+    Still,
+    RemoveFire,
+    ResetCamera,
+    KeepCamera,
+    Overlays,
+    NextView,
+    Split,
+    Panels,
+    Keys,
+    RestartGpu,
+}
+
+/// A command that needs the GPU.
+pub enum Request {
+    Screenshot,
+    RestartGpu,
+}
+
+/// What is wrong until someone mends it.
+#[derive(Default)]
+pub struct Problems {
+    pub scene: Option<Error>,
+    pub shaders: Option<Error>,
+    /// Why nothing is drawn, and the revision of the session at which drawing stopped.
+    pub drawing: Option<(Error, u64)>,
+    /// The scene's file has changed under unsaved edits.
+    pub has_conflict: bool,
+}
+
+/// A passing line of news.
+pub struct Message {
+    pub text: String,
+    pub is_error: bool,
+    pub until: Instant,
+}
+
+pub struct Studio {
+    pub session: Session,
+    pub governor: Governor,
+    pub meter: Meter,
+    pub draw: Draw,
+    pub show: Show,
+    /// The `[[emitter]]` that is selected.
+    pub fire: Option<usize>,
+    /// The effect that is being edited and that new fires burn, if one was chosen.
+    pub effect: Option<String>,
+    /// The squad that clicks and keys move.
+    pub squad: usize,
+    pub shows_panels: bool,
+    pub shows_keys: bool,
+    pub prompt: Option<Prompt>,
+    pub problems: Problems,
+    pub message: Option<Message>,
+    pub request: Option<Request>,
+    pub is_done: bool,
+    watcher: Watcher,
+    /// When to read a broken scene again, whose missing file no one can watch.
+    retry: Option<Instant>,
+}
+
+impl Studio {
+    pub fn new(document: Document, draw: Draw, target_fps: Option<f32>) -> Result<Self> {
+        let mut studio = Self {
+            session: Session::new(document)?,
+            governor: Governor::new(target_fps),
+            meter: Meter::default(),
+            draw,
+            show: Show::Fire,
+            fire: None,
+            effect: None,
+            squad: 0,
+            shows_panels: true,
+            shows_keys: false,
+            prompt: None,
+            problems: Problems::default(),
+            message: None,
+            request: None,
+            is_done: false,
+            watcher: Watcher::default(),
+            retry: None,
+        };
+        studio.mention_warnings();
+        Ok(studio)
+    }
+
+    fn mention_warnings(&mut self) {
+        if let Some(first) = self.document().scene().warnings().first() {
+            self.say(format!("Warning: {}. The Scene tab lists them all.", first.message));
+        }
+    }
+
+    pub fn document(&self) -> &Document {
+        self.session.document()
+    }
+
+    pub fn title(&self) -> String {
+        let Problems { scene, shaders, drawing, .. } = &self.problems;
+        let mark = if self.document().is_modified() { "*" } else { "" };
+        let state =
+            if scene.is_some() || shaders.is_some() || drawing.is_some() { " (error)" } else { "" };
+        let name = self.document().source().name().replace(char::is_control, " ");
+        format!("{name}{mark}{state} - Pyrelight")
+    }
+
+    /// The effect that is being edited and that new fires burn.
+    pub fn effect(&self) -> String {
+        let names = self.document().effect_names();
+        let is_known =
+            |name: &&String| names.contains(name) || self.document().layers(name).is_some();
+        let chosen = self.effect.as_ref().filter(is_known).or(names.first());
+        chosen.map_or(self.document().effect_of(0), String::as_str).to_owned()
+    }
+
+    pub fn select_fire(&mut self, index: usize) {
+        self.fire = Some(index);
+        self.effect = Some(self.document().effect_of(index).into());
+    }
+
+    pub fn place_fire(&mut self, position: [f64; 3]) {
+        let effect = self.effect();
+        if let Some(index) = self.edit(|document| document.place_fire(&effect, position)) {
+            self.select_fire(index);
+        }
+    }
+
+    /// Changes the document, or says why not.
+    pub fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Result<T>) -> Option<T> {
+        self.message.take_if(|message| message.is_error);
+        let outcome = self.session.edit(change);
+        self.fire = self.fire.filter(|&index| index < self.document().emitters().len());
+        self.report(outcome)
+    }
+
+    /// Changes one layer, as quickly as a drag needs.
+    pub fn set_layer(&mut self, effect: &str, layer: &str, keys: serde_json::Value) {
+        self.message.take_if(|message| message.is_error);
+        let set = |layers: &mut _| *slot(layers, layer) = keys;
+        let outcome = self.session.tune(|document| document.edit_effect(effect, set));
+        self.report(outcome);
+    }
+
+    pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
+        let text = |error| match error {
+            // The place would be one in a text that was turned down.
+            Error::Input(fault) if fault.place.is_some() => fault.message,
+            other => other.to_string(),
+        };
+        outcome.map_err(|error| self.post(text(error), true)).ok()
+    }
+
+    pub fn say(&mut self, text: impl Into<String>) {
+        self.post(text.into(), false);
+    }
+
+    fn post(&mut self, text: String, is_error: bool) {
+        self.message =
+            Some(Message { text, is_error, until: Instant::now() + Duration::from_secs(6) });
+    }
+
+    /// Stops drawing the world until it changes.
+    pub fn halt(&mut self, error: Error) {
+        self.session.clock.is_playing = false;
+        self.problems.drawing = Some((error, self.session.revision()));
+    }
+
+    pub fn is_halted(&mut self) -> bool {
+        let (revision, is_playing) = (self.session.revision(), self.session.clock.is_playing);
+        self.problems.drawing.take_if(|(_, failed)| *failed != revision || is_playing);
+        self.problems.drawing.is_some()
+    }
+
+    pub fn run(&mut self, command: Command) {
+        let (time, tick_rate) =
+            (self.document().scene().time(), self.document().scene().settings().tick_rate);
+        let clock = &mut self.session.clock;
+        match command {
+            Command::Leave(destination) => self.leave(destination),
+            Command::Browse => self.prompt = Some(Prompt::Open),
+            Command::Save => self.save(None),
+            Command::SaveAs => self.prompt = Some(Prompt::SaveAs(None)),
+            Command::Screenshot => self.request = Some(Request::Screenshot),
+            Command::RestartGpu => self.request = Some(Request::RestartGpu),
+            Command::Undo => _ = self.edit(Document::undo),
+            Command::Redo => _ = self.edit(Document::redo),
+            Command::Play => clock.is_playing ^= true,
+            Command::Step(ticks) => clock.step(ticks.into(), tick_rate),
+            Command::Speed(steps) => clock.shift_speed(steps),
+            Command::Rewind => clock.set(0.0),
+            Command::Still => {
+                clock.is_playing = false;
+                clock.set(time);
+            }
+            Command::RemoveFire => {
+                if let Some(index) = self.fire.take() {
+                    self.edit(|document| document.remove_fire(index));
+                }
+            }
+            Command::ResetCamera => self.session.reset_camera(),
+            Command::KeepCamera => {
+                let viewpoint = self.session.world().viewpoint();
+                if self.edit(|document| document.set_camera(&viewpoint)).is_some() {
+                    self.session.reset_camera();
+                }
+            }
+            Command::Overlays => self.session.has_overlays ^= true,
+            Command::NextView => {
+                let index =
+                    VIEWS.iter().position(|&(show, _)| show == self.show).unwrap_or_default();
+                self.show = VIEWS[(index + 1) % VIEWS.len()].0;
+            }
+            Command::Split => {
+                let outcome = self.session.set_split(self.session.reference().is_none());
+                self.report(outcome);
+            }
+            Command::Panels => self.shows_panels ^= true,
+            Command::Keys => self.shows_keys ^= true,
+        }
+    }
+}

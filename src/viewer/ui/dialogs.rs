@@ -1,0 +1,187 @@
+//! Questions that need an answer, and notices that do not.
+
+use std::time::Instant;
+
+use egui::{Align2, Area, Color32, Context, Frame, Id, Key, Modal, Rect, RichText, Ui, vec2};
+use pyrelight::Error;
+
+use super::{
+    browser::Browser,
+    keys,
+    theme::{ERROR, ERROR_GROUND, NOTICE_GROUND, PANEL},
+};
+use crate::viewer::studio::{Command, Destination, Prompt, Studio};
+
+#[derive(Default)]
+pub struct Dialogs {
+    browser: Option<Browser>,
+}
+
+impl Dialogs {
+    pub fn show(&mut self, context: &Context, studio: &mut Studio) {
+        if studio.shows_keys
+            && Modal::new(Id::unique("keys")).show(context, keys::list).should_close()
+        {
+            studio.shows_keys = false;
+        }
+        if !matches!(studio.prompt, Some(Prompt::Open | Prompt::SaveAs(_))) {
+            self.browser = None;
+        }
+        let Some(prompt) = studio.prompt.clone() else { return };
+        let frame = Frame::popup(&context.global_style()).inner_margin(14);
+        let modal = Modal::new(Id::unique(std::mem::discriminant(&prompt))).frame(frame).show(
+            context,
+            |ui| {
+                ui.set_width((context.content_rect().width() - 60.0).clamp(120.0, 460.0));
+                self.ask(ui, studio, prompt.clone());
+            },
+        );
+        if modal.should_close() {
+            studio.prompt = None;
+        }
+        if studio.prompt != Some(prompt) {
+            self.browser = None;
+            context.request_repaint();
+        }
+    }
+
+    fn ask(&mut self, ui: &mut Ui, studio: &mut Studio, prompt: Prompt) {
+        let source = studio.document().source();
+        match prompt {
+            Prompt::Open => {
+                ui.heading("Open a scene, a map or an emitter");
+                if let Some(path) = self
+                    .browser
+                    .get_or_insert_with(|| Browser::new(source.folder(), ""))
+                    .show(ui, "Open")
+                {
+                    studio.prompt = None;
+                    studio.run(Command::Leave(Destination::Open(path)));
+                }
+            }
+            Prompt::SaveAs(then) => {
+                ui.heading("Save the scene as");
+                let start = || Browser::new(source.folder(), &format!("{}.toml", source.name()));
+                if let Some(path) = self.browser.get_or_insert_with(start).show(ui, "Save") {
+                    studio.save_as(path, then);
+                }
+            }
+            Prompt::Unsaved(destination) => {
+                ui.heading(format!("Save your edits to {}?", source.name()));
+                match answer(ui, &[("Save", Key::Enter), ("Discard", Key::D)]) {
+                    Some(0) => studio.save(Some(destination)),
+                    Some(_) => studio.go(destination),
+                    None => {}
+                }
+            }
+            Prompt::Overwrite(path, then) => {
+                let is_own = source.path() == Some(&path) && studio.document().changed_on_disk();
+                ui.heading(if is_own {
+                    "The file has changed on disk"
+                } else {
+                    "That file exists"
+                });
+                ui.label(format!("Saving replaces what is now in {}.", path.display()));
+                match answer(ui, &[("Replace", Key::R), ("Save as…", Key::A)]) {
+                    Some(0) => studio.write(&path, then),
+                    Some(_) => studio.prompt = Some(Prompt::SaveAs(then)),
+                    None => {}
+                }
+            }
+        }
+    }
+}
+
+/// A row of buttons with their keys, and one to cancel. Returns the index of the one chosen.
+fn answer(ui: &mut Ui, answers: &[(&str, Key)]) -> Option<usize> {
+    ui.add_space(10.0);
+    let mut chosen = None;
+    ui.horizontal(|ui| {
+        for (index, &(text, key)) in answers.iter().enumerate() {
+            let is_clicked = ui.button(format!("{text}  ({})", key.name())).clicked();
+            if is_clicked
+                || (!ui.egui_wants_keyboard_input() && ui.input(|input| input.key_pressed(key)))
+            {
+                chosen = Some(index);
+            }
+        }
+        if ui.button("Cancel  (Esc)").clicked() {
+            ui.close();
+        }
+    });
+    chosen
+}
+
+/// Standing problems at the top of the picture, and passing news at its foot.
+pub fn notices(context: &Context, studio: &mut Studio, picture: Rect) {
+    let card = |ui: &mut Ui, fill: Color32, contents: &mut dyn FnMut(&mut Ui)| {
+        ui.set_max_width((picture.width() - 20.0).max(40.0));
+        Frame::new().fill(fill).corner_radius(4).inner_margin(8).show(ui, contents);
+    };
+    let problems = &studio.problems;
+    let faults = [
+        (problems.scene.as_ref(), "The scene cannot be read. This is its last good state."),
+        (problems.shaders.as_ref(), "The shaders cannot be used. The last good ones stay."),
+        (
+            problems.drawing.as_ref().map(|(error, _)| error),
+            "Drawing has stopped. Edit the scene or press Space to try again.",
+        ),
+    ];
+    let mut is_reloaded = false;
+    if problems.has_conflict || faults.iter().any(|(error, _)| error.is_some()) {
+        Area::new(Id::unique("problems"))
+            .fixed_pos(picture.left_top() + vec2(10.0, 10.0))
+            .fade_in(false)
+            .show(context, |ui| {
+                for (error, title) in faults {
+                    error.into_iter().for_each(|error| {
+                        card(ui, ERROR_GROUND, &mut |ui| fault(ui, title, error))
+                    });
+                }
+                if problems.has_conflict {
+                    card(ui, NOTICE_GROUND, &mut |ui| {
+                        ui.label("The file has changed on disk, and you have unsaved edits.");
+                        is_reloaded = ui
+                            .button("Load the file")
+                            .on_hover_text("Undo brings your edits back.")
+                            .clicked();
+                    });
+                }
+            });
+    }
+    if is_reloaded {
+        studio.reload(true);
+    }
+    studio.message.take_if(|message| message.until <= Instant::now());
+    if let Some(message) = &studio.message {
+        context.request_repaint_after(message.until.saturating_duration_since(Instant::now()));
+        let area = Area::new(Id::unique("message")).pivot(Align2::LEFT_BOTTOM).interactable(false);
+        area.fixed_pos(picture.left_bottom() + vec2(10.0, -10.0)).fade_in(false).show(
+            context,
+            |ui| {
+                card(ui, if message.is_error { ERROR_GROUND } else { PANEL }, &mut |ui| {
+                    _ = ui.label(&message.text)
+                });
+            },
+        );
+    }
+}
+
+fn fault(ui: &mut Ui, title: &str, error: &Error) {
+    ui.set_width(ui.available_width());
+    ui.label(RichText::new(title).color(ERROR));
+    ui.label(error.to_string().chars().take(1200).collect::<String>());
+    if let Error::Input(diagnostic) = error
+        && let Some(place) = diagnostic.place.as_ref().filter(|place| place.text.len() < 200)
+    {
+        let marks =
+            place.text.get(place.span.clone()).map_or(1, |span| span.chars().count().max(1));
+        let (line, indent) = (place.text.replace('\t', " "), " ".repeat(place.column - 1));
+        ui.add(
+            egui::Label::new(
+                RichText::new(format!("{line}\n{indent}{}", "^".repeat(marks))).monospace(),
+            )
+            .extend(),
+        );
+    }
+}

@@ -1,0 +1,160 @@
+//! The effect tab: an effect's layers, and every key of the selected one.
+
+use egui::{Button, RichText, Ui};
+use serde_json::{Value, json};
+
+use super::{
+    controls::{self, heading, note, toggle},
+    fields, schema,
+    theme::{DIM, ROW, TEXT},
+};
+use crate::viewer::{
+    document::{
+        builtin_effects,
+        tree::{entries, get, same, slot},
+    },
+    studio::Studio,
+};
+
+const GROUPS: [(&str, &str); 4] =
+    [("birth", "Birth"), ("shape", "Shape"), ("motion", "Motion"), ("look", "Look")];
+
+pub struct Layers {
+    layer: String,
+    group: &'static str,
+}
+
+impl Default for Layers {
+    fn default() -> Self {
+        Self { layer: String::new(), group: "look" }
+    }
+}
+
+impl Layers {
+    pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+        let effect = studio.effect();
+        let names = studio.document().effect_names().into();
+        if let Some(name) =
+            controls::row(ui, "effect", |ui| fields::choice(ui, &effect.as_str().into(), &names))
+        {
+            studio.effect = Some(name);
+        }
+        let Some(layers) = studio.document().layers(&effect).cloned() else {
+            return note(
+                ui,
+                "This effect is in another file. Open that file to edit it; changes to it show here at once.",
+            );
+        };
+        // There is always a line, or the form would jump under the first drag.
+        match studio.document().defines(&effect) {
+            true => note(ui, "Defined in this scene."),
+            false => note(ui, "Built in. Your first edit copies it into the scene."),
+        }
+        if get(&layers, &self.layer).is_null() {
+            self.layer = entries(&layers).next().map(|(name, _)| name.clone()).unwrap_or_default();
+        }
+        heading(ui, "Layers");
+        self.list(ui, studio, &effect, &layers);
+        self.buttons(ui, studio, &effect, &layers);
+
+        let mut keys = studio
+            .document()
+            .layers(&effect)
+            .map_or(Value::Null, |layers| get(layers, &self.layer).clone());
+        if keys.is_null() {
+            return;
+        }
+        ui.add_space(8.0);
+        ui.horizontal(|ui| controls::segments(ui, &mut self.group, &GROUPS));
+        ui.add_space(4.0);
+        if self.group == "birth" && get(&keys, "rate").is_null() {
+            // The default rate depends on `burst`, so it is spelt out before either is edited.
+            let default = &schema::layer()["properties"]["rate"]["default"];
+            *slot(&mut keys, "rate") =
+                if get(&keys, "burst").is_null() { default.clone() } else { 0.into() };
+        }
+        let is_shown =
+            |key: &str, schema: &Value| schema["x-group"] == self.group && key != "enabled";
+        let form = ui.push_id((&effect, &self.layer), |ui| {
+            fields::record(ui, schema::layer(), &mut keys, &is_shown)
+        });
+        if form.inner {
+            studio.set_layer(&effect, &self.layer, keys);
+        }
+    }
+
+    fn list(&mut self, ui: &mut Ui, studio: &mut Studio, effect: &str, layers: &Value) {
+        for (name, keys) in entries(layers) {
+            let is_muted = *get(keys, "enabled") == false;
+            let is_solo = studio.session.solo() == Some((effect, name));
+            let is_silenced = studio.session.solo().is_some_and(|(soloed, _)| soloed == effect);
+            ui.horizontal(|ui| {
+                if toggle(ui, "M", is_muted)
+                    .on_hover_text("Mute: the layer emits nothing. This is saved.")
+                    .clicked()
+                {
+                    studio.edit(|document| document.set_muted(effect, name, !is_muted));
+                }
+                if toggle(ui, "S", is_solo)
+                    .on_hover_text("Solo: see this layer alone. This is not saved.")
+                    .clicked()
+                {
+                    let outcome = studio.session.set_solo((!is_solo).then_some((effect, name)));
+                    studio.report(outcome);
+                }
+                let color = if is_solo || !(is_muted || is_silenced) { TEXT } else { DIM };
+                let blend =
+                    RichText::new(get(keys, "blend").as_str().unwrap_or("add")).small().color(DIM);
+                let button =
+                    Button::new(RichText::new(name).color(color)).right_text(blend).truncate();
+                let button = button
+                    .selected(same(name, &self.layer))
+                    .min_size([ui.available_width(), ROW].into());
+                if ui.add(button).clicked() {
+                    self.layer.clone_from(name);
+                }
+            });
+        }
+    }
+
+    fn buttons(&mut self, ui: &mut Ui, studio: &mut Studio, effect: &str, layers: &Value) {
+        let mut added = None;
+        ui.horizontal(|ui| {
+            ui.menu_button("Add layer", |ui| {
+                if ui.button("Blank").clicked() {
+                    added = Some(("layer".to_owned(), json!({ "buoyancy": 2.0, "shape": "disc" })));
+                }
+                if ui.button("Copy of this one").clicked() {
+                    added = Some((self.layer.clone(), get(layers, &self.layer).clone()));
+                }
+                ui.separator();
+                for builtin in builtin_effects() {
+                    ui.menu_button(format!("From {}", builtin.name), |ui| {
+                        for (name, keys) in entries(&builtin.layers) {
+                            if ui.button(name).clicked() {
+                                added = Some((name.clone(), keys.clone()));
+                            }
+                        }
+                    });
+                }
+            });
+            if ui.add_enabled(entries(layers).count() > 1, Button::new("Remove")).clicked() {
+                studio.edit(|document| document.remove_layer(effect, &self.layer));
+            }
+            ui.weak(" name");
+            let typed = ui.push_id(&self.layer, |ui| controls::text(ui, &self.layer, "")).inner;
+            if let Some(name) = typed
+                && studio
+                    .edit(|document| document.rename_layer(effect, &self.layer, &name))
+                    .is_some()
+            {
+                self.layer = name;
+            }
+        });
+        if let Some((name, keys)) = added
+            && let Some(name) = studio.edit(|document| document.add_layer(effect, &name, keys))
+        {
+            self.layer = name;
+        }
+    }
+}

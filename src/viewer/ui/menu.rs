@@ -1,0 +1,104 @@
+//! The menu bar.
+
+use egui::{Align, Button, Layout, MenuBar, Ui};
+use pyrelight::{Scene, squad::Strategy};
+
+use super::{cost::count, keys};
+use crate::viewer::{
+    document::tree::{get, items},
+    studio::{Command, Destination, Studio, VIEWS},
+};
+
+fn item(ui: &mut Ui, studio: &mut Studio, command: Command) {
+    let (is_enabled, is_on) = match command {
+        Command::Undo => (studio.document().can_undo(), false),
+        Command::Redo => (studio.document().can_redo(), false),
+        Command::RemoveFire => (studio.fire.is_some(), false),
+        Command::ResetCamera | Command::KeepCamera => (studio.session.is_steered(), false),
+        Command::Overlays => (true, studio.session.has_overlays),
+        Command::Split => (true, studio.session.reference().is_some()),
+        _ => (true, false),
+    };
+    let (name, key) = keys::describe(ui, &command);
+    if ui.add_enabled(is_enabled, Button::new(name).shortcut_text(key).selected(is_on)).clicked() {
+        studio.run(command);
+    }
+}
+
+fn items_of<const N: usize>(ui: &mut Ui, studio: &mut Studio, commands: [Command; N]) {
+    commands.into_iter().for_each(|command| item(ui, studio, command));
+}
+
+pub fn show(ui: &mut Ui, studio: &mut Studio) {
+    MenuBar::new().ui(ui, |ui| {
+        ui.spacing_mut().button_padding.x = 7.0;
+        ui.menu_button("File", |ui| {
+            items_of(
+                ui,
+                studio,
+                [Command::Leave(Destination::New), Command::Browse, Command::Save, Command::SaveAs],
+            );
+            ui.separator();
+            items_of(ui, studio, [Command::Screenshot, Command::Leave(Destination::Quit)]);
+        });
+        ui.menu_button("Edit", |ui| {
+            items_of(
+                ui,
+                studio,
+                [Command::Undo, Command::Redo, Command::RemoveFire, Command::KeepCamera],
+            );
+        });
+        ui.menu_button("Scenes", |ui| {
+            for (name, description) in Scene::builtins() {
+                if ui.button(name).on_hover_text(description).clicked() {
+                    studio.run(Command::Leave(Destination::Builtin(name)));
+                }
+            }
+        });
+        ui.menu_button("Squad", |ui| strategies(ui, studio));
+        ui.menu_button("View", |ui| {
+            for (show, name) in VIEWS {
+                ui.selectable_value(&mut studio.show, show, name);
+            }
+            ui.separator();
+            items_of(
+                ui,
+                studio,
+                [Command::Overlays, Command::Split, Command::ResetCamera, Command::Panels],
+            );
+            ui.separator();
+            item(ui, studio, Command::RestartGpu);
+        });
+        if ui.button("Keys  ?").clicked() {
+            studio.run(Command::Keys);
+        }
+        if ui.available_width() > 260.0 {
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak(summary(studio)));
+        }
+    });
+}
+
+fn strategies(ui: &mut Ui, studio: &mut Studio) {
+    if items(get(studio.document().values(), "squad")).is_empty() {
+        ui.weak("This scene's file has no squad.");
+        return;
+    }
+    let crowd = studio.session.world().crowd();
+    let current = crowd.and_then(|crowd| crowd.strategy(crowd.squads().next()?));
+    for &strategy in Strategy::ALL {
+        if ui.selectable_label(current == Some(strategy), strategy.name()).clicked() {
+            studio.edit(|document| document.set_strategy(strategy.name()));
+        }
+    }
+}
+
+fn summary(studio: &Studio) -> String {
+    let is_playing = studio.session.clock.is_playing;
+    let scale = studio.governor.scale();
+    let parts = [
+        studio.meter.stats.as_ref().map(|stats| format!("{} particles", count(stats.alive as f64))),
+        (is_playing && scale < 1.0).then(|| format!("{:.0}% scale", 100.0 * scale)),
+        studio.meter.frame_ms().filter(|_| is_playing).map(|ms| format!("{:.0} fps", 1e3 / ms)),
+    ];
+    parts.into_iter().flatten().collect::<Vec<_>>().join("  ·  ")
+}

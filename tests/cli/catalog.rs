@@ -1,0 +1,63 @@
+use crate::support::{FIRE, Folder};
+
+#[test]
+fn every_listed_scene_can_be_copied_and_checked_without_a_gpu() {
+    let folder = Folder::new();
+    let list = folder.without_gpu("list").exits(0).stdout;
+    let names: Vec<_> = list.lines().filter_map(|line| line.split_whitespace().next()).collect();
+    assert!(names.contains(&"campfire") && names.contains(&"plume"), "{list}");
+    for name in names {
+        folder.without_gpu(&format!("new {name}")).exits(0);
+        folder.without_gpu(&format!("check {name}.toml")).exits(0);
+    }
+}
+
+#[test]
+fn a_new_scene_points_to_its_schema_and_replaces_nothing() {
+    let folder = Folder::new();
+    folder.run("new fire").exits(2).says("--force");
+    folder.run("new tortch -o t.toml").exits(2).says("plume");
+    folder.assert_untouched();
+    folder.ok("new fire --from plume --force");
+    let text = folder.text("fire.toml");
+    assert_ne!(text, FIRE);
+    let schema = text.lines().next().unwrap().strip_prefix("#:schema ").unwrap();
+    assert_eq!(folder.json(schema), folder.ok("schema").json());
+    assert!(folder.json(schema)["properties"]["emitter"].is_object());
+}
+
+#[test]
+fn a_listed_adapter_can_be_chosen() {
+    let folder = Folder::new();
+    let list = folder.ok("adapters").stdout;
+    let word = list.split_whitespace().next().unwrap();
+    folder.ok(&format!("simulate fire.toml --stats s.json --adapter {word}"));
+    assert!(list.starts_with(folder.json("s.json")["adapter"].as_str().unwrap()));
+    folder.run("render fire.toml --adapter abacus").exits(3).says(word);
+}
+
+#[test]
+fn completions_know_the_commands() {
+    let script = Folder::new().ok("completions bash").stdout;
+    assert!(script.contains("bake") && script.contains("--supersample"));
+}
+
+#[test]
+fn the_manual_names_every_option() {
+    let manual =
+        include_str!("../../docs/commands.md").to_owned() + include_str!("../../docs/baking.md");
+    let script = Folder::new().ok("completions bash").stdout;
+    let words = script.split(|c: char| !c.is_alphanumeric() && c != '-');
+    let missing: Vec<_> = words.filter(|it| it.starts_with("--") && !manual.contains(it)).collect();
+    assert!(missing.is_empty(), "{missing:?}");
+}
+
+#[test]
+fn a_file_with_the_name_of_a_built_in_scene_is_not_taken_for_it() {
+    let folder = Folder::new();
+    folder.write("torch", "not a scene");
+    folder.write("camp", "not a scene");
+    folder.ok("new torch");
+    folder.ok("check torch.toml");
+    assert!(folder.ok("simulate --time 0 --actors -").stdout.contains("leader"));
+}

@@ -1,0 +1,14 @@
+//! The commands, run as a user runs them.
+
+#![cfg(feature = "cli")]
+
+mod bake;
+mod catalog;
+mod files;
+mod import;
+mod manual;
+mod messages;
+mod path;
+mod render;
+mod simulate;
+mod support;

@@ -1,0 +1,20 @@
+//! The simulation and the renderer, on a real adapter and through the public API.
+#![cfg(all(feature = "flip", feature = "export"))]
+
+mod births;
+mod cost;
+mod detail;
+mod emission;
+mod extremes;
+mod golden;
+mod handles;
+mod host;
+mod light;
+mod look;
+mod motion;
+mod realism;
+mod refusals;
+mod replay;
+mod support;
+mod targets;
+mod visibility;

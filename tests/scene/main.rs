@@ -1,0 +1,18 @@
+//! Scene files, through the public API and without a GPU.
+
+mod bad_input;
+mod effects;
+#[cfg(feature = "import")]
+mod foreign;
+mod limits;
+mod manual;
+mod mutation;
+mod ordinary;
+mod overrides;
+#[cfg(feature = "images")]
+mod pictures;
+#[cfg(feature = "export")]
+mod reference;
+#[cfg(feature = "export")]
+mod schema;
+mod support;

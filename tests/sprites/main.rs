@@ -1,0 +1,10 @@
+//! The sprite layer, judged by its pictures.
+
+#[cfg(feature = "export")]
+mod actors;
+mod depth;
+mod ground;
+mod light;
+mod support;
+#[cfg(all(feature = "export", feature = "import"))]
+mod tiled;

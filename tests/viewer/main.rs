@@ -1,0 +1,195 @@
+//! The real viewer on a virtual screen, driven by keys and clicks:
+//! `cargo test --test viewer -- --include-ignored`.
+
+#![cfg(all(feature = "viewer", target_os = "linux"))]
+
+mod desktop;
+
+use std::fs;
+
+use desktop::{Desktop, SIZE, is_alarm, is_blue, is_green, pyrelight};
+
+/// A green fire in the middle of a view from straight above, ten metres high.
+const SCENE: &str = r#"# A comment to keep.
+format = 1
+
+[camera]
+position = [0, 20, 0]
+target = [0, 0, 0]
+ortho = 10
+
+[post]
+tonemap = "none"
+bloom = 0
+
+[effect.green.flame]
+rate = 300 # few, to be quick
+life = 0.4
+shape = { kind = "disc", radius = 0.3 }
+velocity = [0, 1, 0]
+size = 0.6
+alpha = 5
+color = [0, 0.1, 0] # too dark in its swatch to be taken for the fire
+
+[[emitter]]
+effect = "green"
+"#;
+
+fn opened(scene: &str) -> Desktop {
+    let mut desktop = Desktop::new(scene);
+    desktop.open(&[], "1");
+    desktop
+}
+
+fn is_near(a: [usize; 2], b: [usize; 2], reach: usize) -> bool {
+    a[0].abs_diff(b[0]) <= reach && a[1].abs_diff(b[1]) <= reach
+}
+
+fn until_fire_at(desktop: &mut Desktop, place: [usize; 2], reach: usize) {
+    let what = format!("a fire at {place:?}");
+    desktop.until(&what, |desktop| {
+        desktop.patch(is_green).filter(|&fire| is_near(fire, place, reach))
+    });
+}
+
+/// Hides the panels, which leaves the fire in the middle of the screen.
+fn hide_panels(desktop: &mut Desktop) {
+    desktop.press("h");
+    until_fire_at(desktop, SIZE.map(|side| side / 2), 8);
+}
+
+#[test]
+fn without_a_display_it_exits_3_and_names_render() {
+    let output = pyrelight().output().unwrap();
+    assert_eq!(output.status.code(), Some(3));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("pyrelight render"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_window_and_its_screenshot_show_what_render_does_at_any_display_scale() {
+    let mut desktop = Desktop::new(SCENE);
+    desktop.open(&[], "1.5");
+    desktop.until_titled("scene - Pyrelight");
+    hide_panels(&mut desktop);
+    desktop.press("t");
+    let rendered = desktop.render(SIZE.map(|side| side as u32));
+    let expected: Vec<_> = rendered.pixels().iter().map(|&[r, g, b, _]| [r, g, b]).collect();
+    desktop
+        .until("the picture of `render`", |desktop| (desktop.pixels() == expected).then_some(()));
+    assert_eq!(desktop.screenshot(), rendered);
+    desktop.press("ctrl+q");
+    assert!(desktop.until_ended().success());
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_click_and_a_key_move_the_leader() {
+    let squad = "carrier = 0\nposition = [0, 2, 0]\nlight = 0\n\n[[squad]]\nstart = [0, 0]\nfollowers = 2\n";
+    let mut desktop = opened(&format!("{SCENE}{squad}"));
+    hide_panels(&mut desktop);
+    // A cell is 40 pixels wide.
+    desktop.point_at([560, 120]);
+    desktop.xdotool(&["click", "1"]);
+    until_fire_at(&mut desktop, [560, 120], 6);
+    desktop.xdotool(&["keydown", "Left"]);
+    desktop.until("a walk to the left", |desktop| {
+        desktop.patch(is_green).filter(|fire| fire[0] < 500)
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn an_edit_survives_a_lost_device_and_is_saved_and_reloads_to_the_same_picture() {
+    let mut desktop = opened(SCENE);
+    hide_panels(&mut desktop);
+    desktop.press("t");
+    desktop.point_at([560, 200]);
+    desktop.press("f");
+    desktop.until_titled("scene* - Pyrelight");
+    until_fire_at(&mut desktop, [460, 200], 20);
+    let edited = desktop.screenshot();
+
+    // This key destroys the device. Only a new one can fill the window once it has been hidden.
+    desktop.press("F9");
+    desktop.until("the loss", |desktop| desktop.log().contains("opening it again").then_some(()));
+    desktop.set_mapped(false);
+    desktop.set_mapped(true);
+    until_fire_at(&mut desktop, [460, 200], 20);
+    desktop.until_titled("scene* - Pyrelight");
+    desktop.press("ctrl+s");
+    desktop.until_titled("scene - Pyrelight");
+    let saved = fs::read_to_string(desktop.path("scene.toml")).unwrap();
+    assert_eq!(
+        saved,
+        format!("{SCENE}\n[[emitter]]\neffect = \"green\"\nposition = [5.0, 0.0, 0.0]\n")
+    );
+    desktop.press("ctrl+q");
+    assert!(desktop.until_ended().success());
+
+    desktop.open(&[], "1");
+    desktop.press("h");
+    desktop.press("t");
+    until_fire_at(&mut desktop, [460, 200], 20);
+    assert_eq!(desktop.screenshot(), edited);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn quitting_with_unsaved_edits_asks_first() {
+    let mut desktop = opened(SCENE);
+    desktop.press("f");
+    desktop.until_titled("scene* - Pyrelight");
+    desktop.press("ctrl+q");
+    // The question dims all that is behind it.
+    desktop.until("the question", |desktop| (desktop.pixels()[2] < [25; 3]).then_some(()));
+    desktop.press("Return");
+    assert!(desktop.until_ended().success());
+    assert_eq!(
+        fs::read_to_string(desktop.path("scene.toml")).unwrap().matches("[[emitter]]").count(),
+        2
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_broken_scene_or_shader_shows_an_error_and_a_mended_one_recovers() {
+    let mut desktop = Desktop::new(SCENE);
+    fs::create_dir(desktop.path("shaders")).unwrap();
+    let shader = include_str!("../../shaders/step.wgsl");
+    fs::write(desktop.path("shaders/step.wgsl"), shader).unwrap();
+    desktop.open(&["--shaders", "shaders"], "1");
+    fs::write(desktop.path("scene.toml"), SCENE.replace("rate", "raet")).unwrap();
+    desktop.until_titled("scene (error) - Pyrelight");
+    desktop.until("an error over the last good fire", |desktop| {
+        desktop.patch(is_alarm).and(desktop.patch(is_green))
+    });
+
+    fs::write(desktop.path("draft"), SCENE.replace("[0, 0.1, 0]", "[0, 0, 0.1]")).unwrap();
+    fs::rename(desktop.path("draft"), desktop.path("scene.toml")).unwrap();
+    let is_mended =
+        |desktop: &Desktop| desktop.patch(is_blue).filter(|_| desktop.patch(is_alarm).is_none());
+    desktop.until("the mended fire", is_mended);
+
+    fs::write(desktop.path("shaders/step.wgsl"), "not WGSL").unwrap();
+    desktop.until("a shader's error", |desktop| desktop.patch(is_alarm));
+    fs::write(desktop.path("shaders/step.wgsl"), shader).unwrap();
+    desktop.until("the mended shaders", is_mended);
+    desktop.until_titled("scene - Pyrelight");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn it_survives_one_pixel_and_being_hidden() {
+    let mut desktop = opened(&format!("background = [0, 0, 0.08]\n{SCENE}"));
+    let place = desktop.patch(is_green).unwrap();
+    desktop.resize([1, 1]);
+    desktop.until("a picture of one pixel", |desktop| (desktop.pixels()[0][2] > 60).then_some(()));
+    desktop.resize(SIZE);
+    until_fire_at(&mut desktop, place, 8);
+    desktop.set_mapped(false);
+    desktop.until("an empty screen", |desktop| desktop.patch(is_green).is_none().then_some(()));
+    desktop.set_mapped(true);
+    until_fire_at(&mut desktop, place, 8);
+    assert_eq!(desktop.log().matches("GPU").count(), 0, "{}", desktop.log());
+}

@@ -48,8 +48,8 @@ pub const MAX_KEYS: usize = 8;
 pub const MAX_WAYPOINTS: usize = 1_000_000;
 /// Leaders, followers and monsters in a scene.
 pub const MAX_ACTORS: usize = 100_000;
-/// Actors whose `start` is one cell. Each must search past the others for a place.
-pub const MAX_ACTORS_AT_START: usize = 1000;
+/// Cells searched in finding all actors their first places. Each searches past those before it.
+pub(crate) const MAX_CELLS_SEARCHED: usize = 5_000_000;
 /// Cells along either side of the open ground that is made for actors without a map.
 pub(crate) const MAX_OPEN_GROUND_SIDE: u32 = 2048;
 

@@ -42,6 +42,7 @@ pub const REFUSED: &[(&str, Input, u32)] = &[
     ("100,001 `[[emitter]]` tables", emitters, 100_001),
     ("1,100 layers", layers, 1100),
     ("100,008 actors", actors, 100_008),
+    ("50,000 monsters on 100 neighbouring cells", horde, 50_000),
     ("A `.map` 9,000 cells a side", map, 81_000_000),
     ("A texture 9,000 pixels a side", texture, 81_000_000),
     ("A `.tmx` of 36,000,000 cells", tiled, 36_000_000),
@@ -102,6 +103,11 @@ fn actors(folder: &Path, count: u32) -> Result<PathBuf> {
     let squad =
         |n| format!("[[squad]]\nfollowers = 7\nstart = [{}, {}]\n", n % row * 8, n / row * 8);
     scene(folder, &repeated(count / 8, squad))
+}
+
+fn horde(folder: &Path, count: u32) -> Result<PathBuf> {
+    let monster = |n| format!("[[monster]]\nstart = [{}, {}]\n", n % 10, n / 10 % 10);
+    scene(folder, &("map.size = [400, 400]\n".to_owned() + &repeated(count, monster)))
 }
 
 fn map(folder: &Path, cells: u32) -> Result<PathBuf> {

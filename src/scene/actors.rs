@@ -1,12 +1,10 @@
 //! Checking that a scene's actors fit its map.
 
-use std::collections::HashMap;
-
 use super::{foreign::Object, inputs::asked_at, node::Node, terrain};
 use crate::{
-    Error, Result,
+    Diagnostic, Error, Result,
     grid::Cell,
-    limits::{MAX_ACTORS, MAX_ACTORS_AT_START, MAX_OPEN_GROUND_SIDE},
+    limits::{MAX_ACTORS, MAX_CELLS_SEARCHED, MAX_OPEN_GROUND_SIDE},
     squad::{Crowd, CrowdError, Monster, Squad},
     terrain::Terrain,
 };
@@ -31,7 +29,6 @@ pub(super) fn place(
         let message = format!("the scene has {count} actors, above the limit of {MAX_ACTORS}");
         return Err(first.site.error(message));
     }
-    check_crowding(squads, monsters).map_err(|error| asked_at(&first.site, error))?;
     let terrain = match terrain {
         Some(terrain) => terrain,
         None => ground_for(squads, monsters).map_err(|error| asked_at(&first.site, error))?,
@@ -42,27 +39,24 @@ pub(super) fn place(
         crowd
             .add_squad(squad)
             .map_err(|error| blame(&error, tree, ("squad", &objects[0]), index, &lists))?;
+        check_crowding(&crowd, squad.start).map_err(|error| asked_at(&first.site, error))?;
     }
     for (index, monster) in monsters.iter().enumerate() {
         let lists = [("patrol", &monster.patrol[..])];
         crowd
             .add_monster(monster)
             .map_err(|error| blame(&error, tree, ("monster", &objects[1]), index, &lists))?;
+        check_crowding(&crowd, monster.start).map_err(|error| asked_at(&first.site, error))?;
     }
     Ok(Some(terrain))
 }
 
-fn check_crowding(squads: &[Squad], monsters: &[Monster]) -> Result<()> {
-    let starts = squads.iter().map(|squad| (squad.start, 1 + squad.followers as usize));
-    let mut counts = HashMap::new();
-    for (start, actors) in starts.chain(monsters.iter().map(|monster| (monster.start, 1))) {
-        let count = counts.entry(start).or_insert(0);
-        *count += actors;
-        if *count > MAX_ACTORS_AT_START {
-            return Err(Error::invalid(format!(
-                "more actors start on cell {start} than the limit of {MAX_ACTORS_AT_START}"
-            )));
-        }
+fn check_crowding(crowd: &Crowd, start: Cell) -> Result<()> {
+    if crowd.cells_searched() > MAX_CELLS_SEARCHED {
+        let cause = format!(
+            "so many actors start near cell {start} that finding them places searches more than the limit of {MAX_CELLS_SEARCHED} cells"
+        );
+        return Err(Diagnostic::new(cause).with_help("spread their starts out").into());
     }
     Ok(())
 }

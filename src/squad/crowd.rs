@@ -80,6 +80,10 @@ impl Crowd {
         Ok(id as u32)
     }
 
+    pub(crate) fn cells_searched(&self) -> usize {
+        self.work.survey.searched
+    }
+
     /// The squads, in the order added.
     pub fn squads(&self) -> impl ExactSizeIterator<Item = SquadId> + use<> {
         (0..self.parties.len() as u32).map(SquadId)

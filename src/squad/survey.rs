@@ -44,6 +44,8 @@ pub struct Survey {
     pub spots: Vec<Spot>,
     /// The spots whose distance is final, nearest first, without the leader's.
     pub ranked: Vec<usize>,
+    /// The spots ranked by all searches so far.
+    pub searched: usize,
     /// For each cell of the grid, its spot. Entries go stale, and are checked rather than cleared.
     lookup: Vec<u32>,
     frontier: BinaryHeap<Reverse<u64>>,
@@ -113,6 +115,7 @@ impl Survey {
             }
             self.expand(floor, here, leader);
         }
+        self.searched = self.searched.saturating_add(self.ranked.len());
     }
 
     fn expand(&mut self, floor: &Floor, here: usize, leader: Option<Id>) {

@@ -75,9 +75,13 @@ fn counts() {
     );
     let path = repeated(11, |time| format!("{{ time = {time} }},"));
     assert_says(parse(&format!("{EMITTER}path = [{path}]\ngrid.count = [1000, 100]")), "waypoints");
-    assert_limit(MAX_ACTORS_AT_START, |n| {
-        format!("format = 1\n{}", "[[monster]]\nstart = [5, 5]\n".repeat(n))
-    });
+    let horde = |count, starts| {
+        let monster = |n| format!("[[monster]]\nstart = [{}, 0]\n", n % starts);
+        parse(&format!("format = 1\nmap.size = [100, 100]\n{}", repeated(count, monster)))
+    };
+    horde(3100, 1).unwrap();
+    assert_says(horde(3200, 1), "limit of 5000000 cells");
+    assert_says(horde(4000, 8), "limit of 5000000 cells");
     let squads = "[[squad]]\nfollowers = 63\n".repeat(MAX_ACTORS / 64 + 1);
     assert_says(parse(&format!("format = 1\n{squads}")), &MAX_ACTORS.to_string());
     assert_says(parse("format = 1\n[[squad]]\nroute = [[9000, 0]]"), "limit of 2048 a side");

@@ -28,21 +28,24 @@ fn on_cap(turns: f32, u: f32, lowest: f32) -> vec3f {
 fn site_in_shape(id: Identity, emitter_seed: u32) -> Site {
     let u = 0.5 + 0.5 * draw_signed3(id, DRAW_SHAPE);
     let radius = max(draw(id, DRAW_RADIUS, layer.radius), 0.0);
+    let measures = max(layer.measures.xyz + layer.measures_variance.xyz * draw_signed3(id, DRAW_MEASURES), vec3f(0.0));
     if SHAPE == SHAPE_BOX {
-        return Site((u - 0.5) * layer.shape.xyz, layer.axis.xyz);
+        return Site((u - 0.5) * measures, layer.axis.xyz);
     } else if SHAPE == SHAPE_DISC {
         return Site(radius * sqrt(u.y) * round_axis(u.x), round_axis(u.x));
     } else if SHAPE == SHAPE_RING {
         return Site(radius * round_axis(u.x), round_axis(u.x));
     } else if SHAPE == SHAPE_CONE {
-        return Site(radius * sqrt(u.y) * round_axis(u.x), on_cap(u.x, u.y, layer.shape.x));
+        // A GPU's cosine may be off by more than a narrow cone's cap is deep.
+        let half_chord = sin(radians(0.5 * measures.x));
+        return Site(radius * sqrt(u.y) * round_axis(u.x), on_cap(u.x, u.y, 1.0 - 2.0 * half_chord * half_chord));
     } else if SHAPE == SHAPE_LINE {
-        return Site((u.x - 0.5) * layer.shape.x * layer.across.xyz, layer.axis.xyz);
+        return Site((u.x - 0.5) * measures.x * layer.across.xyz, layer.axis.xyz);
     } else if SHAPE == SHAPE_SHEETS {
         // One draw picks both the ring and the place on it, which keeps each sheet evenly covered.
-        let along = u.x * layer.shape.x;
+        let along = u.x * layer.sheets.x;
         let ring = floor(along);
-        let from_middle = layer.shape.y * sqrt((ring + 0.25) / (layer.shape.x - 0.75));
+        let from_middle = layer.sheets.y * sqrt((ring + 0.25) / (layer.sheets.x - 0.75));
         let centre = from_middle * round_axis(ring * GOLDEN_TURN + unit(emitter_seed));
         return Site(centre + radius * round_axis(along), round_axis(along));
     }

@@ -13,7 +13,11 @@ struct LayerParams {
     // With `second_across`, it spans the plane across the axis.
     across: vec4f,
     second_across: vec4f,
-    shape: vec4f,
+    // A box's edges, a line's length or a cone's angle in degrees.
+    measures: vec4f,
+    measures_variance: vec4f,
+    // How many there are, and how far from the middle the farthest is.
+    sheets: vec4f,
     wind: vec4f,
     gust: vec4f,
     radius: vec2f,
@@ -43,7 +47,7 @@ struct LayerParams {
     // Height over width of the texture.
     aspect: f32,
     // What a draw of each attribute adds to that of the birth before, in 2^-32.
-    steps: array<vec4u, 12>,
+    steps: array<vec4u, 13>,
     flow: array<Wave, 15>,
     flickers: array<Wave, 4>,
     puffs: array<Wave, 3>,
@@ -98,6 +102,7 @@ const DRAW_INHERIT = 42u;
 const DRAW_BOUNCE = 43u;
 const DRAW_STREAK = 44u;
 const DRAW_GLOW = 45u;
+const DRAW_MEASURES = 46u;
 
 const CURVE_BUOYANCY = 0u;
 const CURVE_STRENGTH = 1u;

@@ -65,14 +65,14 @@ impl Layer {
     fn check_shape(&self) -> Checked {
         match self.shape {
             Shape::Point => {}
-            Shape::Box { size } => Bounds::LENGTH.check_all("shape.size", size)?,
-            Shape::Line { length } => Bounds::LENGTH.check("shape.length", length)?,
+            Shape::Box { size } => size.check("shape.size", Bounds::LENGTH)?,
+            Shape::Line { length } => length.check("shape.length", Bounds::LENGTH)?,
             Shape::Disc { radius } | Shape::Ring { radius } | Shape::Sphere { radius, .. } => {
                 radius.check("shape.radius", Bounds::LENGTH)?;
             }
             Shape::Cone { radius, angle } => {
                 radius.check("shape.radius", Bounds::LENGTH)?;
-                Bounds::CONE_ANGLE.check("shape.angle", angle)?;
+                angle.check("shape.angle", Bounds::CONE_ANGLE)?;
             }
             Shape::Sheets { count, radius, within } => {
                 Bounds::SHEETS.check("shape.count", count)?;

@@ -1,5 +1,7 @@
 //! Where particles are born.
 
+use glam::Vec3;
+
 use super::Spread;
 
 /// The region in which a layer's particles are born, centred on the emitter. Flat shapes lie
@@ -14,7 +16,7 @@ pub enum Shape {
     #[non_exhaustive]
     Box {
         /// Its edges, in metres.
-        size: [f32; 3],
+        size: Spread<[f32; 3]>,
     },
     /// A filled circle. Outward is away from its centre.
     #[non_exhaustive]
@@ -42,13 +44,13 @@ pub enum Shape {
         /// Of the nozzle, in metres.
         radius: Spread<f32>,
         /// Between the axis and the outermost direction, in degrees.
-        angle: f32,
+        angle: Spread<f32>,
     },
     /// A segment across the axis, along x by default. Outward is along the axis.
     #[non_exhaustive]
     Line {
         /// In metres.
-        length: f32,
+        length: Spread<f32>,
     },
     /// A cluster of rings. Each rises as a thin sheet, whose folds give flame its bright edges.
     /// Outward is away from the centre of the particle's own ring.
@@ -65,8 +67,8 @@ pub enum Shape {
 
 impl Shape {
     /// A [`Box`](Self::Box).
-    pub fn cuboid(size: [f32; 3]) -> Self {
-        Self::Box { size }
+    pub fn cuboid(size: impl Into<Spread<[f32; 3]>>) -> Self {
+        Self::Box { size: size.into() }
     }
 
     /// A [`Disc`](Self::Disc).
@@ -90,13 +92,13 @@ impl Shape {
     }
 
     /// A [`Cone`](Self::Cone).
-    pub fn cone(radius: impl Into<Spread<f32>>, angle: f32) -> Self {
-        Self::Cone { radius: radius.into(), angle }
+    pub fn cone(radius: impl Into<Spread<f32>>, angle: impl Into<Spread<f32>>) -> Self {
+        Self::Cone { radius: radius.into(), angle: angle.into() }
     }
 
     /// A [`Line`](Self::Line).
-    pub fn line(length: f32) -> Self {
-        Self::Line { length }
+    pub fn line(length: impl Into<Spread<f32>>) -> Self {
+        Self::Line { length: length.into() }
     }
 
     /// [`Sheets`](Self::Sheets).
@@ -115,11 +117,24 @@ impl Shape {
         }
     }
 
+    /// What a particle draws besides a radius: a box's edges, a line's length or a cone's angle.
+    pub(crate) fn measures(&self) -> Spread<[f32; 3]> {
+        match *self {
+            Self::Box { size } => size,
+            Self::Line { length: one } | Self::Cone { angle: one, .. } => {
+                Spread::new([one.mean, 0.0, 0.0], [one.variance, 0.0, 0.0])
+            }
+            _ => Spread::default(),
+        }
+    }
+
     /// The farthest from the emitter that a birth can be, in metres.
     pub(crate) fn reach(&self) -> f32 {
         match *self {
-            Self::Box { size } => glam::Vec3::from(size).length() / 2.0,
-            Self::Line { length } => length / 2.0,
+            Self::Box { size } => {
+                (Vec3::from(size.mean) + Vec3::from(size.variance)).length() / 2.0
+            }
+            Self::Line { length } => length.max() / 2.0,
             Self::Sheets { radius, within, .. } => (within - radius.mean).max(0.0) + radius.max(),
             _ => self.radius().max(),
         }

@@ -38,10 +38,10 @@ fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
     let radius = shape.radius().mean;
     match *shape {
         Shape::Point => Vec3::ZERO,
-        Shape::Box { size } => (u - 0.5) * Vec3::from(size),
+        Shape::Box { size } => (u - 0.5) * Vec3::from(size.mean),
         Shape::Disc { .. } | Shape::Cone { .. } => radius * u.y.sqrt() * round(u.x),
         Shape::Ring { .. } => radius * round(u.x),
-        Shape::Line { length } => (u.x - 0.5) * length * across,
+        Shape::Line { length } => (u.x - 0.5) * length.mean * across,
         Shape::Sphere { hollow, .. } => {
             let height = 1.0 - 2.0 * u.y;
             let outward = height * axis + (1.0 - height * height).sqrt() * round(u.x);
@@ -50,7 +50,7 @@ fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
         Shape::Sheets { count, .. } => {
             let along = u.x * count as f32;
             let from_middle =
-                params.shape[1] * ((along.floor() + 0.25) / (count as f32 - 0.75)).sqrt();
+                params.sheets[1] * ((along.floor() + 0.25) / (count as f32 - 0.75)).sqrt();
             from_middle * round(along.floor() * 0.381_966) + radius * round(along)
         }
     }

@@ -75,7 +75,7 @@ impl Features {
     pub(super) fn birth(self, layer: &Layer) -> Variant {
         let Layer { heading, orbit, flicker, puff, .. } = layer;
         let flags = [heading.is_some(), orbit.is_some(), flicker.is_some(), puff.is_some()];
-        self.variant(ORBIT_CURVE, &flags, shape(&layer.shape).0)
+        self.variant(ORBIT_CURVE, &flags, shape_number(&layer.shape))
     }
 
     pub(super) fn step(self, layer: &Layer, settings: &Settings) -> Variant {
@@ -112,21 +112,24 @@ impl Features {
     }
 }
 
-/// Its number in `birth.wgsl`, and its measures.
-fn shape(shape: &Shape) -> (u32, [f32; 3]) {
+/// As in `birth.wgsl`.
+fn shape_number(shape: &Shape) -> u32 {
     match *shape {
-        Shape::Point => (0, [0.0; 3]),
-        Shape::Box { size } => (1, size),
-        Shape::Disc { .. } => (2, [0.0; 3]),
-        Shape::Ring { .. } => (3, [0.0; 3]),
-        Shape::Sphere { hollow, .. } => (4 + u32::from(hollow), [0.0; 3]),
-        Shape::Cone { angle, .. } => (6, [angle.to_radians().cos(), 0.0, 0.0]),
-        Shape::Line { length } => (7, [length, 0.0, 0.0]),
-        Shape::Sheets { count, radius, within } => {
-            let farthest_centre = if count > 1 { (within - radius.mean).max(0.0) } else { 0.0 };
-            (8, [count as f32, farthest_centre, 0.0])
-        }
+        Shape::Point => 0,
+        Shape::Box { .. } => 1,
+        Shape::Disc { .. } => 2,
+        Shape::Ring { .. } => 3,
+        Shape::Sphere { hollow, .. } => 4 + u32::from(hollow),
+        Shape::Cone { .. } => 6,
+        Shape::Line { .. } => 7,
+        Shape::Sheets { .. } => 8,
     }
+}
+
+fn sheets(shape: &Shape) -> [f32; 4] {
+    let Shape::Sheets { count, radius, within } = *shape else { return [0.0; 4] };
+    let farthest_centre = if count > 1 { (within - radius.mean).max(0.0) } else { 0.0 };
+    [count as f32, farthest_centre, 0.0, 0.0]
 }
 
 pub(super) fn params(layer: &Layer, settings: &Settings) -> (LayerParams, Features) {
@@ -166,7 +169,9 @@ pub(super) fn params(layer: &Layer, settings: &Settings) -> (LayerParams, Featur
         axis: wide(axis.into()),
         across: wide(across.into()),
         second_across: wide(axis.cross(across).into()),
-        shape: wide(shape(&layer.shape).1),
+        measures: wide(layer.shape.measures().mean),
+        measures_variance: wide(layer.shape.measures().variance),
+        sheets: sheets(&layer.shape),
         wind: wide(settings.wind.mean),
         gust: wide(settings.wind.variance),
         radius: pair(layer.shape.radius()),

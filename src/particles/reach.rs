@@ -102,8 +102,8 @@ impl Reach {
             Extent::around(Vec3::ZERO, (Vec3::ONE - axis * axis).max(Vec3::ZERO).map(f32::sqrt));
         let outward = match layer.shape {
             _ if flat || layer.heading.is_some() => across,
-            Shape::Cone { angle, .. } if angle < 90.0 && layer.speed.min() >= 0.0 => across
-                .times(angle.to_radians().sin())
+            Shape::Cone { angle, .. } if angle.max() < 90.0 && layer.speed.min() >= 0.0 => across
+                .times(angle.max().to_radians().sin())
                 .plus(Extent::around(axis, Vec3::ZERO).swept(1.0)),
             _ => ball(1.0),
         };

@@ -36,8 +36,8 @@ pub(super) fn signed(seed: u32) -> f32 {
 }
 
 /// A step for each draw of `layer.wgsl`. The best steps go to the attributes that the layer varies.
-pub(super) fn steps(layer: &Layer) -> [[u32; 4]; 12] {
-    let mut steps = [0; 48];
+pub(super) fn steps(layer: &Layer) -> [[u32; 4]; 13] {
+    let mut steps = [0; 52];
     let varied = steps.iter_mut().zip(varied_draws(layer)).filter(|&(_, varied)| varied);
     for (rank, (step, _)) in varied.enumerate() {
         *step = STEPS.get(rank).copied().unwrap_or_else(|| hash(rank as u32) | 1);
@@ -85,6 +85,7 @@ fn varied_draws(layer: &Layer) -> Vec<bool> {
         maybe(layer.bounce),
         one(layer.streak),
         one(layer.glow),
+        three(layer.shape.measures()),
     ]
     .concat()
 }

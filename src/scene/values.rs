@@ -55,7 +55,7 @@ fn fixed<'a>(node: &'a Node, key: &str) -> Result<&'a Node> {
         && !is_zero(variance)
         && (variance.items().is_empty() || !variance.items().iter().all(is_zero))
     {
-        let help = "write the plain value".to_owned();
+        let help = "it is one value for all particles: write it plainly".to_owned();
         return Err(variance.site.error_with(format!("`{key}` cannot have a variance"), help));
     }
     let Some(mean) = node.get("mean") else { return Ok(node) };

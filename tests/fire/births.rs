@@ -104,6 +104,37 @@ fn every_shape_is_filled_evenly_and_faces_outward() {
 }
 
 #[test]
+fn each_particle_draws_its_own_angle_length_and_edges() {
+    let mut gpu = gpu();
+    for sampling in SAMPLINGS {
+        let mut born = |shape: &str| -> Vec<_> {
+            let sketch = Sketch::new(&format!("burst = {COUNT}; speed = 1; shape = {shape}"));
+            gpu.list(&sketch.sampling(sampling).at(0.0)).iter().map(place_and_velocity).collect()
+        };
+        let cone = born("{ kind = 'cone', radius = 1, angle = { mean = 60, variance = 20 } }");
+        let off_centre = cone.iter().filter(|(place, _)| place.length() > 0.3);
+        let angles = off_centre
+            .map(|(p, out)| (1.0 - (1.0 - out.y) / p.length_squared()).acos().to_degrees());
+        assert_uniform(&angles.map(|angle| (angle - 40.0) / 40.0).collect::<Vec<_>>(), sampling);
+
+        let line = born("{ kind = 'line', length = { mean = 2, variance = 1.5 } }");
+        let cuboid = born("{ kind = 'box', size = { mean = [1, 2, 3], variance = [0, 2, 1] } }");
+        for (particles, axis, edge, variance) in [
+            (&line, 0, 2.0, 1.5),
+            (&cuboid, 0, 1.0, 0.0),
+            (&cuboid, 1, 2.0, 2.0),
+            (&cuboid, 2, 3.0, 1.0),
+        ] {
+            let squares: Vec<_> = particles.iter().map(|(place, _)| place[axis].powi(2)).collect();
+            let farthest = squares.iter().copied().fold(0.0, f64::max).sqrt();
+            assert_near(farthest, (edge + variance) / 2.0, 0.03, sampling);
+            let expected = (edge * edge + variance * variance / 3.0) / 12.0;
+            assert_near(mean(&squares), expected, 0.04, sampling);
+        }
+    }
+}
+
+#[test]
 fn sheets_are_rings_of_equal_share_within_their_circle() {
     let shape = "{ kind = 'sheets', count = 5, radius = 0.1, within = 0.5 }";
     let sketch = Sketch::new(&format!("burst = {COUNT}; speed = 1; shape = {shape}"));

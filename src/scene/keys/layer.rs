@@ -212,12 +212,12 @@ const RADIUS: Spread<f32> = Spread::new(0.25, 0.0);
 pub(in crate::scene) const SHAPES: Choice<Shape> = Choice {
     words: &[
         ("point", Shape::Point),
-        ("box", Shape::Box { size: [0.5; 3] }),
+        ("box", Shape::Box { size: Spread::new([0.5; 3], [0.0; 3]) }),
         ("disc", Shape::Disc { radius: RADIUS }),
         ("ring", Shape::Ring { radius: RADIUS }),
         ("sphere", Shape::Sphere { radius: RADIUS, hollow: false }),
-        ("cone", Shape::Cone { radius: RADIUS, angle: 15.0 }),
-        ("line", Shape::Line { length: 1.0 }),
+        ("cone", Shape::Cone { radius: RADIUS, angle: Spread::new(15.0, 0.0) }),
+        ("line", Shape::Line { length: Spread::new(1.0, 0.0) }),
         ("sheets", Shape::Sheets { count: 6, radius: RADIUS, within: 0.5 }),
     ],
 };

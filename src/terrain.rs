@@ -4,6 +4,14 @@ use std::sync::Arc;
 
 use crate::{Image, grid::Grid};
 
+/// The tallest wall that shadows tell apart, in metres. Mirrored in `stage.wgsl`.
+pub(crate) const TALLEST_WALL: f32 = 12.75;
+
+/// A wall's height in 255ths of [`TALLEST_WALL`].
+pub(crate) fn wall_level(metres: f32) -> u8 {
+    (metres / TALLEST_WALL * 255.0).round() as u8
+}
+
 /// A map, and how its cells look.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Terrain {
@@ -38,6 +46,8 @@ pub(crate) struct TileLayers {
     pub tiles: Vec<Tile>,
     /// Bottom first. Each covers the whole grid, row by row.
     pub layers: Vec<TileLayer>,
+    /// The [`wall_level`] of each cell, row by row. These walls cast shadows, but are drawn flat.
+    pub walls: Vec<u8>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

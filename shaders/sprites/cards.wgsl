@@ -58,7 +58,7 @@ fn fragment(in: Varyings) -> Output {
     let relief = relief_at(place);
     let front = vec3f(-stage.right.z, 0.35, stage.right.x);
     let normal = normalize(front + 1.6 * (stage.right * relief.x * in.mirror - vec3f(0.0, relief.y, 0.0)));
-    let fire = firelight(Receiver(in.position, normal, 0.6, in.position, vec3f(1.0)));
+    let fire = firelight(Receiver(in.position, normal, 0.6, in.position, 0.0, vec3f(1.0)));
     // Whoever holds a torch keeps a face.
     let tempered = fire / (1.0 + 0.12 * luminance(fire));
     let light = stage.ambient + 0.5 * stage.moon + 0.7 * moonlight(normal) + in.exposure * tempered;

@@ -22,14 +22,19 @@ fn ground_light(point: vec2f, normal: vec3f) -> vec3f {
     // The moon's shadows fill the lower half of alpha, and contact shadows the upper.
     var open = 1.0 - 0.62 * saturate(2.0 * shadows.a - 1.0);
     var moonlit = 1.0 - 0.8 * saturate(2.0 * shadows.a);
-    if WALLS {
+    var sunk = 0.0;
+    if WALLS && TILED {
+        // Tiles have their own shading painted in. The first metre of a wall is its face.
+        let cell = clamp(vec2i(floor(point)) + stage.origin, vec2i(0), stage.map_size - 1);
+        sunk = select(0.0, 1.0, textureLoad(heights, cell, 0).x > 0.0);
+    } else if WALLS {
         open *= 1.0 - 0.55 * saturate(wall_near(point));
         let way = TO_MOON.xz / TO_MOON.y;
         let over = max(wall_near(point + 0.6 * way) - 0.6, wall_near(point + 1.3 * way) - 1.3);
         moonlit *= 1.0 - 0.85 * saturate(1.5 * over + 0.2 * saturate(over + 0.6));
     }
     let position = vec3f(point.x, 0.0, point.y);
-    let fire = firelight(Receiver(position, normal, 0.42, position, 1.0 - shadows.rgb));
+    let fire = firelight(Receiver(position, normal, 0.42, position, sunk, 1.0 - shadows.rgb));
     return open * (stage.ambient + moonlit * moonlight(normal) + fire);
 }
 

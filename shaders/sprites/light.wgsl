@@ -6,15 +6,15 @@
 
 const TO_MOON = vec3f(-0.52, 0.78, 0.35);
 
-// The share of a lamp's light that walls let through to a point `away` from it, at `height`.
-fn past_walls(index: u32, range: f32, away: vec2f, height: f32) -> f32 {
+// The share of a lamp's light that walls let through to a receiver whose probe is `away` from it.
+fn past_walls(index: u32, range: f32, away: vec2f, receiver: Receiver) -> f32 {
     let slant = away.y / max(abs(away.x) + abs(away.y), 1e-6);
     let turn = 0.25 * select(1.0 + slant, 3.0 - slant, away.x < 0.0);
-    let polar = vec2f(turn, min(length(away) / range, 1.0));
+    let polar = vec2f(turn, saturate((length(away) - receiver.sunk) / range));
     let texel = vec2f(shadow_corner(index)) + 0.5 + polar * vec2f(stage.shadow_size - 1u);
     let uv = texel / vec2f(textureDimensions(shadow_maps));
     let lit = textureSampleLevel(shadow_maps, bilinear, uv, 0.0);
-    let risen = saturate((height - SHADOW_HEIGHTS.xyz) / (SHADOW_HEIGHTS.yzw - SHADOW_HEIGHTS.xyz));
+    let risen = saturate((receiver.probe.y - SHADOW_HEIGHTS.xyz) / (SHADOW_HEIGHTS.yzw - SHADOW_HEIGHTS.xyz));
     return lit.x + dot(lit.yzw - lit.xyz, risen);
 }
 
@@ -25,6 +25,8 @@ struct Receiver {
     wrap: f32,
     // Where it looks for the shadows of walls, which keeps a wall out of its own.
     probe: vec3f,
+    // Metres nearer to each lamp at which it looks, so that light reaches into a wall drawn flat.
+    sunk: f32,
     // The light that sprites let through, for each channel of lamps.
     past_sprites: vec3f,
 }
@@ -47,7 +49,7 @@ fn firelight(receiver: Receiver) -> vec3f {
         share *= dot(receiver.past_sprites, vec3f(vec3u(lamp.channel) == vec3u(0u, 1u, 2u)));
         if WALLS && index < stage.shadowed {
             let away = receiver.probe.xz - lamp.position.xz;
-            share *= past_walls(index, lamp.range, away, receiver.probe.y);
+            share *= past_walls(index, lamp.range, away, receiver);
         }
         sum += lamp.color * share;
     }

@@ -78,7 +78,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let downward = select(vec3f(0.0, -1.0, 0.0), vec3f(0.0, 0.0, 1.0), is_top);
     let normal = normalize(in.normal + relief.x * rightward + relief.y * downward);
     let probe = in.position + 0.3 * in.normal;
-    let fire = firelight(Receiver(in.position, normal, 0.3, probe, vec3f(1.0)));
+    let fire = firelight(Receiver(in.position, normal, 0.3, probe, 0.0, vec3f(1.0)));
 
     // A worn edge catches the light, and the foot of a wall hides from it.
     let brinks = (vec4u(in.look.y) & vec4u(1u, 2u, 4u, 8u)) != vec4u(0u);

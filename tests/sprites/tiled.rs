@@ -21,6 +21,10 @@ fn texel(tile: u32, x: u32, y: u32) -> [u8; 4] {
 
 /// A map of 4 by 2 cells. Its tileset's second tile turns into the first after half a second.
 fn map(layers: &[[u32; 8]]) -> TempDir {
+    map_with(layers, "")
+}
+
+fn map_with(layers: &[[u32; 8]], objects: &str) -> TempDir {
     let folder = TempDir::new().unwrap();
     let pixels = (0..3 * TILE * TILE).map(|n| texel(n % 48 / TILE, n % TILE, n / 48));
     write_png(folder.path().join("tiles.png"), &Image::new(48, TILE, pixels.collect()).unwrap())
@@ -36,7 +40,7 @@ fn map(layers: &[[u32; 8]]) -> TempDir {
         <tileset firstgid="1" name="t" tilewidth="16" tileheight="16" tilecount="3" columns="3">
         <image source="tiles.png" width="48" height="16"/>
         <tile id="1"><animation><frame tileid="1" duration="500"/><frame tileid="0" duration="250"/></animation></tile>
-        </tileset>{}</map>"#,
+        </tileset>{}{objects}</map>"#,
         layers.iter().map(layer).collect::<String>()
     );
     fs::write(folder.path().join("map.tmx"), text).unwrap();
@@ -79,6 +83,29 @@ fn every_pixel_is_the_tileset_s_through_flips_layers_and_animation() {
             }
         }
     }
+}
+
+/// The share of a fire's light, from cell (0, 0), that a solid second column leaves at `x`.
+fn left_by_solid(properties: &str, x: f64) -> f32 {
+    let column = format!(
+        r#"<objectgroup><object x="16" y="0" width="16" height="32"><properties>
+        <property name="solid" value="true"/>{properties}</properties></object></objectgroup>"#
+    );
+    let [walled, open] = [&column, ""].map(|objects| {
+        let folder = map_with(&[[1; 8]], objects);
+        let map = format!("[map]\nfile = {:?}\n", folder.path().join("map.tmx"));
+        let world = world(&[&map, DARK, &lamp([0.0, 0.6, 0.0]), &from_above([1.5, 0.5], 2.0)], &[]);
+        ground_color(&world, &linear(&world, [256, 128]), [x, 0.0])[0]
+    });
+    walled / open
+}
+
+#[test]
+fn a_solid_cell_is_lit_and_the_cell_behind_it_is_dark() {
+    let [face, behind] = [0.9, 2.0].map(|x| left_by_solid("", x));
+    assert!(face > 0.95 && behind < 0.01, "{face} on the wall, {behind} behind it");
+    let over_water = left_by_solid(r#"<property name="wall" value="0"/>"#, 2.0);
+    assert!(over_water > 0.99, "{over_water}");
 }
 
 #[test]

@@ -21,6 +21,7 @@ pub(super) struct Canvas {
     origin: IVec2,
     size: IVec2,
     solid: Vec<bool>,
+    walls: Vec<u8>,
     layers: Vec<TileLayer>,
     /// Where in `layers` the current layer of the file starts, and its opacity.
     base: usize,
@@ -35,7 +36,17 @@ impl Canvas {
             return Err(format!("it is {x} by {y} cells, but the limit is 1 to {MAX_SIDE} a side"));
         }
         let solid = vec![false; size.element_product() as usize];
-        Ok(Self { origin, size, solid, layers: Vec::new(), base: 0, opacity: 1.0, visits: 0 })
+        let walls = vec![0; solid.len()];
+        Ok(Self {
+            origin,
+            size,
+            solid,
+            walls,
+            layers: Vec::new(),
+            base: 0,
+            opacity: 1.0,
+            visits: 0,
+        })
     }
 
     fn index(&self, cell: IVec2) -> Option<usize> {
@@ -77,37 +88,39 @@ impl Canvas {
         Ok(())
     }
 
-    pub fn block(&mut self, cell: IVec2) {
+    /// Of several walls on one cell, the tallest stands.
+    pub fn block(&mut self, cell: IVec2, wall: u8) {
         if let Some(index) = self.index(cell) {
             self.solid[index] = true;
+            self.walls[index] = self.walls[index].max(wall);
         }
     }
 
     /// Blocks the cells along a polyline, or those whose centres a closed shape covers. A shape
     /// that covers no centre blocks the cell that it is in.
-    pub fn block_shape(&mut self, shape: &Footprint) -> Result<(), String> {
+    pub fn block_shape(&mut self, shape: &Footprint, wall: u8) -> Result<(), String> {
         let covered = if shape.is_closed() {
-            self.block_inside(shape)?
+            self.block_inside(shape, wall)?
         } else {
-            self.block_along(&shape.stops())?
+            self.block_along(&shape.stops(), wall)?
         };
         if !covered {
-            self.block(footprint::cell(shape.position()));
+            self.block(footprint::cell(shape.position()), wall);
         }
         Ok(())
     }
 
-    fn block_along(&mut self, stops: &[IVec2]) -> Result<bool, String> {
+    fn block_along(&mut self, stops: &[IVec2], wall: u8) -> Result<bool, String> {
         for [from, to] in stops.array_windows() {
             self.visit(from.chebyshev_distance(*to).into())?;
             for cell in line(Cell::new(from.x, from.y), Cell::new(to.x, to.y)) {
-                self.block(IVec2::new(cell.x, cell.y));
+                self.block(IVec2::new(cell.x, cell.y), wall);
             }
         }
         Ok(stops.len() > 1)
     }
 
-    fn block_inside(&mut self, shape: &Footprint) -> Result<bool, String> {
+    fn block_inside(&mut self, shape: &Footprint, wall: u8) -> Result<bool, String> {
         let polygon = shape.polygon();
         let last = self.origin + self.size - 1;
         let rows = polygon.iter().map(|&corner| footprint::cell(corner).y);
@@ -120,17 +133,18 @@ impl Canvas {
                 let run = from.max(self.origin.x)..=to.min(last.x);
                 covered |= from <= to;
                 self.visit(run.size_hint().0 as u64)?;
-                run.for_each(|x| self.block(IVec2::new(x, y)));
+                run.for_each(|x| self.block(IVec2::new(x, y), wall));
             }
         }
         Ok(covered)
     }
 
-    pub fn finish(self) -> Result<(Grid, Vec<TileLayer>), String> {
+    /// The grid, the layers and the walls.
+    pub fn finish(self) -> Result<(Grid, Vec<TileLayer>, Vec<u8>), String> {
         let IVec2 { x: width, y: height } = self.size;
         let is_open = |cell: Cell| !self.solid[(cell.y * width + cell.x) as usize];
         let grid =
             Grid::from_fn(width as u32, height as u32, is_open).map_err(|e| e.to_string())?;
-        Ok((grid.with_origin(Cell::new(self.origin.x, self.origin.y)), self.layers))
+        Ok((grid.with_origin(Cell::new(self.origin.x, self.origin.y)), self.layers, self.walls))
     }
 }

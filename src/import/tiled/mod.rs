@@ -12,6 +12,7 @@ mod pictures;
 mod properties;
 mod reader;
 mod screen;
+mod solid;
 mod spawn;
 mod stamp;
 #[cfg(test)]

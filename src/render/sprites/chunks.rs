@@ -51,14 +51,17 @@ impl Chunks {
     pub fn new(terrain: &Arc<Terrain>, art: &Art) -> Self {
         let (cells, legend) = match &terrain.surface {
             Surface::Letters { cells, legend } => (&cells[..], &legend[..]),
-            Surface::Tiles(_) => Default::default(),
+            Surface::Tiles(tiles) => (&tiles.walls[..], &[][..]),
         };
         let prop = |name: &Option<String>| art.sprite(name.as_ref()?);
         let letters: Vec<_> = legend.iter().map(|kind| (kind.wall, prop(&kind.prop))).collect();
         let holds = |&(wall, prop): &(f32, Option<Sprite>)| {
             (u8::from(wall > 0.0) * WALL) | (u8::from(prop.is_some()) * PROP)
         };
-        let holds: Vec<_> = letters.iter().map(holds).collect();
+        let holds: Vec<_> = match terrain.surface {
+            Surface::Letters { .. } => letters.iter().map(holds).collect(),
+            Surface::Tiles(_) => (0..=u8::MAX).map(|level| u8::from(level > 0) * WALL).collect(),
+        };
 
         let grid = &terrain.grid;
         let size = IVec2::new(grid.width() as i32, grid.height() as i32);
@@ -102,7 +105,7 @@ impl Chunks {
 
     pub fn in_view(&self, view: &View) -> Standing {
         let mut standing = Standing::default();
-        if self.any != 0 {
+        if self.any != 0 && matches!(self.terrain.surface, Surface::Letters { .. }) {
             self.search(view, IVec2::ZERO, self.count, &mut standing);
         }
         standing

@@ -15,15 +15,13 @@ use super::{
 use crate::{
     Result, Scene,
     gpu::{Gpu, Resource, Table, Texture},
-    terrain::{CellKind, Surface, Terrain, Tile, TileLayers},
+    terrain::{CellKind, Surface, Terrain, Tile, TileLayers, wall_level},
 };
 
 /// As in `terrain.wgsl`.
 const APRON: f64 = 8.0;
 /// As in `terrain.wgsl`.
 const NOISE_SIDE: i32 = 64;
-/// As in `stage.wgsl`.
-const TALLEST: f32 = 12.75;
 /// Light is found once for each texel, so coarser art is cut finer.
 const LEAST_DENSITY: u32 = 16;
 
@@ -89,14 +87,9 @@ impl Land {
         let size = [side as u32; 2];
         self.keep("noise", gpu.texture_with("noise", size, TextureFormat::Rgba8Unorm, &[&noise])?);
         if self.chunks.has_walls() {
-            let levels: Vec<_> =
-                legend.iter().map(|kind| (kind.wall / TALLEST * 255.0).round() as u8).collect();
+            let levels: Vec<_> = legend.iter().map(|kind| wall_level(kind.wall)).collect();
             let heights: Vec<_> = cells.iter().map(|&cell| levels[usize::from(cell)]).collect();
-            let size = self.size().as_uvec2().into();
-            self.keep(
-                "heights",
-                gpu.texture_with("map", size, TextureFormat::R8Unorm, &[&heights])?,
-            );
+            self.load_walls(gpu, &heights)?;
         }
         let drawn = grounds.iter().filter(|ground| ground.count > 0);
         let sizes = drawn.map(|ground| art.frames[ground.first as usize].size.map(u32::from));
@@ -116,7 +109,16 @@ impl Land {
         let sheet = Sheet::pack("map's tiles", &pictures, gpu.limits.max_texture_dimension_2d)?;
         self.keep("colors", sheet.colors(gpu)?);
         self.tile_frames = sheet.frames;
+        if self.chunks.has_walls() {
+            self.load_walls(gpu, &map.walls)?;
+        }
         Ok(map.cell_size.map(|side| side.max(1)))
+    }
+
+    fn load_walls(&mut self, gpu: &mut Gpu, levels: &[u8]) -> Result<()> {
+        let size = self.size().as_uvec2().into();
+        self.keep("heights", gpu.texture_with("map", size, TextureFormat::R8Unorm, &[levels])?);
+        Ok(())
     }
 
     fn keep(&mut self, name: &'static str, texture: Texture) {

@@ -15,6 +15,7 @@ use super::{
     pictures::{Frames, Pictures},
     properties::Properties,
     reader::Sources,
+    solid::Solid,
     spawn,
     stamp::{self, Cutter, Stamp},
 };
@@ -30,7 +31,7 @@ const MAX_WARNINGS: usize = 100;
 #[derive(Clone, Copy)]
 struct Style {
     visible: bool,
-    solid: bool,
+    solid: Solid,
     opacity: f32,
     /// In pixels.
     offset: DVec2,
@@ -70,12 +71,17 @@ pub(super) fn build(map: &Map, mut sources: Sources) -> Result<TiledMap> {
     for sheet in map.tilesets().iter().filter_map(|tileset| tileset.image.as_ref()) {
         builder.pictures.whole(sheet)?;
     }
-    let plain =
-        Style { visible: true, solid: false, opacity: 1.0, offset: DVec2::ZERO, tint: [255; 4] };
+    let plain = Style {
+        visible: true,
+        solid: Solid::OPEN,
+        opacity: 1.0,
+        offset: DVec2::ZERO,
+        tint: [255; 4],
+    };
     map.layers().try_for_each(|layer| builder.layer(layer, plain))?;
 
     let Builder { canvas, cutter, pictures: Pictures { sources, .. }, mut warnings, .. } = builder;
-    let (grid, layers) = canvas.finish().map_err(|why| sources.fault(why))?;
+    let (grid, layers, walls) = canvas.finish().map_err(|why| sources.fault(why))?;
     let (mut spawns, mut objects) = (Vec::new(), Vec::new());
     for (owner, spawn) in builder.spawns {
         match spawn::obstacle(&spawn, &grid) {
@@ -90,7 +96,7 @@ pub(super) fn build(map: &Map, mut sources: Sources) -> Result<TiledMap> {
         let rest = warnings.drain(MAX_WARNINGS..).count();
         warnings.push(sources.fault(format!("there are {rest} more warnings")));
     }
-    let tiles = TileLayers { cell_size: cell_size.into(), tiles: cutter.tiles, layers };
+    let tiles = TileLayers { cell_size: cell_size.into(), tiles: cutter.tiles, layers, walls };
     let terrain = Terrain { grid, surface: Surface::Tiles(tiles) };
     Ok(TiledMap { terrain, spawns, objects, files: sources.files, warnings })
 }
@@ -115,7 +121,7 @@ impl Builder<'_> {
 
     fn layer(&mut self, layer: Layer, outer: Style) -> Result<()> {
         let owner = format!("layer {}", quoted(&layer.name));
-        let solid = Properties::new([&layer.properties]).flag("solid", outer.solid);
+        let solid = outer.solid.under(&Properties::new([&layer.properties]));
         let tint = layer.tint_color.map_or([255; 4], |c| [c.red, c.green, c.blue, c.alpha]);
         let style = Style {
             visible: outer.visible && layer.visible && layer.opacity > 0.0,

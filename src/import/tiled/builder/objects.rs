@@ -13,6 +13,7 @@ use crate::{
         tiled::{
             footprint::Footprint,
             properties::Properties,
+            solid::Solid,
             spawn::Role,
             stamp::{self, Stamp},
         },
@@ -51,7 +52,6 @@ impl Builder<'_> {
         ];
         let properties =
             Properties::new(inherited.into_iter().flatten().chain([&object.properties]));
-        let solid = properties.flag("solid", style.solid);
         let class = tile
             .as_ref()
             .filter(|_| object.user_type.is_empty())
@@ -72,8 +72,12 @@ impl Builder<'_> {
         }
         // An actor on a solid layer must not wall itself in.
         let is_actor = matches!(role, Some(Role::Squad | Role::Monster));
-        if solid.map_err(|why| self.fault(format!("{owner}: {why}")))? && !is_actor {
-            self.canvas.block_shape(&footprint).map_err(|why| self.fault(why))?;
+        // Nor is a brazier a wall.
+        let wall = if role.is_some() { 0.0 } else { style.solid.wall };
+        let solid = Solid { wall, ..style.solid }.under(&properties);
+        let solid = solid.map_err(|why| self.fault(format!("{owner}: {why}")))?;
+        if let Some(wall) = solid.level().filter(|_| !is_actor) {
+            self.canvas.block_shape(&footprint, wall).map_err(|why| self.fault(why))?;
         }
 
         // The tile of an actor only marks it in the editor.

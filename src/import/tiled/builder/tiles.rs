@@ -17,6 +17,7 @@ use crate::{
             cells::Chunk,
             footprint,
             properties::Properties,
+            solid::Solid,
             stamp::{self, Stamp},
         },
     },
@@ -32,7 +33,8 @@ struct Brush {
     stamp: Rc<Stamp>,
     /// Left to the renderer, so that flipped tiles share their pixels.
     flips: u32,
-    solid: bool,
+    /// The level of its wall, if it is solid.
+    solid: Option<u8>,
 }
 
 impl Builder<'_> {
@@ -50,8 +52,8 @@ impl Builder<'_> {
             brushes.values().flat_map(|brush| brush.stamp.iter()).any(|&(at, _)| at != IVec2::ZERO);
         for (cell, gid) in chunks.iter().flat_map(Chunk::cells) {
             let brush = &brushes[&gid];
-            if brush.solid {
-                self.canvas.block(cell.saturating_add(shift));
+            if let Some(wall) = brush.solid {
+                self.canvas.block(cell.saturating_add(shift), wall);
             }
             if overlaps {
                 waiting.push((cell, gid));
@@ -82,9 +84,11 @@ impl Builder<'_> {
         let tile = tileset.get_tile(id);
         let own = tile.as_ref().map(|tile| &tile.properties);
         let solid =
-            Properties::new([&tileset.properties].into_iter().chain(own)).flag("solid", false);
+            style.solid.under(&Properties::new([&tileset.properties].into_iter().chain(own)));
         let owner = || format!("tile {id} of the tileset {}", quoted(&tileset.name));
-        let solid = solid.map_err(|why| self.fault(format!("{}: {why}", owner())))? || style.solid;
+        let solid = solid.map_err(|why| self.fault(format!("{}: {why}", owner())))?;
+        // A tile cannot open a solid layer, on which any tile may serve as a mark.
+        let solid = Solid { blocks: solid.blocks || style.solid.blocks, ..solid }.level();
 
         let frames = self.pictures.frames(tileset, id)?;
         if !style.visible {

@@ -87,7 +87,7 @@ fn tiles(map: &TiledMap) -> &TileLayers {
 
 /// The topmost pixel that shows at (x, y), drawn as a renderer would.
 fn pixel(map: &TiledMap, x: u32, y: u32) -> Option<[u8; 4]> {
-    let TileLayers { cell_size: [width, height], tiles, layers } = tiles(map);
+    let TileLayers { cell_size: [width, height], tiles, layers, .. } = tiles(map);
     layers.iter().rev().find_map(|layer| {
         let value = layer.cells[(y / height * map.terrain.grid.width() + x / width) as usize];
         let tile = &tiles[(value & (u32::MAX >> 3)).checked_sub(1)? as usize];

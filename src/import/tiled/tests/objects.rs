@@ -108,3 +108,31 @@ fn a_bad_property_names_its_object() {
         );
     }
 }
+
+#[test]
+fn what_is_solid_is_a_wall_of_the_nearest_height_given() {
+    let point = |x: u32, class: &str, pairs: &[(&str, &str)]| {
+        format!(r#"<object type="{class}" x="{x}" y="1">{}<point/></object>"#, properties(pairs))
+    };
+    let objects = [
+        point(1, "", &[]),
+        point(3, "", &[("wall", "0")]),
+        point(5, "", &[("Wall", "99")]),
+        point(7, "fire", &[]),
+        point(9, "", &[("wall", "true")]),
+        point(11, "", &[("solid", "false"), ("wall", "brick")]),
+    ];
+    let fence = properties(&[("solid", "true"), ("wall", "0.5")]);
+    let tiled = layer("", SOLID, &["0,0,0,0,0,0,1"]);
+    let map =
+        loaded(7, 1, &format!("{tiled}<objectgroup>{fence}{}</objectgroup>", objects.concat()));
+    assert_eq!(walls(&map), ["#####.#"]);
+    assert_eq!(tiles(&map).walls, [10, 0, 255, 0, 10, 0, 40]);
+
+    for (value, cause) in [("-1", "0 or more"), ("brick", "brick")] {
+        let object = point(1, "", &[("solid", "true"), ("wall", value)]);
+        let body = format!("{TILESET}<objectgroup>{object}</objectgroup>");
+        let error = Folder::new().load(super::map(1, 1, &body)).unwrap_err();
+        assert!(error.contains("`wall`") && error.contains(cause), "{error}");
+    }
+}

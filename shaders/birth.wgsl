@@ -36,8 +36,7 @@ fn site_in_shape(id: Identity, emitter_seed: u32) -> Site {
     } else if SHAPE == SHAPE_RING {
         return Site(radius * round_axis(u.x), round_axis(u.x));
     } else if SHAPE == SHAPE_CONE {
-        // A GPU's cosine may be off by more than a narrow cone's cap is deep.
-        let half_chord = sin(radians(0.5 * measures.x));
+        let half_chord = sine(min(measures.x / 720.0, 0.25));
         return Site(radius * sqrt(u.y) * round_axis(u.x), on_cap(u.x, u.y, 1.0 - 2.0 * half_chord * half_chord));
     } else if SHAPE == SHAPE_LINE {
         return Site((u.x - 0.5) * measures.x * layer.across.xyz, layer.axis.xyz);

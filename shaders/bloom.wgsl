@@ -26,16 +26,16 @@ fn four_taps(picture: texture_2d<f32>, texel: vec2u, reach: f32) -> vec4f {
 
 fn store(texel: vec2u, light: vec4f) {
     if all(texel < textureDimensions(result)) {
-        textureStore(result, texel, min(light, vec4f(60000.0)));
+        textureStore(result, texel, min(light, vec4f(LARGEST_HALF)));
     }
 }
 
 // From the fire's full picture to a quarter of its size.
 @compute @workgroup_size(8, 8)
 fn gather(@builtin(global_invocation_id) texel: vec3u) {
-    var light = through_medium(min(four_taps(source, texel.xy, 0.25), vec4f(60000.0)));
+    var light = through_medium(finite(four_taps(source, texel.xy, 0.25)));
     if COVERED {
-        let cover = four_taps(covering, texel.xy, 0.25);
+        let cover = finite(four_taps(covering, texel.xy, 0.25));
         light = cover + light * (1.0 - cover.a);
     }
     store(texel.xy, light);

@@ -1,6 +1,8 @@
 // Small functions that any pass may use.
 
 const TAU = 6.2831853;
+// A little under what a 16-bit float can hold.
+const LARGEST_HALF = 60000.0;
 const TWO_TO_MINUS_32 = 2.3283064e-10;
 
 fn hash(value: u32) -> u32 {
@@ -29,6 +31,13 @@ fn word(table: texture_2d<u32>, index: u32) -> u32 {
     let four = entry(table, index / 4u);
     let two = select(four.xy, four.zw, (index & 2u) != 0u);
     return select(two.x, two.y, (index & 1u) != 0u);
+}
+
+// Blending can overflow a 16-bit picture to infinity, which filtering turns into NaN. `min` may
+// let a NaN through, but as integers both lie above every number.
+fn finite(light: vec4f) -> vec4f {
+    let magnitude = bitcast<vec4u>(light) & vec4u(0x7fffffffu);
+    return bitcast<vec4f>(min(magnitude, bitcast<vec4u>(vec4f(LARGEST_HALF))));
 }
 
 fn luminance(color: vec3f) -> f32 {

@@ -54,12 +54,12 @@ fn scene_light(pixel: vec2f) -> vec4f {
     } else {
         light = textureLoad(medium, vec2i(pixel), 0);
     }
-    light = clamp(light, vec4f(0.0), vec4f(60000.0));
+    light = finite(light);
     if SMOKE {
         light = through_medium(light);
     }
     if COVERED {
-        let cover = min(textureLoad(covering, vec2i(pixel), 0), vec4f(60000.0));
+        let cover = finite(textureLoad(covering, vec2i(pixel), 0));
         light = cover + light * (1.0 - cover.a);
     }
     if BLOOM {
@@ -69,7 +69,7 @@ fn scene_light(pixel: vec2f) -> vec4f {
         let behind = textureSampleLevel(backdrop, bilinear, bent, 0.0).rgb;
         light = vec4f(light.rgb + behind * (1.0 - light.a), 1.0);
     }
-    return vec4f(light.rgb * finish.exposure, light.a);
+    return vec4f(min(light.rgb * finish.exposure, vec3f(LARGEST_HALF)), light.a);
 }
 
 @fragment

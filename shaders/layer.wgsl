@@ -201,9 +201,20 @@ fn phase(w: Wave, place: vec3f, tick: u32) -> f32 {
     return dot(w.slope, place) + f32(bitcast<i32>(tick * w.step)) * TWO_TO_MINUS_32;
 }
 
+// For up to a quarter turn either way. A GPU's own may be off by 1/2000, which is more than a
+// narrow cone is deep.
+fn sine(turns: f32) -> f32 {
+    let x = TAU * turns;
+    let xx = x * x;
+    let tail = 1.0 / 5040.0 - xx * (1.0 / 362880.0 - xx / 39916800.0);
+    return x * (1.0 - xx * (1.0 / 6.0 - xx * (1.0 / 120.0 - xx * tail)));
+}
+
 fn round_axis(turns: f32) -> vec3f {
-    let angle = TAU * (turns - round(turns));
-    return cos(angle) * layer.across.xyz + sin(angle) * layer.second_across.xyz;
+    let within = turns - round(turns);
+    let from_side = 0.25 - abs(within);
+    let sideways = sign(within) * sine(0.25 - abs(from_side));
+    return sine(from_side) * layer.across.xyz + sideways * layer.second_across.xyz;
 }
 
 fn orbit_place(id: Identity, age: f32, life: f32) -> vec3f {

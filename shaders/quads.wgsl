@@ -92,5 +92,5 @@ fn fragment(in: Corner) -> @location(0) vec4f {
         alpha /= max(alpha * texel.a, 1.0);
     }
     let light = vec4f(texel.rgb * in.color.rgb, select(0.0, texel.a, SMOKE || COVERS)) * alpha;
-    return min(light, vec4f(60000.0));
+    return min(light, vec4f(LARGEST_HALF));
 }

@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(short, long, value_name = "F.png")]
     output: PathBuf,
     /// Columns and rows, filled row by row
-    #[arg(long, value_name = "CxR", default_value = "8x8", value_parser = values::size)]
+    #[arg(long, value_name = "CxR", default_value = "8x8", value_parser = values::grid)]
     grid: [u32; 2],
     /// One cell, padding included
     #[arg(long, value_name = "WxH", default_value = "256x256", value_parser = values::size)]
@@ -66,9 +66,9 @@ pub fn run(args: &Args) -> Result<()> {
     let mut outputs = Outputs::sparing(scene.files());
     let sheet_file = outputs.claim(&args.output)?;
     let motion_file = outputs.claim_if(args.motion.as_ref())?;
-    let stats_file = outputs.claim_if(args.stats.as_ref())?;
+    let stats_file = outputs.claim_data_if(args.stats.as_ref())?;
     let sidecar = args.sidecar.clone().map_or_else(|| sidecar_beside(&args.output), Ok)?;
-    let sidecar_file = outputs.claim(&sidecar)?;
+    let sidecar_file = outputs.claim_data(&sidecar)?;
 
     let mut headless = args.gpu.open()?;
     let cells = args.grid[0] * args.grid[1];

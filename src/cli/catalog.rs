@@ -17,7 +17,7 @@ const SCHEMA_FILE: &str = "pyrelight.schema.json";
 
 #[derive(clap::Args)]
 pub struct NewArgs {
-    /// The built-in scene to copy; any other name gets a copy of the default scene
+    /// The built-in scene to copy; any other name gets a copy of campfire
     name: PathBuf,
     /// The file to write [default: NAME.toml]
     #[arg(short, long, value_name = "F.toml")]
@@ -59,7 +59,7 @@ pub fn new(args: &NewArgs) -> Result<()> {
         Some(name) => Source::builtin(name)?,
         // With `-o`, the name can mean nothing but a scene.
         None if args.output.is_some() => Source::builtin(&stem)?,
-        None => Source::builtin(&stem).or_else(|_| Source::builtin(Scene::DEFAULT))?,
+        None => Source::builtin(&stem).or_else(|_| Source::builtin("campfire"))?,
     };
 
     let mut outputs = Outputs::sparing(None::<&Path>);

@@ -2,19 +2,21 @@
 
 use std::path::{Path, PathBuf};
 
-use pyrelight::{Result, export, import};
+use pyrelight::{Diagnostic, Result, export, import};
 
 use super::{
+    Status, interrupt,
     output::{Outputs, require_extension},
     terminal,
 };
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .plist, .pex or .json emitter
-    file: PathBuf,
-    /// The scene; its texture goes beside it [default: FILE's name, ending in .toml]
-    #[arg(short, long, value_name = "F.toml")]
+    /// Emitters, as .plist, .pex or .json
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// The scene, or a folder for scenes; a texture goes beside each [default: FILE's name, ending in .toml]
+    #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// Replace files that exist
     #[arg(long)]
@@ -27,18 +29,34 @@ pub struct Args {
     y_down: bool,
 }
 
-pub fn run(args: &Args) -> Result<()> {
-    let here = || Path::new(args.file.file_name().unwrap_or_default()).with_extension("toml");
-    let path = args.output.clone().unwrap_or_else(here);
+pub fn run(args: &Args) -> Result<Status> {
+    let output = args.output.as_deref().unwrap_or(Path::new(""));
+    let is_folder = args.output.is_none() || output.is_dir();
+    if args.files.len() > 1 && !is_folder {
+        let message = "several emitters need a folder to go into, and there is no such folder";
+        return Err(Diagnostic::new(message).in_file(output).into());
+    }
+    let (mut outputs, mut worst) = (Outputs::sparing(&args.files), Status::Done);
+    for file in &args.files {
+        let name = Path::new(file.file_name().unwrap_or_default()).with_extension("toml");
+        let path = if is_folder { output.join(name) } else { output.into() };
+        if let Err(error) = convert(file, &path, args, &mut outputs) {
+            worst = worst.max(Status::report(&error));
+        }
+        interrupt::check()?;
+    }
+    Ok(worst)
+}
+
+fn convert(file: &Path, path: &Path, args: &Args, outputs: &mut Outputs) -> Result<()> {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let mut options = import::Options::default();
     options.y_down = (args.y_up || args.y_down).then_some(args.y_down);
     options.texture_name = Some(format!("{stem}-texture.png"));
-    let imported = import::emitter_with(&args.file, &options)?;
+    let imported = import::emitter_with(file, &options)?;
 
-    let mut outputs = Outputs::sparing([&args.file]);
-    require_extension(&path, &["toml"])?;
-    let scene_file = outputs.claim_new(&path, args.force)?;
+    require_extension(path, &["toml"])?;
+    let scene_file = outputs.claim_new(path, args.force)?;
     // The texture goes first, so that no scene is ever without it.
     if let Some((name, image)) = &imported.texture {
         let texture_file = outputs.claim_new(&path.with_file_name(name), args.force)?;

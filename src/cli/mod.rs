@@ -149,7 +149,7 @@ fn run(command: Command) -> Result<Status> {
         Command::Simulate(args) => simulate::run(&args),
         Command::Bench(args) => bench::run(&args),
         Command::Bake(args) => bake::run(&args),
-        Command::Import(args) => import::run(&args),
+        Command::Import(args) => return import::run(&args),
         Command::List => catalog::list(),
         Command::New(args) => catalog::new(&args),
         Command::Adapters => catalog::adapters(),

@@ -6,7 +6,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use pyrelight::{Diagnostic, Error, Result, export};
+use pyrelight::{Diagnostic, Error, Result, Source, export};
 
 use super::{interrupt, terminal};
 
@@ -37,6 +37,24 @@ impl Outputs {
 
     pub fn claim_if(&mut self, path: Option<&PathBuf>) -> Result<Option<Output>> {
         path.map(|path| self.claim(path)).transpose()
+    }
+
+    /// For the path after a flag such as `--stats`. That reads like a switch, and since the scene
+    /// may be left out, a scene written after it would be taken for the output.
+    pub fn claim_data(&mut self, path: &Path) -> Result<Output> {
+        if is_source(path) {
+            self.unprobed(path)?;
+            let diagnostic =
+                Diagnostic::new("this names a scene or one of its files, not an output");
+            let help =
+                "put the output's name after the flag, as in `scene.toml --stats counts.json`";
+            return Err(diagnostic.in_file(path).with_help(help).into());
+        }
+        self.claim(path)
+    }
+
+    pub fn claim_data_if(&mut self, path: Option<&PathBuf>) -> Result<Option<Output>> {
+        path.map(|path| self.claim_data(path)).transpose()
     }
 
     /// Claims a file that may exist only if `force` is set.
@@ -106,6 +124,14 @@ pub fn require_extension(path: &Path, extensions: &[&str]) -> Result<()> {
     }
     let message = format!("the name of this output must end in .{}", extensions.join(" or ."));
     Err(Diagnostic::new(message).in_file(path).into())
+}
+
+fn is_source(path: &Path) -> bool {
+    match extension(path).as_str() {
+        "toml" | "map" | "scen" | "tmx" | "tmj" | "tsx" | "pex" | "plist" | "png" => true,
+        "json" => path.is_file() && Source::open(path).is_ok(),
+        _ => Source::builtin(&path.to_string_lossy()).is_ok(),
+    }
 }
 
 /// One spelling for all the paths of a file, whether or not it exists yet.

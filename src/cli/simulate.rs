@@ -46,9 +46,9 @@ pub fn run(args: &Args) -> Result<()> {
     let scene = args.scene.load()?;
     let time = args.time.unwrap_or(scene.time());
     let mut outputs = Outputs::sparing(scene.files());
-    let particles_file = outputs.claim_if(args.particles.as_ref())?;
-    let actors_file = outputs.claim_if(args.actors.as_ref())?;
-    let stats_file = outputs.claim_if(args.stats.as_ref())?;
+    let particles_file = outputs.claim_data_if(args.particles.as_ref())?;
+    let actors_file = outputs.claim_data_if(args.actors.as_ref())?;
+    let stats_file = outputs.claim_data_if(args.stats.as_ref())?;
 
     let mut world = World::new(&scene)?;
     let needs_gpu = particles_file.is_some() || stats_file.is_some();

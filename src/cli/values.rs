@@ -12,10 +12,19 @@ use pyrelight::{
 
 type Parsed<T> = Result<T, String>;
 
-/// `WxH`, in pixels or cells.
+/// `WxH`, in pixels.
 pub fn size(text: &str) -> Parsed<[u32; 2]> {
+    sides(text, "640x360")
+}
+
+/// `CxR`, in cells.
+pub fn grid(text: &str) -> Parsed<[u32; 2]> {
+    sides(text, "8x8")
+}
+
+fn sides(text: &str, example: &str) -> Parsed<[u32; 2]> {
     let size: [u32; 2] = pair(&text.to_lowercase().replace('×', "x"), "x")
-        .ok_or("expected two whole numbers with an x between, as in 640x360")?;
+        .ok_or_else(|| format!("expected two whole numbers with an x between, as in {example}"))?;
     if size.iter().all(|side| (1..=MAX_IMAGE_SIDE).contains(side)) {
         Ok(size)
     } else {

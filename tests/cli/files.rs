@@ -154,3 +154,23 @@ mod unix {
         assert!(folder.path("link.png").is_symlink() && folder.image("real.png").width() == 192);
     }
 }
+
+#[test]
+fn a_scene_written_after_a_flag_for_data_is_not_overwritten() {
+    let folder = Folder::new();
+    folder.write("jet.json", crate::import::JET);
+    let before = ["fire.toml", "jet.json"].map(|name| folder.text(name));
+    for flag in [
+        "simulate --particles",
+        "simulate --actors",
+        "render --stats",
+        "bench --trace",
+        "bake -o s.png --stats",
+        "bake -o s.png --sidecar",
+    ] {
+        for scene in ["fire.toml", "jet.json", "torch"] {
+            folder.without_gpu(&format!("{flag} {scene}")).exits(2).says("not an output");
+        }
+    }
+    assert_eq!(["fire.toml", "jet.json"].map(|name| folder.text(name)), before);
+}

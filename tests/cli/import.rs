@@ -67,3 +67,14 @@ fn different_names_get_textures_of_their_own() {
         assert_eq!(folder.image(&format!("{name}-texture.png")).width(), 4);
     }
 }
+
+#[test]
+fn many_emitters_go_into_a_folder_and_a_bad_one_stops_no_other() {
+    let folder = with_jet();
+    folder.write("bad.pex", "nonsense");
+    folder.write("gas.json", JET);
+    folder.run("import jet.json gas.json -o out").exits(2).says("no such folder");
+    fs::create_dir(folder.path("out")).unwrap();
+    folder.run("import jet.json bad.pex gas.json -o out").exits(2).says("bad.pex");
+    assert_eq!(folder.names("out"), ["gas-texture.png", "gas.toml", "jet-texture.png", "jet.toml"]);
+}

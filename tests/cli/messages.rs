@@ -43,7 +43,7 @@ fn bad_usage_names_its_cause() {
         ("render --time 1,5", "decimal point"),
         ("render --frames 5..5", "empty"),
         ("render --frames 0..4000000000", "limit"),
-        ("render -o f.jpg", ".png or .exr"),
+        ("render -o f.jpg", ".png, .exr, .gif or .apng"),
         ("render -o f.png --frames 0..2", "a folder"),
         ("render -o f.gif", "--loop"),
         ("render -o f.gif --loop 1 --fps 60", "at most 50"),

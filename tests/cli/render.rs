@@ -170,3 +170,18 @@ fn stats_are_written_even_if_no_frame_is_missing() {
     folder.ok(&format!("{line} again.json")).says("every frame is already");
     assert_eq!(folder.json("again.json")["alive"], folder.json("first.json")["alive"]);
 }
+
+#[test]
+fn resuming_at_another_size_is_refused() {
+    let folder = Folder::new();
+    folder.ok(&format!("{SMALL} --frames 0..1 -o f"));
+    folder.run("render fire.toml --size 8x8 --frames 0..2 -o f --resume").exits(2).says("48x64");
+    assert_eq!(folder.names("f"), ["00000.png"]);
+}
+
+#[test]
+fn an_animation_whose_loop_cannot_close_gets_a_warning() {
+    let (folder, line) = (Folder::new(), format!("{SMALL} --loop 1 --fps 2 -o f.gif"));
+    assert!(!folder.ok(&line).stderr.contains("warning"));
+    folder.ok(&format!("{line} --set emitter.0.velocity=[0.4,0,0]")).says("does not close");
+}

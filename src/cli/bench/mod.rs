@@ -55,8 +55,8 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let scene = args.scene.load()?;
     let mut outputs = Outputs::sparing(scene.files());
-    let trace_file = outputs.claim_if(args.trace.as_ref())?;
-    let stats_file = outputs.claim_if(args.stats.as_ref())?;
+    let trace_file = outputs.claim_data_if(args.trace.as_ref())?;
+    let stats_file = outputs.claim_data_if(args.stats.as_ref())?;
 
     let mut headless = args.gpu.open()?;
     let whole = run.frames(&mut headless, &scene)?;

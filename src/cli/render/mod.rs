@@ -11,7 +11,7 @@ use std::{
 
 use clap::ValueEnum;
 use pyrelight::{
-    Error, Headless, Result, Scene, Show, World,
+    Diagnostic, Error, Headless, Image, Result, Scene, Show, World,
     export::{self, Picture},
 };
 
@@ -89,7 +89,7 @@ pub fn run(args: &Args) -> Result<()> {
         scene.post_mut().dither = false;
     }
     let mut outputs = Outputs::sparing(scene.files());
-    let stats = outputs.claim_if(args.stats.as_ref())?;
+    let stats = outputs.claim_data_if(args.stats.as_ref())?;
     let shot = Shot {
         size: args.size,
         is_linear: plan.format == Format::Exr,
@@ -125,6 +125,9 @@ impl Job<'_> {
         // Frames are written atomically, so one that is there is whole.
         let is_wanted = |&frame: &u32| !(self.args.resume && path(frame).is_file());
         let missing: Vec<_> = frames.clone().filter(is_wanted).collect();
+        if let Some(present) = frames.clone().find(|frame| !is_wanted(frame)) {
+            self.check_resumed(&path(present))?;
+        }
         let Some(&first) = missing.first() else {
             terminal::note(format_args!("every frame is already in {}", folder.display()));
             return self.report_on(frames.end - 1);
@@ -147,6 +150,17 @@ impl Job<'_> {
         let (written, all) = (missing.len(), frames.len());
         terminal::note(format_args!("wrote {written} of {all} frames to {}", folder.display()));
         stats::report(&mut headless, self.stats.as_ref())
+    }
+
+    fn check_resumed(&self, frame: &Path) -> Result<()> {
+        let Ok(image) = Image::open(frame) else { return Ok(()) };
+        let (width, height) = (image.width(), image.height());
+        if [width, height] == self.shot.size {
+            return Ok(());
+        }
+        let message = format!("the frames that are there are {width}x{height}");
+        let help = "give that `--size`, or leave out `--resume`";
+        Err(Diagnostic::new(message).in_file(frame).with_help(help).into())
     }
 
     /// Writes the counts of a frame that is not to be saved, if they were asked for.
@@ -173,7 +187,16 @@ impl Job<'_> {
         output.write(&bytes)?;
         let (path, megabytes) = (output.path().display(), bytes.len() as f64 / 1e6);
         terminal::note(format_args!("wrote {path}: {} frames, {megabytes:.2} MB", frames.len()));
-        stats::report(&mut headless, self.stats.as_ref())
+        stats::report(&mut headless, self.stats.as_ref())?;
+        let Some(period) = self.args.period else { return Ok(()) };
+        world.seek(f64::from(frames[0]) / fps + period)?;
+        if let Picture::Display(again) = self.shot.take(&mut headless, &world)?
+            && differ(&images[0], &again)
+        {
+            let help = "actors, cameras and moving emitters do not follow the loop";
+            terminal::warn(&Diagnostic::new("the loop does not close").with_help(help));
+        }
+        Ok(())
     }
 
     fn open(&self) -> Result<(Headless, World)> {
@@ -191,4 +214,13 @@ impl Job<'_> {
         });
         Ok((headless, world))
     }
+}
+
+/// By more than rounding would explain.
+fn differ(a: &Image, b: &Image) -> bool {
+    a.pixels()
+        .as_flattened()
+        .iter()
+        .zip(b.pixels().as_flattened())
+        .any(|(a, &b)| a.abs_diff(b) > 16)
 }

@@ -40,7 +40,7 @@ impl Plan {
             ("png", None) => Format::Png,
             ("exr", None) => Format::Exr,
             (_, None) => {
-                let help = "end the name in .png or .exr, or add `--frames A..B` to fill a folder";
+                let help = "end the name in .png, .exr, .gif or .apng, or add `--frames A..B` to fill a folder";
                 return refuse("the output's name does not tell its format", help);
             }
             ("png" | "exr" | "jpg" | "jpeg" | "mp4" | "webm" | "webp" | "mov", _) => {

@@ -1,8 +1,8 @@
 //! Small controls. Each that edits a value says whether it changed it.
 
 use egui::{
-    Align2, Button, Color32, DragValue, Rect, Response, Sense, Shape, TextEdit, TextStyle, Ui,
-    Vec2, WidgetText, pos2, vec2,
+    Align2, Button, Color32, Context, DragValue, Id, Rect, Response, Sense, Shape, TextEdit,
+    TextStyle, Ui, Vec2, WidgetText, pos2, vec2,
 };
 
 use super::{
@@ -41,6 +41,25 @@ pub fn figures(value: f64) -> String {
     (rounded(value, (3 - magnitude).clamp(0, 9)) + 0.0).to_string()
 }
 
+const COMPLAINT: &str = "complaint";
+
+/// The number in `text`, which may end in its unit. Anything else leaves a complaint.
+fn typed(context: &Context, text: &str, unit: &str) -> Option<f64> {
+    let digits = text.trim().trim_end_matches(unit).replace(['_', ' '], "");
+    let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
+    if number.is_none() && !digits.is_empty() {
+        let why = if text.contains(',') { ": write a decimal point, not a comma" } else { "" };
+        let complaint = format!("`{text}` is not a number{why}");
+        context.data_mut(|data| data.insert_temp(Id::unique(COMPLAINT), complaint));
+    }
+    number
+}
+
+/// Why what was just typed into a bar was turned down, if it was.
+pub fn take_complaint(context: &Context) -> Option<String> {
+    context.data_mut(|data| data.remove_temp(Id::unique(COMPLAINT)))
+}
+
 /// A number on a bar: drag it, or click and type.
 pub fn bar(ui: &mut Ui, value: &mut f64, scale: Scale, prefix: &str, width: f32) -> bool {
     let rect = Rect::from_min_size(ui.cursor().min, vec2(width, ROW));
@@ -59,6 +78,7 @@ pub fn bar(ui: &mut Ui, value: &mut f64, scale: Scale, prefix: &str, width: f32)
         "" | "°" => scale.unit.to_owned(),
         unit => format!(" {}", unit.strip_prefix('1').unwrap_or(unit)),
     };
+    let context = ui.ctx().clone();
     let drag = DragValue::new(&mut edited)
         .range(scale.bounds[0]..=scale.bounds[1])
         .clamp_existing_to_range(false)
@@ -66,9 +86,7 @@ pub fn bar(ui: &mut Ui, value: &mut f64, scale: Scale, prefix: &str, width: f32)
         .speed(scale.speed(*value))
         .custom_formatter(|value, _| figures(value))
         // Leaving the text as it was must not round the value.
-        .custom_parser(
-            |text| if text == shown { None } else { text.replace(['_', ' '], "").parse().ok() },
-        )
+        .custom_parser(|text| if text == shown { None } else { typed(&context, text, scale.unit) })
         .prefix(prefix)
         .suffix(suffix)
         .clip_text(true);

@@ -60,20 +60,53 @@ const POINTER: [(&str, &str); 11] = [
     ("Right-click a name", "Reset it to its default"),
 ];
 
-pub fn obey(context: &Context, studio: &mut Studio) {
-    if studio.prompt.is_some() || context.text_edit_focused() {
+/// `deferred` holds a command for one frame, in which a text field hands in its value.
+pub fn obey(context: &Context, studio: &mut Studio, deferred: &mut Option<Command>) {
+    if let Some(command) = deferred.take() {
+        studio.run(command);
+    }
+    if studio.prompt.is_some() {
+        return;
+    }
+    if context.text_edit_focused() {
+        *deferred = finish_typing(context);
         return;
     }
     // In the order of typing, since one slow frame can gather several keys.
     context.input_mut(|input| {
-        input.events.retain(|event| {
-            let &Event::Key { key, pressed: true, modifiers, .. } = event else { return true };
-            let mut bindings = BINDINGS.iter().chain(&ALIASES);
-            let binding =
-                bindings.find(|bound| bound.1 == key && modifiers.matches_logically(bound.0));
-            binding.map(|(_, _, command, _)| studio.run(command.clone())).is_none()
-        });
+        input
+            .events
+            .retain(|event| command_of(event).map(|command| studio.run(command.clone())).is_none());
     });
+}
+
+fn command_of(event: &Event) -> Option<&'static Command> {
+    let &Event::Key { key, pressed: true, modifiers, .. } = event else { return None };
+    let mut bindings = BINDINGS.iter().chain(&ALIASES);
+    let binding = bindings.find(|bound| bound.1 == key && modifiers.matches_logically(bound.0));
+    binding.map(|(_, _, command, _)| command)
+}
+
+/// Turns a key that saves or leaves into Enter, and returns its command.
+fn finish_typing(context: &Context) -> Option<Command> {
+    context.input_mut(|input| {
+        input.events.iter_mut().find_map(|event| {
+            let command = command_of(event).filter(|command| {
+                matches!(
+                    command,
+                    Command::Save | Command::SaveAs | Command::Browse | Command::Leave(_)
+                )
+            })?;
+            *event = Event::Key {
+                key: Key::Enter,
+                physical_key: None,
+                pressed: true,
+                repeat: false,
+                modifiers: PLAIN,
+            };
+            Some(command.clone())
+        })
+    })
 }
 
 /// A command's name, and its key.

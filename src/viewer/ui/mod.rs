@@ -20,7 +20,9 @@ mod viewport;
 
 use egui::{CentralPanel, Frame, Margin, Panel, TextureId, Ui};
 
-use super::studio::Studio;
+use pyrelight::Error;
+
+use super::studio::{Command, Studio};
 
 /// A window narrower than this, in points, has room for the fire alone.
 const ROOM_FOR_INSPECTOR: f32 = 520.0;
@@ -31,6 +33,7 @@ pub struct Panels {
     viewport: viewport::Viewport,
     dialogs: dialogs::Dialogs,
     shows_cost: bool,
+    deferred: Option<Command>,
 }
 
 impl Panels {
@@ -50,7 +53,7 @@ impl Panels {
 
     /// `reference` is the picture at full detail.
     pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio, reference: TextureId) {
-        keys::obey(ui, studio);
+        keys::obey(ui, studio, &mut self.deferred);
         let room = ui.available_size();
         let frame = |x, y| Frame::new().inner_margin(Margin::symmetric(x, y));
         self.shows_cost = false;
@@ -69,6 +72,14 @@ impl Panels {
             dialogs::notices(ui, studio, self.viewport.rect);
         });
         self.dialogs.show(ui, studio);
+        let complaint = controls::take_complaint(ui);
+        if self.deferred.is_some() || complaint.is_some() {
+            ui.request_repaint();
+        }
+        if let Some(complaint) = complaint {
+            self.deferred = None;
+            studio.report::<()>(Err(Error::invalid(complaint)));
+        }
         if !ui.input(|input| input.pointer.any_down()) {
             let outcome = studio.session.end_gesture();
             studio.report(outcome);

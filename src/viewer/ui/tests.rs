@@ -175,3 +175,32 @@ fn a_drag_moves_a_fire_by_its_ring_and_the_camera_elsewhere() {
     assert!(bench.studio.session.world().viewpoint().position[0] < -1.0);
     assert_eq!(bench.studio.session.fire_positions()[0], place);
 }
+
+#[test]
+fn saving_takes_what_is_being_typed_and_a_decimal_comma_is_explained() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("fire.toml");
+    std::fs::write(&path, FIRE).unwrap();
+    let mut bench = Bench::new(Source::open(&path).unwrap());
+    bench.click("Birth");
+    let mut type_and_save = |text: &str| {
+        bench.stroke(PointerButton::Primary, &[bench.find("life") + vec2(140.0, 0.0)]);
+        bench.frame([Event::Text(text.into())]);
+        let (key, modifiers) = (egui::Key::S, egui::Modifiers::COMMAND);
+        bench.frame([Event::Key {
+            key,
+            physical_key: None,
+            pressed: true,
+            repeat: false,
+            modifiers,
+        }]);
+        (0..3).for_each(|_| bench.frame([]));
+        (
+            std::fs::read_to_string(&path).unwrap(),
+            bench.studio.message.as_ref().unwrap().text.clone(),
+        )
+    };
+    let (saved, message) = type_and_save("0,5");
+    assert!(saved == FIRE && message.contains("decimal point"), "{message}");
+    assert!(type_and_save("0.5 s").0.contains("life = 0.5"));
+}

@@ -90,8 +90,11 @@ impl Viewport {
             walk(ui, studio);
             if ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::F)) {
                 let [x, _, z] = studio.session.world().viewpoint().target;
-                let ground = response.hover_pos().and_then(|pointer| lens.ground(pointer));
-                studio.place_fire(ground.unwrap_or([x, 0.0, z]));
+                match response.hover_pos().map_or(Some([x, 0.0, z]), |pointer| lens.ground(pointer))
+                {
+                    Some(ground) => studio.place_fire(ground),
+                    None => studio.say("Point at the ground to place a fire."),
+                }
             }
         }
     }

@@ -1,5 +1,5 @@
 // A particle as it is at the time of the frame, and as one view sees it.
-// Constants: BALLISTIC, MOVING, CARRIED, GLOW, STREAK, CULL, SHOW.
+// Constants: BALLISTIC, MOVING, GREYED, CARRIED, GLOW, STREAK, CULL, SHOW.
 
 struct View {
     // From positions relative to the first camera.
@@ -126,7 +126,12 @@ fn particle_of(member: Member) -> Particle {
 
     p.size = scale * over_life(p.id, CURVE_SIZE, DRAW_SIZE, at, POSITIVE);
     p.alpha = over_life(p.id, CURVE_ALPHA, DRAW_ALPHA, at, vec2f(0.0, layer.ceiling));
-    p.color = color_at(p.id, at) * tint.rgb;
+    p.color = color_at(p.id, at);
+    if GREYED {
+        let grey = vec3f(max(p.color.r, max(p.color.g, p.color.b)));
+        p.color = mix(grey, p.color, bitcast<f32>(member.strand.newborn.w));
+    }
+    p.color *= tint.rgb;
     if GLOW {
         let light = member.strand.light;
         let from_flame = local - vec3f(0.0, light.w, 0.0);

@@ -10,7 +10,7 @@ struct Strand {
     ages: vec4f,
     // The fractions of those two tick counts in 2^-32, the emitter's own clock, ticks to advance.
     clock: vec4u,
-    // First thread of the birth pass, newborn particles, the emitter's seed, unused.
+    // First thread of the birth pass, newborn particles, the emitter's seed, the bits of its saturation.
     newborn: vec4u,
     // First pose, last pose.
     track: vec4u,

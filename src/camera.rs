@@ -23,11 +23,20 @@ pub struct Viewpoint {
     pub fov: f32,
     /// Makes the view orthographic and this many metres high.
     pub ortho: Option<f32>,
+    /// In an orthographic view, the least share of their size at which heights show. At 1, flames
+    /// and walls rise up the screen even from straight above, as in 2D games.
+    pub oblique: f32,
 }
 
 impl Default for Viewpoint {
     fn default() -> Self {
-        Self { position: [0.0, 1.0, 4.0], target: [0.0, 0.8, 0.0], fov: 45.0, ortho: None }
+        Self {
+            position: [0.0, 1.0, 4.0],
+            target: [0.0, 0.8, 0.0],
+            fov: 45.0,
+            ortho: None,
+            oblique: 0.0,
+        }
     }
 }
 
@@ -54,18 +63,20 @@ impl Camera {
         let forward = (DVec3::from(viewpoint.target) - eye).normalize_or(DVec3::NEG_Z);
         let up = if forward.y.abs() > 0.999_999 { DVec3::NEG_Z } else { DVec3::Y };
         let aspect = f64::from(size[0].max(1)) / f64::from(size[1].max(1));
+        let view = look_to_mat4(eye, forward, up);
         let projection = match viewpoint.ortho {
             Some(height) => {
                 let half = DVec2::new(aspect, 1.0) * f64::from(height) / 2.0;
                 let reach = ORTHOGRAPHIC_REACH;
                 directx::orthographic(-half.x, half.x, -half.y, half.y, reach, -reach)
+                    * raise_heights(view, viewpoint.oblique.into())
             }
             None => {
                 let fov = f64::from(viewpoint.fov).to_radians();
                 directx::perspective_infinite_reverse(fov, aspect, NEAR)
             }
         };
-        Self { view: look_to_mat4(eye, forward, up), projection, size }
+        Self { view, projection, size }
     }
 
     /// Width and height in pixels.
@@ -160,6 +171,17 @@ impl Camera {
     fn pixel_of(&self, clip: DVec4) -> DVec2 {
         (DVec2::new(clip.x, -clip.y) / clip.w * 0.5 + 0.5) * self.pixels()
     }
+}
+
+/// A shear of view space that leaves the ground and all depths as they are, and makes a metre of
+/// height rise at least `least` metres on screen.
+fn raise_heights(view: DMat4, least: f64) -> DMat4 {
+    let extra = least - view.y_axis.y;
+    if extra <= 0.0 {
+        return DMat4::IDENTITY;
+    }
+    let height = view.inverse().row(1);
+    DMat4::from_cols(DVec4::X, DVec4::Y + extra * height, DVec4::Z, DVec4::W).transpose()
 }
 
 pub(crate) struct Footprint {

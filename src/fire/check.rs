@@ -23,6 +23,7 @@ impl Emitter {
         Bounds::SIGNED.check_all("rotation", self.rotation)?;
         Bounds::SCALE.check("scale", self.scale)?;
         Bounds::LIGHT.check("intensity", self.intensity)?;
+        Bounds::SHARE.check("saturation", self.saturation)?;
         Bounds::LIGHT.check_all("tint", self.tint)?;
         Bounds::LIGHT.check("light", self.light)?;
         self.check_path()?;

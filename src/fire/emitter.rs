@@ -33,10 +33,15 @@ pub struct Emitter {
     pub scale: f32,
     /// Multiplies the alpha of every layer.
     pub intensity: f32,
+    /// How much of their own colour the layers keep. At 0 they are white, for `tint` to colour.
+    pub saturation: f32,
     /// Multiplies the colour of every layer.
     pub tint: [f32; 3],
     /// Multiplies the light that it casts on the world.
     pub light: f32,
+    /// Picks its flames, together with the seed of the settings. By default it is the number of
+    /// fires spawned before it.
+    pub seed: Option<u64>,
 }
 
 impl Emitter {
@@ -55,8 +60,10 @@ impl Emitter {
             prewarm: false,
             scale: 1.0,
             intensity: 1.0,
+            saturation: 1.0,
             tint: [1.0; 3],
             light: 1.0,
+            seed: None,
         }
     }
 }

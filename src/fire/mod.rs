@@ -172,7 +172,8 @@ impl Fires {
         }
     }
 
-    /// Edits a fire, as if it had always been so. A change of `intensity`, `tint` or `light` alone
+    /// Edits a fire, as if it had always been so. A change of `intensity`, `saturation`, `tint` or
+    /// `light` alone
     /// is free; any other replays its live particles. On an error the fire is left as it was.
     pub fn retune(&mut self, id: FireId, edit: impl FnOnce(&mut Emitter)) -> Result<()> {
         let fire = self.fire_mut(id)?;
@@ -186,8 +187,8 @@ impl Fires {
         } else if old.rotation != new.rotation {
             fire.moves.iter_mut().for_each(|waypoint| waypoint.rotation = new.rotation);
         }
-        let recoloured =
-            Emitter { intensity: new.intensity, tint: new.tint, light: new.light, ..old };
+        let Emitter { intensity, saturation, tint, light, .. } = *new;
+        let recoloured = Emitter { intensity, saturation, tint, light, ..old };
         if !Arc::ptr_eq(&recoloured.effect, &new.effect) || recoloured != *new {
             fire.revision = new_revision();
         }

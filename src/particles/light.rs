@@ -147,7 +147,9 @@ impl Glow {
         let emitter = &fire.emitter;
         let centre = self.moment / self.intensity.max_element().max(1e-20);
         let gain = Vec3::from(emitter.tint) * emitter.intensity * emitter.scale.powi(2);
-        ((self.intensity * gain).min(BRIGHTEST), centre * emitter.scale)
+        let grey = Vec3::splat(self.intensity.max_element());
+        let intensity = grey * (1.0 - emitter.saturation) + self.intensity * emitter.saturation;
+        ((intensity * gain).min(BRIGHTEST), centre * emitter.scale)
     }
 
     pub fn light(&self, id: FireId, fire: &Fire, time: f64) -> Option<Light> {

@@ -155,7 +155,12 @@ impl Ring {
                 self.weight as f32 * stream.intensity,
             ],
             clock: [age as u32, interval as u32, clock, advance],
-            newborn: [0, (end - born.max(oldest)).max(0) as u32, stream.fire_seed, 0],
+            newborn: [
+                0,
+                (end - born.max(oldest)).max(0) as u32,
+                stream.fire_seed,
+                stream.saturation.to_bits(),
+            ],
             track: [first_pose as u32, last_pose as u32, 0, 0],
             origin: (stream.position - roster.anchor).as_vec3().extend(stream.growth).into(),
             tint: stream.tint.extend(stream.share() as f32).into(),

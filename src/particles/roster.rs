@@ -42,6 +42,7 @@ pub(crate) struct Stream {
     pub bounds: [DVec3; 2],
     pub scale: f32,
     pub intensity: f32,
+    pub saturation: f32,
     pub tint: Vec3,
     /// The fire's intensity and the height of its centre, if the layer reflects it.
     pub light: [f32; 4],
@@ -75,12 +76,12 @@ pub(crate) struct Roster {
     pub budget_share: f64,
 }
 
-fn fire_seed(fires: &Fires, id: FireId) -> u32 {
-    mix(mix(0, fires.settings().seed), id.0)
+fn fire_seed(fires: &Fires, (id, fire): (FireId, &Fire)) -> u32 {
+    mix(mix(0, fires.settings().seed), fire.emitter.seed.unwrap_or(id.0))
 }
 
 fn glow(fires: &Fires, (id, fire): (FireId, &Fire), plans: &[Arc<LayerPlan>], time: f64) -> Glow {
-    let (now, seed) = (fires.settings().tick_at(time), fire_seed(fires, id));
+    let (now, seed) = (fires.settings().tick_at(time), fire_seed(fires, (id, fire)));
     let mut glow = Glow::default();
     for plan in plans {
         schedule((fire, seed), plan, fires.settings(), now.0, |b| {
@@ -168,7 +169,7 @@ impl Roster {
         let first_pose = self.poses.len();
         let count = plans.iter().map(needed).max().unwrap_or(0);
         poses::append(&mut self.poses, track, position, (self.tick, settings.tick_rate), count);
-        let fire_seed = fire_seed(fires, id);
+        let fire_seed = fire_seed(fires, (id, fire));
         for plan in plans {
             let poses = first_pose..self.poses.len().min(first_pose + needed(plan));
             let coasting = plan.reach.coasting / emitter.scale;
@@ -198,6 +199,7 @@ impl Roster {
                     bounds,
                     scale: emitter.scale,
                     intensity: emitter.intensity,
+                    saturation: emitter.saturation,
                     tint: emitter.tint.into(),
                     light: [0.0; 4],
                     moving: !track.is_still(),

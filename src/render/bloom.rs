@@ -12,6 +12,19 @@ use crate::{
 const COARSEST_ROWS: u32 = 8;
 /// The share of the glow from one level on that comes from that level itself.
 const OWN_SHARE: f32 = 0.3;
+/// Only this many of the coarsest levels shine, so the glow has one shape at every size.
+const SHINING_LEVELS: i32 = 5;
+/// With fewer rows, the finest level's texels would show.
+const FINEST_ROWS: u32 = 80;
+/// The most by which the finest level is smaller than the picture: four taps read that many texels.
+const MOST_SHRINK: u32 = 4;
+
+/// Of `level` among `count`. The finest takes the shares of any finer ones that are missing.
+fn own_share(level: usize, count: usize) -> f32 {
+    let coarser = (count - level - 1) as i32;
+    let stands_for = SHINING_LEVELS - coarser;
+    1.0 - (1.0 - OWN_SHARE).powi(stands_for.clamp(0, if level == 0 { i32::MAX } else { 1 }))
+}
 
 #[derive(Default)]
 pub(super) struct Bloom {
@@ -26,11 +39,12 @@ impl Bloom {
         medium: &Texture,
         covering: Option<&Texture>,
     ) -> Result<Resource> {
-        let count = (medium.size()[1] / 4 / COARSEST_ROWS).max(2).ilog2() + 1;
+        let shrink = 1 << (medium.size()[1] / FINEST_ROWS).clamp(1, MOST_SHRINK).ilog2();
+        let count = (medium.size()[1] / shrink / COARSEST_ROWS).max(2).ilog2() + 1;
         self.levels.resize_with(count as usize, Default::default);
         let mut levels = Vec::new();
         for (level, slots) in self.levels.iter_mut().enumerate() {
-            let size = medium.size().map(|side| side.div_ceil(4 << level));
+            let size = medium.size().map(|side| side.div_ceil(shrink << level));
             let (format, usage) = (TextureFormat::Rgba16Float, TextureUsages::STORAGE_BINDING);
             let [down, up] = slots
                 .each_mut()
@@ -40,12 +54,18 @@ impl Bloom {
         let shared = [
             ("bilinear", commands.gpu.bilinear()),
             ("covering", covering.map_or_else(|| commands.gpu.blank(), Resource::from)),
-            ("glow", commands.gpu.uniform(&Glow { weights: [OWN_SHARE, 1.0 - OWN_SHARE] })),
         ];
-        let run = |pass: &mut ComputePass<'_>, entry, [source, coarser, result]: [&Texture; 3]| {
-            let own =
-                [("source", source.into()), ("coarser", coarser.into()), ("result", result.into())];
-            let variant = Variant::of(&[entry == "gather" && covering.is_some()]);
+        let run = |pass: &mut ComputePass<'_>,
+                   (entry, level),
+                   [source, coarser, result]: [&Texture; 3]| {
+            let share = own_share(level, levels.len());
+            let own = [
+                ("source", source.into()),
+                ("coarser", coarser.into()),
+                ("result", result.into()),
+                ("glow", pass.gpu.uniform(&Glow { weights: [share, 1.0 - share] })),
+            ];
+            let variant = Variant::of(&[entry == "gather" && covering.is_some(), level > 0]);
             pass.dispatch(
                 (&BLOOM, entry),
                 variant,
@@ -55,12 +75,12 @@ impl Bloom {
         };
         let mut coarser = levels[levels.len() - 1].0;
         commands.compute("bloom", |pass| {
-            run(pass, "gather", [medium, medium, levels[0].0])?;
+            run(pass, ("gather", 0), [medium, medium, levels[0].0])?;
             for pair in levels.windows(2) {
-                run(pass, "shrink", [pair[0].0, medium, pair[1].0])?;
+                run(pass, ("shrink", 0), [pair[0].0, medium, pair[1].0])?;
             }
-            for &(down, up) in levels.iter().rev().skip(1) {
-                run(pass, "enlarge", [down, coarser, up])?;
+            for (level, &(down, up)) in levels.iter().enumerate().rev().skip(1) {
+                run(pass, ("enlarge", level), [down, coarser, up])?;
                 coarser = up;
             }
             Ok(())

@@ -8,7 +8,7 @@ use super::{
     Renderer, Show,
     layout::Row,
     programs::CENSUS,
-    sight::{is_moving, look},
+    sight::{Traits, look},
 };
 use crate::{Result, gpu::Readback};
 
@@ -139,8 +139,8 @@ impl Renderer {
         if batches.is_empty() || frame.cameras.is_empty() {
             return Ok(vec![T::zeroed(); bytes as usize / size_of::<T>()]);
         }
-        let moving: Vec<bool> =
-            frame.simulation.batches.iter().map(|b| is_moving(b, &frame.roster)).collect();
+        let traits: Vec<_> =
+            frame.simulation.batches.iter().map(|b| Traits::of(b, &frame.roster)).collect();
         let recorded = frame.has_record(0, frame.keys[0]);
         // Not a part of the frame, so not among its timings.
         let timer = self.gpu.timer.take();
@@ -156,7 +156,7 @@ impl Renderer {
                 batches.into_iter().try_for_each(|index| {
                     let batch = &sight.simulation.batches[index];
                     let variant =
-                        look(batch, moving[index], sight.cull && recorded, Show::Fire, &[]);
+                        look(batch, traits[index], sight.cull && recorded, Show::Fire, &[]);
                     let resources =
                         [&own[..], &batch.resources, &sight.simulation.resources, &sight.resources];
                     pass.dispatch((&CENSUS, entry), variant, &resources, batch.groups())

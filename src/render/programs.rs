@@ -12,7 +12,7 @@ macro_rules! particle_program {
         program!(
             $name,
             ["common.wgsl", "words.wgsl", "layer.wgsl", "pool.wgsl", "forces.wgsl", "particle.wgsl", $($file),+],
-            &["EVEN", "BALLISTIC", "VARYING_FORCES", "MOVING", "CARRIED", "GLOW", "STREAK", "CULL" $(, $flag)*],
+            &["EVEN", "BALLISTIC", "VARYING_FORCES", "MOVING", "GREYED", "CARRIED", "GLOW", "STREAK", "CULL" $(, $flag)*],
             &["KEY_COUNTS", "VARYING_CURVES", "SHOW"]
         )
     };
@@ -45,7 +45,7 @@ pub(super) static RESOLVE: Program = program!(
 pub(super) static SURFACES: Program =
     program!("surfaces", ["common.wgsl", "surfaces.wgsl"], &[], &[]);
 pub(super) static BLOOM: Program =
-    program!("bloom", ["common.wgsl", "bloom.wgsl"], &["COVERED"], &[]);
+    program!("bloom", ["common.wgsl", "bloom.wgsl"], &["COVERED", "ROUND"], &[]);
 pub(super) static COMPOSITE: Program = program!(
     "composite",
     ["common.wgsl", "composite.wgsl"],

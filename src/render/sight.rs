@@ -21,6 +21,10 @@ const BLUR_MARGIN: f64 = 4.0;
 const CROWDED: f64 = 1.0;
 /// A particle no wider than this many pixels lights about one.
 const ONE_PIXEL: f32 = 3.5;
+/// The most texels of its plane that a particle is wide.
+const TEXELS_ACROSS: f32 = 9.0;
+/// A layer of no more particles than this, such as a flash, shows the outline of each.
+const FEW: f64 = 16.0;
 
 /// Mirrored in `deposit.wgsl`.
 const MOST_STREAK_POINTS: f64 = 48.0;
@@ -78,7 +82,7 @@ pub(super) struct Sighting<'a> {
     wide_streams: Vec<usize>,
     /// Roughly the pixels that its quads would cover, and the sums that its splat would add to.
     fragments: f64,
-    moving: bool,
+    traits: Traits,
 }
 
 /// What the passes of one view share.
@@ -96,7 +100,7 @@ pub(super) struct Sight<'a> {
 impl Sight<'_> {
     /// The variant of a particle program, given its own `flags`.
     pub fn variant(&self, sighting: &Sighting<'_>, flags: &[bool]) -> Variant {
-        look(sighting.batch, sighting.moving, self.cull, self.show, flags)
+        look(sighting.batch, sighting.traits, self.cull, self.show, flags)
     }
 
     /// Refuses a view that would keep the GPU busy until the driver resets the GPU.
@@ -126,14 +130,35 @@ pub(super) fn can_cull(batch: &Batch) -> bool {
     layer.blend == Blend::Add && !layer.display
 }
 
-pub(super) fn is_moving(batch: &Batch, roster: &Roster) -> bool {
-    batch.streams.iter().any(|&stream| roster.streams[stream].moving)
+/// What any of a batch's emitters asks of the shaders.
+#[derive(Clone, Copy)]
+pub(super) struct Traits {
+    moving: bool,
+    greyed: bool,
 }
 
-pub(super) fn look(batch: &Batch, moving: bool, cull: bool, show: Show, flags: &[bool]) -> Variant {
+impl Traits {
+    pub fn of(batch: &Batch, roster: &Roster) -> Self {
+        let streams = || batch.streams.iter().map(|&stream| &roster.streams[stream]);
+        Self {
+            moving: streams().any(|stream| stream.moving),
+            greyed: streams().any(|stream| stream.saturation < 1.0),
+        }
+    }
+}
+
+pub(super) fn look(
+    batch: &Batch,
+    traits: Traits,
+    cull: bool,
+    show: Show,
+    flags: &[bool],
+) -> Variant {
     let (layer, params) = (batch.plan.layer(), &batch.plan.params);
     let (glow, streak) = (params.glow != [0.0; 2], params.streak != [0.0; 2]);
-    let shared = [moving, layer.turbulence.is_some(), glow, streak, cull && can_cull(batch)];
+    let Traits { moving, greyed } = traits;
+    let shared =
+        [moving, greyed, layer.turbulence.is_some(), glow, streak, cull && can_cull(batch)];
     batch.plan.features.look(&[&shared, flags].concat(), show as u32)
 }
 
@@ -179,13 +204,16 @@ impl<'a> Sighting<'a> {
             // The blur reaches about a width. The bounds allow for that, but not for growth.
             let margin = BLUR_MARGIN + f64::from(widest - widest / stream.growth);
             (first, last) = (first.min(seen.first - margin), last.max(seen.last + margin));
-            let reflected =
-                plan.params.glow[0] * stream.light[0] / stream.light[3].powi(2).max(1e-6);
+            // As in `particle.wgsl`, for the size that gives a texel most.
+            let filling = TEXELS_ACROSS / stream.magnification as f32;
+            let size = filling.max(plan.sizes.0 * stream.scale).min(plan.sizes.1 * stream.scale);
+            let spread = stream.light[3].powi(2) + 0.25 * size * size;
+            let reflected = plan.params.glow[0] * stream.light[0] / spread.max(1e-6);
             let peak =
                 plan.peak * stream.intensity * (stream.tint.max_element().max(1.0) + reflected);
             let peak = if debug { 4.0 * stream.intensity.max(1.0) } else { peak };
-            // A plane's texel is at least a ninth of the width of the particles in it.
-            let texels = (widest / stream.growth).powi(2).min(81.0) * std::f32::consts::PI / 12.0;
+            let across = (widest / stream.growth).min(TEXELS_ACROSS);
+            let texels = across * across * std::f32::consts::PI / 12.0;
             let piled = stream.particles * f64::from(peak * texels);
             // Any one stream may be squeezed into a line; the rest lie on it as they are spread.
             let across = (2.0 * stream.width.max(1.0) / stream.pixels.sqrt()).min(1.0);
@@ -205,8 +233,11 @@ impl<'a> Sighting<'a> {
         let [first, last] =
             [first, last].map(|corner| corner.clamp(DVec2::ZERO, screen).as_ivec2());
         wide_streams.sort_unstable();
+        // The splat's outline is squarish, and so few cost the rasteriser little.
+        let is_sparse = batch.streams.iter().all(|&stream| roster.streams[stream].particles <= FEW);
         let splat = sheet == Sheet::Medium
             && draw != Draw::Quads
+            && !(draw == Draw::Auto && is_sparse && widths[1] > ONE_PIXEL)
             && (layer.texture.is_none() || debug)
             && !(has_depth && widths[0] > WIDEST_SPLAT_NEAR_DEPTH);
         let covered = f64::from((last - first + 1).element_product()).min(bulk);
@@ -224,7 +255,7 @@ impl<'a> Sighting<'a> {
             wide_streams,
             fragments: f64::from(quads) * covers + f64::from(splat) * taps,
             most_light: most_light + squeezed,
-            moving: is_moving(batch, roster),
+            traits: Traits::of(batch, roster),
         })
     }
 

@@ -3,16 +3,24 @@
 use glam::DVec3;
 
 use super::{emitters::check_rising, keys::CameraKeys, model::CameraRig, node::Node, terrain};
-use crate::{Result, Viewpoint, grid::Grid, limits::MIN_REPEAT};
+use crate::{
+    Result, Viewpoint,
+    limits::MIN_REPEAT,
+    terrain::{Surface, Terrain},
+};
 
 /// From the target to a camera that looks down from the south.
 const THREE_QUARTER: DVec3 = DVec3::new(0.0, 12.0, 12.0);
+/// The same for a Tiled map, whose art is drawn to be seen square on.
+const TOP_DOWN: DVec3 = DVec3::new(0.0, 50.0, 0.0);
+/// The metres that a top-down view of a leader spans.
+const FOLLOWING_HEIGHT: f64 = 15.0;
 
 /// `node` is `[camera]`, if the scene has it.
 pub(super) fn rig(
     keys: CameraKeys,
     node: Option<&Node>,
-    grid: Option<&Grid>,
+    terrain: Option<&Terrain>,
     squads: usize,
 ) -> Result<CameraRig> {
     let mut rig = keys.rig;
@@ -20,7 +28,8 @@ pub(super) fn rig(
     if let Some(node) = node {
         rig.follow = keys.follow.among(squads, node.nearest("follow"))?;
     }
-    if let Some(grid) = grid {
+    if let Some(Terrain { grid, surface }) = terrain {
+        let is_flat = matches!(surface, Surface::Tiles(_));
         if squads > 0 && !["follow", "position", "target", "keys"].into_iter().any(has) {
             rig.follow = Some(0);
         }
@@ -29,7 +38,16 @@ pub(super) fn rig(
             rig.viewpoint.target = [x, 0.0, z];
         }
         if !has("position") {
-            rig.viewpoint.position = (DVec3::from(rig.viewpoint.target) + THREE_QUARTER).into();
+            let is_top_down = is_flat && !has("fov") && !has("keys");
+            let arm = if is_top_down { TOP_DOWN } else { THREE_QUARTER };
+            rig.viewpoint.position = (DVec3::from(rig.viewpoint.target) + arm).into();
+            if is_top_down && !has("ortho") {
+                let height = rig.follow.map_or(terrain::whole_view(grid), |_| FOLLOWING_HEIGHT);
+                rig.viewpoint.ortho = Some(height as f32);
+            }
+        }
+        if is_flat && !has("oblique") {
+            rig.viewpoint.oblique = 1.0;
         }
     }
     let Some(node) = node else { return Ok(rig) };
@@ -47,6 +65,7 @@ pub(super) fn rig(
             target: if node.has("target") { given.target } else { last.target },
             fov: if node.has("fov") { given.fov } else { last.fov },
             ortho: if node.has("ortho") { given.ortho } else { last.ortho },
+            ..last
         };
         check_direction(&last, node)?;
         key.viewpoint = last;

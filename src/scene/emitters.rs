@@ -16,6 +16,9 @@ use crate::{
     limits::{MAX_EMITTERS, MAX_SCENE_LAYERS, MAX_TIME, MAX_WAYPOINTS},
 };
 
+/// A map's fires have seeds of their own, which the scene's other fires do not shift.
+const FIRST_MAP_SEED: u64 = 1 << 32;
+
 /// The fires placed so far, and what they have used of the limits.
 pub(super) struct Emitters<'a> {
     pub placed: Vec<PlacedEmitter>,
@@ -51,13 +54,20 @@ impl<'a> Emitters<'a> {
         self.push(PlacedEmitter { emitter, carrier, prop }, keys.grid.as_ref(), node)
     }
 
-    /// Adds a fire from the map that `node` names.
-    pub fn add_from_map(&mut self, fire: &Fire, effect: Arc<Effect>, node: &Node) -> Result<()> {
+    /// Adds the `index`-th fire of the map that `node` names.
+    pub fn add_from_map(
+        &mut self,
+        (index, fire): (u64, &Fire),
+        effect: Arc<Effect>,
+        node: &Node,
+    ) -> Result<()> {
         let prop = match fire.prop.clone() {
             None => default_prop(&effect),
             written => self.sprites.find_optional(written, &node.site)?,
         };
-        let emitter = Emitter { scale: fire.scale, ..Emitter::new(effect, fire.position) };
+        let &Fire { position, scale, intensity, light, .. } = fire;
+        let seed = Some(FIRST_MAP_SEED + index);
+        let emitter = Emitter { scale, intensity, light, seed, ..Emitter::new(effect, position) };
         self.push(PlacedEmitter { emitter, carrier: None, prop }, None, node)
     }
 
@@ -76,7 +86,10 @@ impl<'a> Emitters<'a> {
             .map_err(|fault| variance.site.error(fault.message))?;
         for cell in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])) {
             let mut copy = original.clone();
-            scatter(&mut copy.emitter, grid, cell, draws(self.seed, self.placed.len()));
+            let in_grid = u64::from(cell[1] * columns + cell[0]);
+            copy.emitter.seed = emitter.seed.map(|seed| seed.wrapping_add(in_grid));
+            let number = copy.emitter.seed.unwrap_or(self.placed.len() as u64);
+            scatter(&mut copy.emitter, grid, cell, draws(self.seed, number));
             copy.emitter.check_keys().map_err(|fault| {
                 node.nearest("grid").site.error(format!("in one copy, {}", fault.message))
             })?;
@@ -157,14 +170,15 @@ fn scatter(emitter: &mut Emitter, grid: &Scatter, cell: [u32; 2], draws: [f64; 4
 
 /// Four numbers in 0..1 for one emitter, by SplitMix64. Stored scenes depend on them, so they come
 /// from no generator that might change.
-fn draws(seed: u64, emitter: usize) -> [f64; 4] {
+fn draws(seed: u64, emitter: u64) -> [f64; 4] {
     let mix = |state: u64| {
         let state = (state ^ (state >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let state = (state ^ (state >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
         state ^ (state >> 31)
     };
     std::array::from_fn(|draw| {
-        let step = ((4 * emitter + draw + 1) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let count = emitter.wrapping_mul(4).wrapping_add(draw as u64 + 1);
+        let step = count.wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mix(mix(seed).wrapping_add(step)) >> 11) as f64 / (1_u64 << 53) as f64
     })
 }

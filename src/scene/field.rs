@@ -159,9 +159,16 @@ pub(super) fn check_keys(node: &Node, table: &str, known: &[&str]) -> Result<()>
         None => Ok(()),
         Some(entry) => Err(entry.site.error_with(
             format!("unknown key {} in `{table}`", quoted(&entry.key)),
-            choices(&entry.key, known),
+            misplaced(&entry.key).or_else(|| choices(&entry.key, known)),
         )),
     }
+}
+
+/// In TOML a key belongs to the header above it, which surprises people who add one at the end.
+fn misplaced(key: &str) -> Option<String> {
+    let key =
+        ["format", "tick_rate", "wind", "background"].into_iter().find(|top| same(top, key))?;
+    Some(format!("`{key}` is a key of the whole scene: move it above the first `[header]`"))
 }
 
 pub(super) fn read_fields(node: &Node, table: &str, fields: Vec<Field<'_>>) -> Result<()> {

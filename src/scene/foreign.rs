@@ -33,6 +33,8 @@ pub(super) struct Fire {
     pub effect: String,
     pub position: [f64; 3],
     pub scale: f32,
+    pub intensity: f32,
+    pub light: f32,
     pub prop: Option<String>,
     pub object: Object,
 }
@@ -99,8 +101,16 @@ mod importers {
         for (spawn, name) in spawns.into_iter().zip(objects) {
             let object = Object { file: path.into(), name };
             match spawn {
-                Spawn::Fire { effect, position, scale, prop } => {
-                    map.fires.push(Fire { effect, position, scale, prop, object });
+                Spawn::Fire { effect, position, scale, intensity, light, prop } => {
+                    map.fires.push(Fire {
+                        effect,
+                        position,
+                        scale,
+                        intensity,
+                        light,
+                        prop,
+                        object,
+                    });
                 }
                 Spawn::Squad(squad) => {
                     map.squads.push(squad);

@@ -29,7 +29,11 @@ impl Inputs {
         let path = files::resolve(folder, written);
         if written.is_empty() || !path.exists() {
             let message = format!("there is no file {}", quoted(&path.to_string_lossy()));
-            let help = neighbour_of(&path)
+            let escaped = "in double quotes a backslash starts an escape: write `/` in its place";
+            let help = written
+                .contains(char::is_control)
+                .then(|| escaped.to_owned())
+                .or_else(|| neighbour_of(&path))
                 .unwrap_or_else(|| "a path is relative to the file that holds it".into());
             return Err(site.error_with(message, help));
         }

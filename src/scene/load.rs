@@ -9,11 +9,11 @@ use super::{
     effects::{self, Library},
     emitters::{self, Emitters},
     field::{Rule, read_new},
+    idle,
     inputs::Inputs,
     keys::{FORMAT, SceneKeys},
     node::{Data, Node},
     terrain,
-    words::same,
 };
 use crate::Result;
 
@@ -51,7 +51,6 @@ pub(super) fn scene(source: &Source, tree: &Node) -> Result<Scene> {
     inputs.record(source.file.iter().chain(&source.texture_file).cloned());
     inputs.warnings.clone_from(&source.warnings);
 
-    let has_effects = !keys.effects.0.is_empty();
     let mut library = Library::new(effects::build_all(tree, keys.effects.0, source, &mut inputs)?);
     let atlas =
         keys.atlas.map(|atlas| atlas::load(atlas, tree.nearest("atlas"), folder, &mut inputs));
@@ -79,35 +78,21 @@ pub(super) fn scene(source: &Source, tree: &Node) -> Result<Scene> {
             library.find(&keys.effect, folder, &node.nearest("effect").site, &mut inputs)?;
         emitters.add(keys, effect, node)?;
     }
-    for fire in fires {
+    for (index, fire) in (0..).zip(fires) {
         let (folder, node) = (map_folder.as_deref().unwrap_or(folder), map_node.nearest("file"));
         let effect = library.find(&fire.effect, folder, &node.site, &mut inputs);
-        let added = effect.and_then(|effect| emitters.add_from_map(&fire, effect, node));
+        let added = effect.and_then(|effect| emitters.add_from_map((index, &fire), effect, node));
         added.map_err(|error| fire.object.blame(error, &node.site))?;
     }
     let emitters = emitters.placed;
-    if has_effects && emitters.is_empty() {
-        let warning = tree.nearest("effect").site.diagnostic("no emitter burns this effect");
-        inputs.warnings.push(warning.with_help("add an `[[emitter]]` that names it"));
-    }
 
-    for entry in tree.get("effect").into_iter().flat_map(Node::entries) {
-        let is_burnt =
-            || emitters.iter().any(|placed| same(&placed.emitter.effect.name, &entry.key));
-        // A file may keep effects for other scenes, but an override is meant for this one.
-        if entry.site.document.file.is_none() && !emitters.is_empty() && !is_burnt() {
-            inputs.warnings.push(entry.site.diagnostic("no emitter burns this effect"));
-        }
-    }
-
-    let grid = terrain.as_ref().map(|terrain| &terrain.grid);
-    Ok(Scene {
+    let mut scene = Scene {
         name: source.name().into(),
         time: if tree.has("time") { keys.time } else { emitters::burning_time(&emitters) },
         settings: keys.settings,
         post: keys.post,
         background: keys.background,
-        camera: camera::rig(keys.camera, tree.get("camera"), grid, keys.squads.len())?,
+        camera: camera::rig(keys.camera, tree.get("camera"), terrain.as_ref(), keys.squads.len())?,
         emitters,
         terrain: terrain.map(Arc::new),
         lighting: keys.lighting,
@@ -117,5 +102,7 @@ pub(super) fn scene(source: &Source, tree: &Node) -> Result<Scene> {
         monsters: keys.monsters,
         files: inputs.files,
         warnings: inputs.warnings,
-    })
+    };
+    scene.warnings.extend(idle::warnings(&scene, tree));
+    Ok(scene)
 }

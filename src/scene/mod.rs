@@ -12,6 +12,7 @@ mod effects;
 mod emitters;
 mod field;
 mod foreign;
+mod idle;
 mod inputs;
 mod keys;
 mod load;

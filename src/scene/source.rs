@@ -97,8 +97,7 @@ impl Source {
         let map = terrain::open(path, &terrain::Legend::default())?;
         let grid = &map.terrain.grid;
         let [x, z] = terrain::middle(grid);
-        // A 16:9 picture then holds all of it.
-        let height = f64::from(grid.height()).max(f64::from(grid.width()) * 9.0 / 16.0);
+        let height = terrain::whole_view(grid);
         let file = toml_string(&path.file_name().unwrap_or_default().to_string_lossy());
         let mut text = format!("format = 1\n\n[map]\nfile = {file}\n\n[camera]\n");
         let view = if matches!(map.terrain.surface, Surface::Tiles(_)) {

@@ -35,6 +35,11 @@ pub(super) fn middle(grid: &Grid) -> [f64; 2] {
     [along(grid.origin().x, grid.width()), along(grid.origin().y, grid.height())]
 }
 
+/// The metres from top to bottom of a 16:9 view that holds all of a map.
+pub(super) fn whole_view(grid: &Grid) -> f64 {
+    f64::from(grid.height()).max(f64::from(grid.width()) * 9.0 / 16.0)
+}
+
 /// What letters stand for, in either case.
 pub(super) struct Legend {
     letters: Vec<Letter>,

@@ -157,6 +157,11 @@ impl Sample for [f32; 3] {
 impl<T: Sample> Value for Spread<T> {
     fn read(&mut self, node: &Node, rule: Rule) -> Result<()> {
         self.variance = T::default();
+        if node.items().len() == 2 && self.mean.parts().len() == 1 {
+            let message = format!("`{}` must be a number or a spread, not a list", rule.key);
+            let help = "a range from 1 to 3 is `{ mean = 2, variance = 1 }`".to_owned();
+            return Err(node.site.error_with(message, help));
+        }
         if !node.is_table() {
             return self.mean.read(node, rule);
         }

@@ -33,6 +33,7 @@ impl CameraRig {
                     target: point(a.target, b.target),
                     fov: number(a.fov, b.fov),
                     ortho: a.ortho.map(|height| number(height, b.ortho.unwrap_or(height))),
+                    ..a
                 }
             }
             (Some(only), _) | (None, Some(only)) => only.viewpoint,

@@ -60,3 +60,17 @@ fn a_light_ignores_thinning_and_the_camera_and_ends_with_its_fire() {
         assert_eq!(lights(sketch.emitter(change)), [], "{change}");
     }
 }
+
+#[test]
+fn without_saturation_a_flame_and_its_light_have_the_colour_of_the_tint() {
+    let tint = [0.1, 0.4, 1.0];
+    let world = Sketch::new(FLAME).emitter(&format!("saturation = 0; tint = {tint:?}")).at(1.0);
+    let mut gpu = gpu();
+    let image = gpu.linear(&world);
+    let drawn = [0, 1, 2].map(|part| image.pixels().iter().map(|pixel| pixel[part]).sum::<f32>());
+    let cast = gpu.renderer().lights(world.fires())[0].color;
+    for part in 0..3 {
+        assert_near((drawn[part] / drawn[2]).into(), tint[part], 0.01, "drawn");
+        assert_near(cast[part].into(), tint[part], 1e-4, "cast");
+    }
+}

@@ -6,6 +6,7 @@ mod cost;
 mod detail;
 mod emission;
 mod extremes;
+mod glare;
 mod golden;
 mod handles;
 mod host;

@@ -105,3 +105,18 @@ fn optional_features_do_not_change_the_bytes() {
     let mut plain = pyrelight::Headless::on_device(&device, &queue);
     assert_eq!(plain.render(&world, SIZE).unwrap(), expected);
 }
+
+#[test]
+fn a_fire_with_a_seed_keeps_its_flames_when_others_come_before_it() {
+    let fires = "{ effect = 'test', grid = { count = [2, 1], spacing = [1, 1], jitter = 0.3 }";
+    let unseen = "{ effect = 'test', position = [100, 0, 0] }";
+    let mut gpu = gpu();
+    let mut picture = |before: &str, seed: &str| {
+        let emitters = format!("emitter = [{before}{fires}{seed} }}]");
+        gpu.linear(&Sketch::new(FLAME).set(&emitters).at(1.0))
+    };
+    let (alone, before) = (picture("", ""), format!("{unseen}, "));
+    assert!(picture(&before, "") != alone);
+    assert!(picture(&before, ", seed = 0") == alone);
+    assert!(picture("", ", seed = 7") != alone);
+}

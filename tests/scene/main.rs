@@ -4,6 +4,7 @@ mod bad_input;
 mod effects;
 #[cfg(feature = "import")]
 mod foreign;
+mod idle;
 mod limits;
 mod manual;
 mod mutation;

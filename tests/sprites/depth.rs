@@ -71,3 +71,21 @@ fn a_flame_burns_in_front_of_what_holds_it() {
         }
     }
 }
+
+#[test]
+fn an_oblique_view_keeps_the_ground_and_raises_flames_which_walls_then_hide() {
+    let (camera, oblique) = (from_above([2.0, 2.0], 8.0), "oblique = 1\n");
+    let seen = world(&[OPEN, &camera, oblique], &[]).camera(SIZE);
+    for (point, pixel) in [([3.0, 0.0, 4.0], [95.0, 90.0]), ([3.0, 2.0, 4.0], [95.0, 60.0])] {
+        let [x, y] = seen.project(point).unwrap();
+        assert!((x - pixel[0]).abs() + (y - pixel[1]).abs() < 1e-3, "{point:?} is at {x}, {y}");
+    }
+    let [x, _, z] = seen.ground_at([95.0, 60.0]).unwrap();
+    assert!((x - 3.0).abs() + (z - 2.0).abs() < 1e-6);
+
+    let [before, behind] = [3.0, 1.0].map(|z| shown(&[WALL, &camera, oblique], [2.0, 0.6, z], ""));
+    let from_above = shown(&[WALL, &camera], [2.0, 0.6, 1.0], "");
+    for path in 0..2 {
+        assert!(behind[path] < 0.01 * before[path] && from_above[path] > 0.5 * before[path]);
+    }
+}

@@ -151,3 +151,27 @@ fn the_four_encodings_of_a_city_give_the_same_bytes() {
     println!("{exact} of 10,000 cells are one tile");
     assert!(exact > 5000, "{exact}");
 }
+
+#[test]
+fn by_default_the_map_is_seen_square_on_with_heights_up_the_screen() {
+    let folder = map(&[[1; 8]]);
+    let world = world(&[&format!("[map]\nfile = {:?}\n", folder.path().join("map.tmx"))], &[]);
+    let camera = world.camera([64, 36]);
+    let pixel = |point| camera.project(point).unwrap().map(f32::round);
+    assert_eq!(pixel([-0.5, 0.0, -0.5]), [0.0, 2.0]);
+    assert_eq!(pixel([3.5, 0.0, 1.5]), [64.0, 34.0]);
+    assert_eq!(pixel([3.5, 1.0, 1.5]), [64.0, 18.0]);
+}
+
+#[test]
+fn a_fire_takes_its_brightness_from_the_map_and_a_misspelt_solid_gets_a_warning() {
+    let objects = r#"<objectgroup><properties><property name="soild" value="true"/></properties>
+        <object name="fire" x="8" y="8"><properties><property name="intensity" value="2"/>
+        <property name="light" value="0.5"/></properties></object></objectgroup>"#;
+    let folder = map_with(&[[1; 8]], objects);
+    let scene = pyrelight::Scene::open(folder.path().join("map.tmx")).unwrap();
+    assert!(scene.warnings()[0].message.contains("is it `solid`?"), "{:?}", scene.warnings());
+    let world = World::new(&scene).unwrap();
+    let fire = world.fires().get(world.fires().ids().next().unwrap()).unwrap();
+    assert_eq!((fire.intensity, fire.light), (2.0, 0.5));
+}

@@ -48,6 +48,8 @@ pub(crate) enum Spawn {
         effect: String,
         position: [f64; 3],
         scale: f32,
+        intensity: f32,
+        light: f32,
         prop: Option<String>,
     },
     Squad(Squad),

@@ -25,8 +25,13 @@ impl<'a> Properties<'a> {
         Self(all)
     }
 
-    pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.0.keys().map(String::as_str)
+    /// Each name that seems to be a slip for one of `keys`, with that key. Any other name may be
+    /// the game's own.
+    pub fn slips<'k>(&self, keys: &[&'k str]) -> impl Iterator<Item = (&str, &'k str)> {
+        self.0.keys().filter(|name| name.len() < 20).filter_map(|name| {
+            let key = keys.iter().find(|key| strsim::damerau_levenshtein(key, name) == 1)?;
+            Some((name.as_str(), *key))
+        })
     }
 
     pub fn text(&self, name: &str) -> Option<&'a str> {

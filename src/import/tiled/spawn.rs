@@ -31,20 +31,14 @@ impl Role {
         }
     }
 
-    fn keys(self) -> &'static [&'static str] {
+    pub fn keys(self) -> &'static [&'static str] {
         match self {
-            Self::Fire => &["effect", "scale", "height", "prop"],
+            Self::Fire => &["effect", "scale", "intensity", "light", "height", "prop"],
             Self::Squad => {
                 &["followers", "strategy", "walk", "repeat", "speed", "pause", "follow_range"]
             }
             Self::Monster => &["speed", "sight"],
         }
-    }
-
-    /// The key that `name` seems to be a slip for. Any other name may be the game's own.
-    pub fn likely_key(self, name: &str) -> Option<&'static str> {
-        let slip = |key: &&str| name.len() < 20 && strsim::damerau_levenshtein(key, name) == 1;
-        self.keys().iter().copied().find(slip)
     }
 
     pub fn spawn(self, footprint: &Footprint, properties: &Properties) -> Result<Spawn, String> {
@@ -63,6 +57,8 @@ impl Role {
                 effect: properties.text("effect").unwrap_or("campfire").into(),
                 position: [position.x, properties.number("height", 0.0)?.into(), position.y],
                 scale: properties.number("scale", 1.0)?,
+                intensity: properties.number("intensity", 1.0)?,
+                light: properties.number("light", 1.0)?,
                 prop: properties.text("prop").map(String::from),
             },
             Self::Squad => Spawn::Squad(squad(start, round, footprint.is_closed(), properties)?),

@@ -66,7 +66,13 @@ pub(super) struct View {
 impl View {
     pub fn new(camera: &Camera) -> Self {
         let (to_world, to_clip) = (camera.view.inverse(), camera.projection * camera.view);
-        let (up, back) = (to_world.y_axis.xyz(), to_world.z_axis.xyz());
+        let zoom = camera.projection.y_axis.y.abs();
+        let (mut up, mut back) = (to_world.y_axis.xyz(), to_world.z_axis.xyz());
+        if camera.is_orthographic() {
+            // An oblique view's rays do not run along the camera's axis.
+            up = to_clip.row(1).xyz() / zoom;
+            back = to_world.x_axis.xyz().cross(up).normalize_or(back);
+        }
         let right = to_world.x_axis.xz().normalize_or(DVec2::X);
         let ahead = DVec3::new(right.y, 0.0, -right.x);
         // A card's edge must rise one metre on screen: first by standing taller, then by leaning.
@@ -87,7 +93,7 @@ impl View {
             eye: if camera.is_orthographic() { back.extend(0.0) } else { eye.extend(1.0) },
             to_clip,
             planes: [w + x, w - x, w + y, w - y, w - z],
-            zoom: camera.projection.y_axis.y.abs(),
+            zoom,
         }
     }
 

@@ -43,7 +43,7 @@ impl Record for EmitterKeys {
                 .degrees(),
             field("path", &mut emitter.path, "Places to pass through, in order of time, which replace `position` and `rotation`.")
                 .at_most(MAX_WAYPOINTS),
-            field("loop", &mut emitter.looped, "Starts the path again when it reaches its last waypoint."),
+            field("loop", &mut emitter.looped, "Starts the `path` again when it reaches its last waypoint."),
             field("start", &mut emitter.start, "When it starts.").seconds(),
             field("stop", &mut emitter.stop, "When births stop. Live particles run to their end.").seconds(),
             field("repeat", &mut emitter.repeat, "The time after which the effect starts afresh, again and again.")
@@ -53,9 +53,13 @@ impl Record for EmitterKeys {
                 .within(Bounds::SCALE).log_slider(0.1, 10.0),
             field("intensity", &mut emitter.intensity, "Multiplies the alpha of every layer.")
                 .within(Bounds::LIGHT).slider(0.0, 4.0),
+            field("saturation", &mut emitter.saturation, "How much of their own colour the layers keep. At 0 they are white, for `tint` to colour.")
+                .share(),
             field("tint", &mut emitter.tint, "Multiplies the colour of every layer.").color().slider(0.0, 1.0),
             field("light", &mut emitter.light, "Multiplies the light that it casts on the world.")
                 .within(Bounds::LIGHT).slider(0.0, 4.0),
+            field("seed", &mut emitter.seed, "Picks its flames, whatever fires come before it. By default it is their number.")
+                .within(Bounds::new(0.0, u64::MAX as f64)).slider(0.0, 100.0).derived(),
             field("carrier", &mut self.carrier, "The squad whose leader carries it; `position` is then measured from the leader's feet."),
             field("prop", &mut self.prop, "The sprite that holds the flame, in a scene with a map. By default `logs` for a campfire or bonfire, `stick` for a torch and `candle` for a candle.")
                 .derived(),

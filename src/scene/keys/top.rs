@@ -193,13 +193,18 @@ pub(in crate::scene) struct CameraKeys {
 }
 
 #[rustfmt::skip]
-fn viewpoint_fields(viewpoint: &mut Viewpoint) -> [Field<'_>; 4] {
+fn viewpoint_fields<'a>(
+    position: &'a mut [f64; 3],
+    target: &'a mut [f64; 3],
+    fov: &'a mut f32,
+    ortho: &'a mut Option<f32>,
+) -> [Field<'a>; 4] {
     [
-        field("position", &mut viewpoint.position, "Where the camera stands.").position(),
-        field("target", &mut viewpoint.target, "The point that it looks at.").position(),
-        field("fov", &mut viewpoint.fov, "The vertical field of view.")
+        field("position", position, "Where the camera stands.").position(),
+        field("target", target, "The point that it looks at.").position(),
+        field("fov", fov, "The vertical field of view.")
             .within(Bounds::new(0.1, 170.0)).unit("°").slider(10.0, 100.0),
-        field("ortho", &mut viewpoint.ortho, "Makes the view orthographic and this high.")
+        field("ortho", ortho, "Makes the view orthographic and this high.")
             .within(Bounds::SPAN).unit("m").log_slider(0.5, 200.0),
     ]
 }
@@ -208,21 +213,27 @@ impl Record for CameraKeys {
     #[rustfmt::skip]
     fn fields(&mut self) -> Vec<Field<'_>> {
         let rig = &mut self.rig;
-        let motion = [
+        let mut fields = Vec::new();
+        let Viewpoint { position, target, fov, ortho, oblique } = &mut rig.viewpoint;
+        fields.extend(viewpoint_fields(position, target, fov, ortho));
+        fields.extend([
+            field("oblique", oblique, "With `ortho`, the least share of their size at which heights show. At 1, flames and walls rise up the screen even from straight above. By default 1 over a Tiled map, and else 0.")
+                .share().derived(),
             field("orbit", &mut rig.orbit, "Turns it round the vertical through the target.")
                 .unit("°/s").slider(-90.0, 90.0),
             field("follow", &mut self.follow, "The squad whose leader `position` and `target` are measured from."),
             field("loop", &mut rig.looped, "Starts the keys again after the last."),
             field("keys", &mut rig.keys, "Views in order of time. What a key leaves out carries over."),
-        ];
-        viewpoint_fields(&mut rig.viewpoint).into_iter().chain(motion).collect()
+        ]);
+        fields
     }
 }
 
 impl Record for CameraKey {
     fn fields(&mut self) -> Vec<Field<'_>> {
         let mut fields = vec![field("time", &mut self.time, "When the camera is here.").seconds()];
-        fields.extend(viewpoint_fields(&mut self.viewpoint).map(Field::derived));
+        let Viewpoint { position, target, fov, ortho, .. } = &mut self.viewpoint;
+        fields.extend(viewpoint_fields(position, target, fov, ortho).map(Field::derived));
         fields.push(field("cut", &mut self.cut, "Arrives in one cut instead of gliding."));
         fields
     }

@@ -3,7 +3,12 @@
 mod objects;
 mod tiles;
 
-use std::{collections::HashMap, mem, ptr, rc::Rc, vec};
+use std::{
+    collections::{HashMap, HashSet},
+    mem, ptr,
+    rc::Rc,
+    vec,
+};
 
 use glam::{DAffine2, DVec2, IVec2, UVec2};
 use tiled::{ImageLayer, Layer, LayerType, Map, Tileset};
@@ -52,6 +57,8 @@ struct Builder<'a> {
     /// Each with the words that name its object.
     spawns: Vec<(String, Spawn)>,
     warnings: Vec<Diagnostic>,
+    /// The misspelt properties that have been warned of.
+    slips: HashSet<String>,
 }
 
 pub(super) fn build(map: &Map, mut sources: Sources) -> Result<TiledMap> {
@@ -67,6 +74,7 @@ pub(super) fn build(map: &Map, mut sources: Sources) -> Result<TiledMap> {
         stamps: HashMap::new(),
         spawns: Vec::new(),
         warnings: Vec::new(),
+        slips: HashSet::new(),
     };
     for sheet in map.tilesets().iter().filter_map(|tileset| tileset.image.as_ref()) {
         builder.pictures.whole(sheet)?;
@@ -119,13 +127,28 @@ impl Builder<'_> {
         self.warnings.push(self.pictures.sources.fault(message));
     }
 
+    /// Warns once of each slip, since a tileset or a template repeats its own many times.
+    fn warn_of_slips(&mut self, owner: &str, properties: &Properties, keys: &[&str]) {
+        for (name, key) in properties.slips(keys) {
+            if self.slips.insert(name.to_owned()) {
+                let name = quoted(name);
+                self.warn(format!("{owner}: the property {name} is ignored; is it `{key}`?"));
+            }
+        }
+    }
+
+    fn solid(&mut self, owner: &str, properties: &Properties, outer: Solid) -> Result<Solid> {
+        self.warn_of_slips(owner, properties, &["solid"]);
+        outer.under(properties).map_err(|why| self.fault(format!("{owner}: {why}")))
+    }
+
     fn layer(&mut self, layer: Layer, outer: Style) -> Result<()> {
         let owner = format!("layer {}", quoted(&layer.name));
-        let solid = outer.solid.under(&Properties::new([&layer.properties]));
+        let solid = self.solid(&owner, &Properties::new([&layer.properties]), outer.solid)?;
         let tint = layer.tint_color.map_or([255; 4], |c| [c.red, c.green, c.blue, c.alpha]);
         let style = Style {
             visible: outer.visible && layer.visible && layer.opacity > 0.0,
-            solid: solid.map_err(|why| self.fault(format!("{owner}: {why}")))?,
+            solid,
             opacity: outer.opacity * layer.opacity.clamp(0.0, 1.0),
             offset: outer.offset + DVec2::new(layer.offset_x.into(), layer.offset_y.into()),
             tint: stamp::multiply(outer.tint, tint),

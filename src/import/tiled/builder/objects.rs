@@ -61,21 +61,13 @@ impl Builder<'_> {
             let spawn = role.spawn(&footprint, &properties);
             self.spawns
                 .push((owner.clone(), spawn.map_err(|why| self.fault(format!("{owner}: {why}")))?));
-            for (name, key) in
-                properties.names().filter_map(|name| Some((name, role.likely_key(name)?)))
-            {
-                self.warn(format!(
-                    "{owner}: the property {} is ignored; is it `{key}`?",
-                    quoted(name)
-                ));
-            }
+            self.warn_of_slips(&owner, &properties, role.keys());
         }
         // An actor on a solid layer must not wall itself in.
         let is_actor = matches!(role, Some(Role::Squad | Role::Monster));
         // Nor is a brazier a wall.
         let wall = if role.is_some() { 0.0 } else { style.solid.wall };
-        let solid = Solid { wall, ..style.solid }.under(&properties);
-        let solid = solid.map_err(|why| self.fault(format!("{owner}: {why}")))?;
+        let solid = self.solid(&owner, &properties, Solid { wall, ..style.solid })?;
         if let Some(wall) = solid.level().filter(|_| !is_actor) {
             self.canvas.block_shape(&footprint, wall).map_err(|why| self.fault(why))?;
         }

@@ -83,10 +83,9 @@ impl Builder<'_> {
         let id = number - first;
         let tile = tileset.get_tile(id);
         let own = tile.as_ref().map(|tile| &tile.properties);
-        let solid =
-            style.solid.under(&Properties::new([&tileset.properties].into_iter().chain(own)));
-        let owner = || format!("tile {id} of the tileset {}", quoted(&tileset.name));
-        let solid = solid.map_err(|why| self.fault(format!("{}: {why}", owner())))?;
+        let properties = Properties::new([&tileset.properties].into_iter().chain(own));
+        let owner = format!("tile {id} of the tileset {}", quoted(&tileset.name));
+        let solid = self.solid(&owner, &properties, style.solid)?;
         // A tile cannot open a solid layer, on which any tile may serve as a mark.
         let solid = Solid { blocks: solid.blocks || style.solid.blocks, ..solid }.level();
 

@@ -1,0 +1,95 @@
+//! Warnings of valid keys that do nothing, or not what they seem to.
+
+use super::{
+    Scene, builtin,
+    node::{Data, Entry, Node},
+    words::{quoted, same},
+};
+use crate::Diagnostic;
+
+/// The first case of each kind, since finding a line number takes a pass over the file.
+pub(super) fn warnings(scene: &Scene, tree: &Node) -> Vec<Diagnostic> {
+    let effects = tree.get("effect").map_or(&[][..], Node::entries);
+    [
+        unburnt_effect(scene, tree, effects),
+        replaced_builtin(effects),
+        duration_without_rate(effects),
+        loop_without_path(tree),
+        wind_without_drag(scene, tree),
+        sprites_without_map(scene, tree),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+fn warning(node: &Node, message: &str, help: &str) -> Diagnostic {
+    node.site.diagnostic(message).with_help(help)
+}
+
+fn unburnt_effect(scene: &Scene, tree: &Node, effects: &[Entry]) -> Option<Diagnostic> {
+    let mut burnt: Vec<_> =
+        scene.emitters.iter().map(|placed| &placed.emitter.effect.name).collect();
+    burnt.sort_unstable();
+    burnt.dedup();
+    let is_burnt = |effect: &&Entry| burnt.iter().any(|name| same(name, &effect.key));
+    // A file may keep some effects for other scenes, but an override is meant for this one.
+    let is_library = effects.iter().any(|effect| is_burnt(&effect))
+        && tree.list("emitter").iter().all(|emitter| emitter.has("effect"));
+    let is_meant = |effect: &&Entry| !is_library || effect.site.document.file.is_none();
+    let effect = effects.iter().filter(is_meant).find(|effect| !is_burnt(effect))?;
+    let help = format!("add an `[[emitter]]` whose `effect` is {}", quoted(&effect.key));
+    Some(effect.site.diagnostic("no emitter burns this effect").with_help(help))
+}
+
+/// A layer that has a built-in one's name and no `life` looks like an edit of it.
+fn replaced_builtin(effects: &[Entry]) -> Option<Diagnostic> {
+    effects.iter().find_map(|effect| {
+        let original = builtin::effect(&effect.key)?;
+        let mut layers = effect.value.entries().iter();
+        layers.all(|layer| original.value.has(&layer.key) && !layer.value.has("life")).then(|| {
+            let name = &original.key;
+            let message = format!("this replaces the whole of the built-in effect `{name}`");
+            let help = format!("to change a part, copy it out with `pyrelight new {name}`");
+            effect.site.diagnostic(message).with_help(help)
+        })
+    })
+}
+
+fn duration_without_rate(effects: &[Entry]) -> Option<Diagnostic> {
+    let layers = effects.iter().flat_map(|effect| effect.value.entries()).map(|layer| &layer.value);
+    let mut bursts = layers.filter(|layer| layer.has("burst") && !layer.has("rate"));
+    let duration = bursts.find_map(|layer| layer.get("duration").filter(|node| is_on(node)))?;
+    let help = "a `burst` is born all at once; give a `rate` to spread births over time";
+    Some(warning(duration, "`duration` does nothing without a `rate`", help))
+}
+
+fn loop_without_path(tree: &Node) -> Option<Diagnostic> {
+    let mut still = tree.list("emitter").iter().filter(|emitter| emitter.list("path").is_empty());
+    let looped = still.find_map(|emitter| emitter.get("loop").filter(|node| is_on(node)))?;
+    let help = "`repeat = 2.0` starts the effect afresh every two seconds";
+    Some(warning(looped, "`loop` does nothing without a `path`", help))
+}
+
+fn wind_without_drag(scene: &Scene, tree: &Node) -> Option<Diagnostic> {
+    let wind = tree.get("wind").filter(|_| scene.settings.wind != Default::default())?;
+    let mut layers = scene.emitters.iter().flat_map(|placed| &placed.emitter.effect.layers);
+    (!scene.emitters.is_empty() && layers.all(|layer| layer.drag.max() <= 0.0))
+        .then(|| warning(wind, "no layer feels the `wind`", "give the layers some `drag`"))
+}
+
+fn sprites_without_map(scene: &Scene, tree: &Node) -> Option<Diagnostic> {
+    if scene.terrain.is_some() {
+        return None;
+    }
+    let mut props = tree.list("emitter").iter().filter_map(|emitter| emitter.get("prop"));
+    let prop = props.find(|prop| is_on(prop)).map(|node| (node, "prop"));
+    let lighting = tree.get("lighting").filter(|_| scene.props.is_empty());
+    let (node, key) = prop.or(lighting.map(|node| (node, "lighting")))?;
+    let message = format!("`{key}` does nothing in a scene without a map");
+    Some(warning(node, &message, "add open ground with `map.size = [20, 20]`"))
+}
+
+fn is_on(node: &Node) -> bool {
+    !matches!(node.data, Data::Boolean(false))
+}

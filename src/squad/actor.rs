@@ -40,7 +40,7 @@ impl Role {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Actor {
-    /// Its index in [`Crowd::actors`](super::Crowd::actors). Followers come right after their leader.
+    /// Names it to [`Crowd::actor`](super::Crowd::actor), for as long as it is in the crowd.
     pub id: u32,
     /// The part that it plays.
     pub role: Role,

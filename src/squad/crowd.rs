@@ -26,7 +26,10 @@ use crate::grid::{Cell, Grid};
 pub struct Crowd {
     floor: Floor,
     parties: Vec<Party>,
+    /// In order of id.
     hunters: Vec<Hunter>,
+    /// The floor's actors without the removed ones, while there are any of those.
+    present: Vec<Actor>,
     seed: u64,
     tick_rate: f64,
     /// Whether walls or hazards have changed since paths were planned.
@@ -41,6 +44,7 @@ impl Crowd {
             floor: Floor::new(grid),
             parties: Vec::new(),
             hunters: Vec::new(),
+            present: Vec::new(),
             seed,
             tick_rate: if tick_rate.is_nan() { 60.0 } else { tick_rate.clamp(0.01, 1e6) },
             stale: false,
@@ -65,6 +69,7 @@ impl Crowd {
         let mut leader = Leader::new(actor, squad, self.floor.now);
         leader.replan(&mut self.floor, &mut self.work.finder);
         self.parties.push(Party::new(leader, squad, self.rng(actor), &mut self.floor));
+        self.list_present();
         Ok(id)
     }
 
@@ -76,8 +81,33 @@ impl Crowd {
     pub fn add_monster(&mut self, monster: &Monster) -> Result<u32, CrowdError> {
         self.floor.prepare();
         let id = place_monster(monster, &mut self.floor, &mut self.work.survey)?;
-        self.hunters.push(Hunter::new(id, monster, self.rng(id), self.floor.now));
+        let place = self.hunters.partition_point(|hunter| hunter.id < id);
+        self.hunters.insert(place, Hunter::new(id, monster, self.rng(id), self.floor.now));
+        self.list_present();
         Ok(id as u32)
+    }
+
+    /// Takes a monster out, and says whether there was one. A later monster may get its id.
+    pub fn remove_monster(&mut self, actor: u32) -> bool {
+        let Ok(place) = self.hunters.binary_search_by_key(&(actor as Id), |hunter| hunter.id)
+        else {
+            return false;
+        };
+        let id = self.hunters.remove(place).id;
+        self.floor.prepare();
+        self.floor.set_solid(id, false);
+        self.floor.vacant.insert(id);
+        self.parties.iter_mut().for_each(|party| party.rouse(self.floor.now));
+        self.list_present();
+        true
+    }
+
+    fn list_present(&mut self) {
+        let Floor { actors, vacant, .. } = &self.floor;
+        self.present.clear();
+        if !vacant.is_empty() {
+            self.present.extend(actors.iter().filter(|actor| !vacant.contains(&(actor.id as Id))));
+        }
     }
 
     pub(crate) fn cells_searched(&self) -> usize {
@@ -103,7 +133,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// A squad's strategy; `None` if it belongs to another crowd.
+    /// A squad's strategy; `None` if this crowd has no such squad.
     pub fn strategy(&self, squad: SquadId) -> Option<Strategy> {
         self.parties.get(squad.index()).map(Party::strategy)
     }
@@ -113,18 +143,20 @@ impl Crowd {
         if let Some(party) = self.parties.get_mut(squad.index()) {
             self.floor.prepare();
             party.set_strategy(strategy, &mut self.floor);
+            self.list_present();
         }
     }
 
-    /// Opens or blocks a cell, and says whether it now is as asked: a cell that an actor holds
-    /// cannot be blocked, nor one off the map opened.
+    /// Opens or blocks a cell, and says whether it now is as asked: a cell that an actor holds, or
+    /// has not yet wholly left, cannot be blocked, nor one off the map opened.
     ///
     /// Everyone plans again. A leader cut off from its stop waits until a way opens.
     pub fn set_open(&mut self, cell: Cell, open: bool) -> bool {
         let floor = &mut self.floor;
-        let is_held =
-            || (0..floor.actors.len()).any(|id| floor.cell(id) == cell || floor.post(id) == cell);
-        if floor.grid.contains(cell) && floor.grid.is_open(cell) != open && (open || !is_held()) {
+        if floor.grid.contains(cell)
+            && floor.grid.is_open(cell) != open
+            && (open || !floor.is_touched(cell))
+        {
             Arc::make_mut(&mut floor.grid).set_open(cell, open);
             self.stale = true;
         }
@@ -168,6 +200,7 @@ impl Crowd {
             hunter.update(floor, &mut work.finder);
         }
         floor.draw();
+        self.list_present();
     }
 
     /// How many ticks have passed.
@@ -177,7 +210,12 @@ impl Crowd {
 
     /// Every actor, in order of id.
     pub fn actors(&self) -> &[Actor] {
-        &self.floor.actors
+        if self.floor.vacant.is_empty() { &self.floor.actors } else { &self.present }
+    }
+
+    /// The actor with this id, if there is one.
+    pub fn actor(&self, id: u32) -> Option<&Actor> {
+        self.floor.actors.get(id as Id).filter(|_| !self.floor.vacant.contains(&(id as Id)))
     }
 
     /// A squad's leader; `None` if this crowd has no such squad.
@@ -190,7 +228,7 @@ impl Crowd {
     /// It is empty for a follower, which chooses one step at a time: see [`slots`](Self::slots).
     pub fn path(&self, actor: u32) -> &[Cell] {
         let id = actor as Id;
-        match self.floor.actors.get(id) {
+        match self.actor(actor) {
             Some(Actor { role: Role::Leader, squad: Some(squad), .. }) => {
                 self.parties[squad.index()].leader.ahead()
             }

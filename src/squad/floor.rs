@@ -3,7 +3,7 @@
 //! A cell has at most one *holder*, a monster or an `optimal` follower. Leaders are counted apart,
 //! because they wait for no one: a leader takes its next cell, and the holder is then evicted.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::fires::Fires;
 use super::geometry::{
@@ -70,6 +70,8 @@ pub struct Floor {
     pub actors: Vec<Actor>,
     pub bodies: Vec<Body>,
     pub leaders: Vec<Id>,
+    /// The ids of removed monsters, which new ones take.
+    pub vacant: BTreeSet<Id>,
     pub tick: u64,
     /// The times at which this tick begins and ends.
     pub before: f64,
@@ -87,6 +89,7 @@ impl Floor {
             actors,
             bodies,
             leaders,
+            vacant: BTreeSet::new(),
             tick: 0,
             before: 0.0,
             now: 0.0,
@@ -115,7 +118,9 @@ impl Floor {
 
     /// Adds an actor. A follower belongs to the last leader added, and is not yet solid.
     pub fn add(&mut self, role: Role, squad: Option<SquadId>, cell: Cell, speed: f32) -> Id {
-        let (id, position, facing) = (self.actors.len(), centre(cell), [0.0, 1.0]);
+        let vacant = (role == Role::Monster).then(|| self.vacant.pop_first()).flatten();
+        let (id, position, facing) =
+            (vacant.unwrap_or(self.actors.len()), centre(cell), [0.0, 1.0]);
         if role == Role::Leader {
             self.leaders.push(id);
             self.count_leader(id, cell, 1);
@@ -146,6 +151,10 @@ impl Floor {
             departs: f64::INFINITY,
             jostled: false,
         });
+        if vacant.is_some() {
+            self.actors.swap_remove(id);
+            self.bodies.swap_remove(id);
+        }
         id
     }
 
@@ -170,6 +179,15 @@ impl Floor {
     /// The cell that a leader stands on, lent or not.
     pub fn post(&self, leader: Id) -> Cell {
         self.bodies[leader].lent.unwrap_or(self.cell(leader))
+    }
+
+    /// Whether anyone holds `cell` or is drawn over a part of it.
+    pub fn is_touched(&self, cell: Cell) -> bool {
+        let [x, y] = centre(cell);
+        let is_over = |[own_x, own_y]: Point| (own_x - x).abs() < 1.0 && (own_y - y).abs() < 1.0;
+        (0..self.actors.len()).filter(|id| !self.vacant.contains(id)).any(|id| {
+            self.cell(id) == cell || self.post(id) == cell || is_over(self.actors[id].position)
+        })
     }
 
     pub fn holder(&self, cell: Cell) -> Option<Id> {

@@ -97,7 +97,7 @@ fn blocked_slots_are_not_offered() {
 
     config.follow_range = 99.0;
     let (mut crowd, id) = crowd_of(open(12, 1), &config);
-    run(&mut crowd, 2.1);
+    run(&mut crowd, 2.3);
     assert!(crowd.set_open(cell(8, 0), false) && crowd.set_open(cell(10, 0), false));
     run(&mut crowd, 3.0);
     assert_eq!(crowd.slots(id), []);

@@ -122,3 +122,35 @@ fn a_fire_across_a_corridor_turns_a_patrol_back() {
     assert_eq!(trail.iter().map(|cell| cell.x).max(), Some(8));
     assert!(trail[8..].contains(&cell(0, 0)));
 }
+
+#[test]
+fn a_removed_monster_frees_its_cell_and_the_others_keep_their_ids() {
+    let mut crowd = Crowd::new(Grid::new(9, 1).unwrap(), 3, RATE);
+    let mut walker = Monster::new(cell(0, 0));
+    walker.patrol = vec![cell(8, 0)];
+    let [blocker, walker] =
+        [Monster::new(cell(4, 0)), walker].map(|monster| crowd.add_monster(&monster).unwrap());
+    assert!(crowd.remove_monster(blocker) && !crowd.remove_monster(blocker));
+    assert!(crowd.actor(blocker).is_none() && crowd.path(blocker).is_empty());
+    assert!(crowd.set_open(cell(4, 0), false) && crowd.set_open(cell(4, 0), true));
+
+    assert_eq!(trail(&mut crowd, 20.0).last(), Some(&cell(8, 0)));
+    assert!(crowd.actors().iter().map(|actor| actor.id).eq([walker]));
+    assert_eq!(crowd.actor(walker), crowd.actors().first());
+
+    let newcomer = crowd.add_monster(&Monster::new(cell(2, 0))).unwrap();
+    Watch::new(crowd.clone()).run(1.0);
+    assert_eq!(crowd.actors().len(), 2);
+    assert_eq!([newcomer, walker].map(|id| crowd.actor(id).unwrap().cell.x), [2, 8]);
+}
+
+#[test]
+fn a_door_does_not_shut_on_one_who_is_leaving_it() {
+    let mut crowd = haunted(Grid::new(9, 1).unwrap(), cell(0, 0), &[cell(8, 0)]);
+    while crowd.actors()[0].position[0] == 0.0 {
+        crowd.tick();
+    }
+    assert!(!crowd.set_open(cell(0, 0), false));
+    trail(&mut crowd, 2.0);
+    assert!(crowd.set_open(cell(0, 0), false));
+}

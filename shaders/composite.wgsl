@@ -7,6 +7,9 @@ struct Finish {
     size: vec2f,
     exposure: f32,
     bloom: f32,
+    // Where the picture lies in the target, and the target's size.
+    corner: vec2f,
+    whole: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> finish: Finish;
@@ -41,6 +44,10 @@ fn debug_view(sums: vec4f) -> vec4f {
     return vec4f(decode_srgb(heat_map(value)) * cover, cover);
 }
 
+fn in_target(uv: vec2f) -> vec2f {
+    return (finish.corner + clamp(uv * finish.size, vec2f(0.5), finish.size - 0.5)) / finish.whole;
+}
+
 // Premultiplied linear light.
 fn scene_light(pixel: vec2f) -> vec4f {
     let uv = pixel / finish.size;
@@ -66,22 +73,23 @@ fn scene_light(pixel: vec2f) -> vec4f {
         light += vec4f(finish.bloom * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb, 0.0);
     }
     if BACKDROP {
-        let behind = textureSampleLevel(backdrop, bilinear, bent, 0.0).rgb;
+        let behind = textureSampleLevel(backdrop, bilinear, in_target(bent), 0.0).rgb;
         light = vec4f(light.rgb + behind * (1.0 - light.a), 1.0);
     }
     return vec4f(min(light.rgb * finish.exposure, vec3f(LARGEST_HALF)), light.a);
 }
 
 @fragment
-fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixel = position.xy - finish.corner;
     var color: vec3f;
     var alpha: f32;
     if SHOW != 0u {
-        let shown = debug_view(textureLoad(medium, vec2i(pixel.xy), 0));
+        let shown = debug_view(textureLoad(medium, vec2i(pixel), 0));
         color = shown.rgb;
         alpha = shown.a;
     } else {
-        let light = scene_light(pixel.xy);
+        let light = scene_light(pixel);
         color = light.rgb;
         alpha = light.a;
         if FILM {
@@ -90,19 +98,21 @@ fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     }
 
     if ENCODE || DISPLAYED || DITHER {
+        var above_white = color - saturate(color);
         color = encode_srgb(saturate(color));
         if DISPLAYED {
-            let over = textureLoad(displayed, vec2i(pixel.xy), 0);
+            let over = textureLoad(displayed, vec2i(pixel), 0);
             color = saturate(over.rgb + color * (1.0 - over.a));
+            above_white *= 1.0 - over.a;
             alpha = over.a + alpha * (1.0 - over.a);
         }
         if DITHER {
             // Under half a step, so black stays black.
-            let noise = fract(dot(floor(pixel.xy) % 256.0, vec2f(0.7548777, 0.5698403))) - 0.5;
+            let noise = fract(dot(floor(pixel) % 256.0, vec2f(0.7548777, 0.5698403))) - 0.5;
             color = saturate(color + noise * (0.9 / 255.0));
         }
         if !ENCODE {
-            color = decode_srgb(color);
+            color = decode_srgb(color) + above_white;
         }
     }
     // Display values cannot be added to, so tone-mapped flame covers as much as it shines.

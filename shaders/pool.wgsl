@@ -8,7 +8,8 @@ struct Strand {
     births: vec4u,
     // Age of the oldest in ticks, ticks from one to the next, the emitter's scale, alpha's factor.
     ages: vec4f,
-    // The fractions of those two tick counts in 2^-32, the emitter's own clock, ticks to advance.
+    // The fractions of those two tick counts in 2^-32, the emitter's own clock, and two counts of
+    // ticks in 16 bits each: to advance by, and within which particles have just been born.
     clock: vec4u,
     // First thread of the birth pass, newborn particles, the emitter's seed, the bits of its saturation.
     newborn: vec4u,

@@ -73,7 +73,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     }
 
     // Ticks before the present at which the next step ends. The first may be part of a tick.
-    var ago = i32(min(age.whole + 1u, clock.w)) - 1;
+    var ago = i32(select(clock.w & 0xffffu, age.whole + 1u, age.whole < (clock.w >> 16u))) - 1;
     // One that died more than a tick ago shows in no frame.
     if !member.present || ago < 0 || (f32(i32(age.whole) - 2)) * dt > life {
         return;

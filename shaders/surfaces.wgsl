@@ -4,6 +4,9 @@ struct Unproject {
     from_clip: mat4x4f,
     // 1 if the camera looks along +z, -1 along -z.
     forward: f32,
+    // Where the view lies in the depth buffer, and its size.
+    @align(16) corner: vec2i,
+    size: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> unproject: Unproject;
@@ -15,19 +18,19 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return full_screen(index);
 }
 
-fn metres(pixel: vec2f, size: vec2u, stored: f32) -> vec4u {
-    let on_screen = (pixel / vec2f(size) - 0.5) * vec2f(2.0, -2.0);
+fn metres(pixel: vec2f, stored: f32) -> vec4u {
+    let on_screen = (pixel / unproject.size - 0.5) * vec2f(2.0, -2.0);
     let seen = unproject.from_clip * vec4f(on_screen, stored, 1.0);
     return vec4u(bitcast<u32>(unproject.forward * seen.z / max(abs(seen.w), 1e-20)));
 }
 
 @fragment
 fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4u {
-    return metres(pixel.xy, textureDimensions(depth), textureLoad(depth, vec2i(pixel.xy), 0).x);
+    return metres(pixel.xy, textureLoad(depth, vec2i(pixel.xy) + unproject.corner, 0).x);
 }
 
 @fragment
 fn multisampled(@builtin(position) pixel: vec4f) -> @location(0) vec4u {
-    let stored = textureLoad(multisampled_depth, vec2i(pixel.xy), 0).x;
-    return metres(pixel.xy, textureDimensions(multisampled_depth), stored);
+    let stored = textureLoad(multisampled_depth, vec2i(pixel.xy) + unproject.corner, 0).x;
+    return metres(pixel.xy, stored);
 }

@@ -50,11 +50,19 @@ pub struct Camera {
 
 impl Camera {
     /// From a host's own column-major matrices. Depth runs over 0..1 as wgpu has it, either way
-    /// round; the projection may be perspective or orthographic.
+    /// round; the projection may be perspective or orthographic. The view starts from metres with
+    /// y up, and may scale them evenly to the host's units.
     pub fn new(view: [[f32; 4]; 4], projection: [[f32; 4]; 4], size: [u32; 2]) -> Self {
         let [view, projection] =
             [view, projection].map(|m| Mat4::from_cols_array_2d(&m).as_dmat4());
-        Self { view, projection, size }
+        // Sizes and distances are worked out in view space, so that is kept in metres.
+        let scale = view.x_axis.truncate().length();
+        if (scale - 1.0).abs() < 1e-4 {
+            return Self { view, projection, size };
+        }
+        let [grow, shrink] = [scale, scale.recip()].map(|by| DMat4::from_scale(DVec3::splat(by)));
+        let clip_scale = if projection.z_axis.w == 0.0 { 1.0 } else { scale.recip() };
+        Self { view: shrink * view, projection: projection * grow * clip_scale, size }
     }
 
     /// A right-handed camera with reversed depth: 1 is near and 0 is far.
@@ -129,7 +137,7 @@ impl Camera {
 
     /// Pixels that a metre covers where clip w is 1.
     pub(crate) fn focal(&self) -> f64 {
-        self.projection.y_axis.y.abs() * self.pixels().y / 2.0
+        self.projection.x_axis.y.hypot(self.projection.y_axis.y) * self.pixels().y / 2.0
     }
 
     pub(crate) fn sees_box(&self, min: DVec3, max: DVec3) -> bool {

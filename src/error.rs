@@ -53,11 +53,13 @@ impl Error {
     }
 
     /// The lack of an adapter, or of a display for it.
+    #[doc(hidden)]
     pub fn no_adapter(message: impl Into<String>) -> Self {
         Self::NoAdapter { message: message.into() }
     }
 
     /// A failure of the device.
+    #[doc(hidden)]
     pub fn gpu(message: impl Into<String>) -> Self {
         Self::Gpu { message: message.into() }
     }
@@ -114,6 +116,7 @@ impl Diagnostic {
     }
 
     /// Points at the bytes `span` of `source`.
+    #[doc(hidden)]
     pub fn at(self, source: &str, span: Range<usize>) -> Self {
         let start = source.floor_char_boundary(span.start);
         let line_start = source[..start].rfind('\n').map_or(0, |newline| newline + 1);
@@ -130,6 +133,7 @@ impl Diagnostic {
     }
 
     /// Points at one character of `source`, both numbers counted from 1.
+    #[doc(hidden)]
     pub fn at_line(self, source: &str, line: usize, column: usize) -> Self {
         let lines = source.split_inclusive('\n').take(line.saturating_sub(1));
         let line_start: usize = lines.map(str::len).sum();

@@ -61,6 +61,7 @@ pub enum Curve<T> {
     /// Drawn once, at birth.
     Constant(Spread<T>),
     /// A straight line between two values that are drawn independently.
+    #[non_exhaustive]
     Linear {
         /// The value at birth.
         start: Spread<T>,

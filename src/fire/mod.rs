@@ -21,7 +21,7 @@ pub(crate) use track::Track;
 
 use crate::{Error, Result, bounds::Bounds, limits::MAX_EMITTERS};
 
-/// A handle to one fire. It is never reused.
+/// A handle to one fire of one [`Fires`], which never gives it out again. It means nothing to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FireId(pub(crate) u64);
 
@@ -44,6 +44,10 @@ pub(crate) struct Fire {
     pub epoch: f64,
     /// Where calls have put it, which replaces the emitter's own motion.
     moves: Vec<Waypoint>,
+    /// Where calls have aimed it.
+    turns: Vec<Waypoint>,
+    /// Changes with each of those calls, which revise the moments since the one before.
+    pub steering: u64,
     /// Changes when the particles that exist must be replayed.
     pub revision: u64,
 }
@@ -56,7 +60,32 @@ fn new_revision() -> u64 {
 
 impl Fire {
     pub fn track(&self) -> Track<'_> {
-        Track::new(&self.emitter, self.epoch, &self.moves)
+        Track::new(&self.emitter, self.epoch, [&self.moves, &self.turns])
+    }
+
+    /// Its motion up to the time returned is not changed by calls that come after `time`.
+    pub fn settled_before(&self, time: f64) -> f64 {
+        let last = |calls: &Vec<Waypoint>| {
+            let passed = calls.partition_point(|call| call.time <= time);
+            calls.get(passed.saturating_sub(1)).map_or(time, |call| call.time.min(time))
+        };
+        last(&self.moves).min(last(&self.turns))
+    }
+
+    fn steer(
+        &mut self,
+        time: f64,
+        calls: fn(&mut Self) -> &mut Vec<Waypoint>,
+        change: impl FnOnce(&mut Waypoint),
+    ) {
+        let remembered = self.emitter.effect.longest_life();
+        self.steering = new_revision();
+        match calls(self).last().map(|last| last.time) {
+            Some(last) if last > time => self.revision = self.steering,
+            Some(_) => {}
+            None => *calls(self) = self.track().recent_waypoints(time, remembered),
+        }
+        track::record(calls(self), time, remembered.into(), change);
     }
 
     fn is_finished(&self, time: f64) -> bool {
@@ -85,7 +114,8 @@ impl Fires {
         &self.settings
     }
 
-    /// Changes the settings, as if they had always held.
+    /// Changes the settings, as if they had always held. Unless only `detail` changes, that replays
+    /// every fire, so it is not for each frame.
     pub fn set_settings(&mut self, settings: Settings) -> Result<()> {
         settings.check()?;
         if settings != self.settings {
@@ -119,7 +149,8 @@ impl Fires {
         let id = FireId(self.spawned);
         self.spawned += 1;
         self.revision = new_revision();
-        let fire = Fire { emitter, epoch: self.time, moves: Vec::new(), revision: self.revision };
+        let (moves, turns, revision) = (Vec::new(), Vec::new(), self.revision);
+        let fire = Fire { emitter, epoch: self.time, moves, turns, steering: revision, revision };
         self.fires.insert(id, fire);
         id
     }
@@ -127,32 +158,26 @@ impl Fires {
     /// Puts a fire at `position` now. Births since its last move are spread along the way.
     pub fn move_to(&mut self, id: FireId, position: [f64; 3]) -> Result<()> {
         Bounds::POSITION.check_all("position", position)?;
-        self.steer(id, |now| now.position = position)
+        let time = self.time;
+        self.fire_mut(id)?.steer(time, |fire| &mut fire.moves, |now| now.position = position);
+        Ok(())
     }
 
     /// Puts a fire at `position` now, leaving no trail.
     pub fn teleport(&mut self, id: FireId, position: [f64; 3]) -> Result<()> {
         Bounds::POSITION.check_all("position", position)?;
-        self.steer(id, |now| (now.position, now.jump) = (position, true))
+        let (time, jump) =
+            (self.time, |now: &mut Waypoint| (now.position, now.jump) = (position, true));
+        self.fire_mut(id)?.steer(time, |fire| &mut fire.moves, jump);
+        Ok(())
     }
 
-    /// Aims a fire: degrees about x, then y, then z. Live particles fly on as they were.
+    /// Aims a fire: degrees about x, then y, then z. It takes the short way there, and live
+    /// particles fly on as they were.
     pub fn turn(&mut self, id: FireId, rotation: [f32; 3]) -> Result<()> {
         Bounds::SIGNED.check_all("rotation", rotation)?;
-        self.steer(id, |now| now.rotation = rotation)
-    }
-
-    fn steer(&mut self, id: FireId, change: impl FnOnce(&mut Waypoint)) -> Result<()> {
         let time = self.time;
-        let fire = self.fire_mut(id)?;
-        if fire.moves.last().is_some_and(|last| last.time > time) {
-            fire.revision = new_revision();
-        }
-        if fire.moves.is_empty() {
-            fire.moves = fire.track().recent_waypoints(time, fire.emitter.effect.longest_life());
-        }
-        let remembered = f64::from(fire.emitter.effect.longest_life());
-        track::record(&mut fire.moves, time, remembered, change);
+        self.fire_mut(id)?.steer(time, |fire| &mut fire.turns, |now| now.rotation = rotation);
         Ok(())
     }
 
@@ -173,8 +198,8 @@ impl Fires {
     }
 
     /// Edits a fire, as if it had always been so. A change of `intensity`, `saturation`, `tint` or
-    /// `light` alone
-    /// is free; any other replays its live particles. On an error the fire is left as it was.
+    /// `light` alone is free; any other replays its live particles. A new `position`, `velocity` or
+    /// `path` undoes its moves, and a new `rotation` its turns. On an error it is left as it was.
     pub fn retune(&mut self, id: FireId, edit: impl FnOnce(&mut Emitter)) -> Result<()> {
         let fire = self.fire_mut(id)?;
         let mut edited = fire.emitter.clone();
@@ -184,7 +209,9 @@ impl Fires {
         let new = &fire.emitter;
         if (old.position, old.velocity, &old.path) != (new.position, new.velocity, &new.path) {
             fire.moves.clear();
-        } else if old.rotation != new.rotation {
+        }
+        if old.rotation != new.rotation {
+            fire.turns.clear();
             fire.moves.iter_mut().for_each(|waypoint| waypoint.rotation = new.rotation);
         }
         let Emitter { intensity, saturation, tint, light, .. } = *new;

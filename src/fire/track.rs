@@ -17,21 +17,23 @@ pub(crate) struct Track<'a> {
     velocity: DVec3,
     epoch: f64,
     looped: bool,
+    /// Where calls have aimed it, which replaces the rotations above.
+    turns: &'a [Waypoint],
 }
 
 impl<'a> Track<'a> {
-    pub fn new(emitter: &'a Emitter, epoch: f64, moves: &'a [Waypoint]) -> Self {
+    pub fn new(emitter: &'a Emitter, epoch: f64, [moves, turns]: [&'a [Waypoint]; 2]) -> Self {
         let rest = Waypoint { rotation: emitter.rotation, ..Waypoint::new(0.0, emitter.position) };
         if moves.is_empty() {
             let velocity = emitter.velocity.into();
-            Self { waypoints: &emitter.path, rest, velocity, epoch, looped: emitter.looped }
+            Self { waypoints: &emitter.path, rest, velocity, epoch, looped: emitter.looped, turns }
         } else {
-            Self { waypoints: moves, rest, velocity: DVec3::ZERO, epoch: 0.0, looped: false }
+            Self { waypoints: moves, rest, velocity: DVec3::ZERO, epoch: 0.0, looped: false, turns }
         }
     }
 
     pub fn is_still(&self) -> bool {
-        self.waypoints.is_empty() && self.velocity == DVec3::ZERO
+        self.waypoints.is_empty() && self.turns.is_empty() && self.velocity == DVec3::ZERO
     }
 
     /// The laps of a looped path that are done at `time`, and the time into the present one.
@@ -49,12 +51,14 @@ impl<'a> Track<'a> {
         self.waypoints.partition_point(|waypoint| waypoint.time <= time_in_lap)
     }
 
-    pub fn at(&self, time: f64) -> Waypoint {
+    fn at(&self, time: f64) -> Waypoint {
         let (_, in_lap) = self.lap(time);
         let next = self.passed(in_lap);
         let before = next.checked_sub(1).map(|last| self.waypoints[last]);
         let here = match (before, self.waypoints.get(next)) {
-            (Some(a), Some(b)) if !b.jump => {
+            (Some(a), Some(b))
+                if !b.jump && (a.position, a.rotation) != (b.position, b.rotation) =>
+            {
                 let along = (in_lap - a.time) / (b.time - a.time);
                 Waypoint {
                     position: DVec3::from(a.position).lerp(b.position.into(), along).into(),
@@ -71,6 +75,19 @@ impl<'a> Track<'a> {
 
     pub fn position(&self, time: f64) -> DVec3 {
         self.at(time).position.into()
+    }
+
+    /// Between turns it takes the short way round. A path's angles count as they are written, so
+    /// that it can spin.
+    pub fn orientation(&self, time: f64) -> Quat {
+        let next = self.turns.partition_point(|turn| turn.time <= time);
+        match (next.checked_sub(1).map(|last| &self.turns[last]), self.turns.get(next)) {
+            (Some(a), Some(b)) if a.rotation != b.rotation => {
+                a.orientation().slerp(b.orientation(), ((time - a.time) / (b.time - a.time)) as f32)
+            }
+            (Some(only), _) | (None, Some(only)) => only.orientation(),
+            (None, None) => self.at(time).orientation(),
+        }
     }
 
     /// Whether it jumps after `from` and no later than `to`.
@@ -91,7 +108,7 @@ impl<'a> Track<'a> {
 }
 
 impl Waypoint {
-    pub(crate) fn orientation(&self) -> Quat {
+    fn orientation(&self) -> Quat {
         let [x, y, z] = self.rotation.map(f32::to_radians);
         Quat::from_euler(EulerRot::ZYX, z, y, x)
     }

@@ -4,7 +4,7 @@
 //! over a stratified sample of the births, with the waves that the GPU uses, and nothing is read
 //! back. Thinning and sleeping leave it unchanged.
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::{
     LayerPlan,
@@ -155,11 +155,10 @@ impl Glow {
     pub fn light(&self, id: FireId, fire: &Fire, time: f64) -> Option<Light> {
         let (intensity, centre) = self.shine(fire);
         let power = intensity.max_element() * fire.emitter.light;
-        let here = fire.track().at(time);
+        let track = fire.track();
         (power > 0.0 && power.is_finite()).then(|| Light {
             fire: id,
-            position: (DVec3::from(here.position) + (here.orientation() * centre).as_dvec3())
-                .into(),
+            position: (track.position(time) + (track.orientation(time) * centre).as_dvec3()).into(),
             color: (intensity / intensity.max_element()).into(),
             power,
             radius: self.radius * fire.emitter.scale,

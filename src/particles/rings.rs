@@ -29,8 +29,17 @@ pub(super) struct Ring {
     run: Run,
     weight: f64,
     pub berth: Berth,
-    /// The tick that its slots are at, and the end of the births that they hold.
-    state: Option<(i64, i64)>,
+    state: Option<Held>,
+}
+
+/// What a ring's slots hold.
+#[derive(Clone, Copy)]
+struct Held {
+    tick: i64,
+    /// The end of the births that are sound, and the tick by which they were born.
+    end: i64,
+    born_by: i64,
+    steering: u64,
 }
 
 /// Everything that the GPU keeps for one layer.
@@ -113,9 +122,16 @@ impl Ring {
     /// that are forgotten.
     pub fn ticks_to(&mut self, stream: &Stream, tick: i64) -> i64 {
         let living = self.members(stream.births.living(tick, stream.plan.span_ticks));
-        self.state = self.state.filter(|&(at, _)| at <= tick);
+        self.state = self.state.filter(|held| held.tick <= tick);
+        // The simulation runs to the tick after a frame, and so ahead of what a host has said of a
+        // fire's motion. The births that it guessed at are made again.
+        if let Some(held) = self.state.filter(|held| held.steering != stream.steering) {
+            let born_by = held.born_by.min(stream.settled);
+            let sound = self.members(stream.births.living(born_by, stream.plan.span_ticks));
+            self.state = Some(Held { end: held.end.min(sound.end), born_by, ..held });
+        }
         let oldest = (stream.births.age(self.birth(living.start), tick) / TICK) as i64 + 1;
-        let needed = self.state.map_or(oldest, |(at, _)| oldest.min(tick - at));
+        let needed = self.state.map_or(oldest, |held| oldest.min(tick - held.born_by));
         if living.is_empty() { 0 } else { needed }
     }
 
@@ -126,17 +142,25 @@ impl Ring {
         let (births, span) = (&stream.births, stream.plan.span_ticks);
         let oldest = self.members(births.living(roster.tick, span)).start;
         let mut end = self.members(births.living(tick, span)).end.max(oldest);
-        let (since, born) = self.state.unwrap_or((i64::MIN, oldest));
+        let Held { tick: since, end: born, born_by, .. } = self.state.unwrap_or(Held {
+            tick: i64::MIN,
+            end: oldest,
+            born_by: i64::MIN,
+            steering: 0,
+        });
         if since > tick {
             end = oldest;
         } else {
-            self.state = Some((tick, end));
+            self.state = Some(Held { tick, end, born_by: tick, steering: stream.steering });
         }
         let age = if end > oldest { births.age(self.birth(oldest), tick) } else { 0 };
         let interval = births.interval << self.run.level;
         let in_ticks = |fixed: i128| (fixed as f64 / TICK as f64) as f32;
         let clock = ((tick - births.clock_origin) as u32).wrapping_add(stream.fire_seed);
-        let advance = tick.saturating_sub(since).clamp(0, i32::MAX.into()) as u32;
+        // No life is as long as 2^16 ticks.
+        let ticks_since = |then: i64| tick.saturating_sub(then).clamp(0, 0xffff) as u32;
+        let advance =
+            if since > tick { 0 } else { ticks_since(since) | ticks_since(born_by) << 16 };
         let last_pose = stream.poses.end - 1;
         let first_pose = (stream.poses.start + (roster.tick - tick) as usize).min(last_pose);
         let Berth { first, slots, .. } = self.berth;

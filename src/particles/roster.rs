@@ -35,6 +35,9 @@ pub(crate) struct Stream {
     pub plan: Arc<LayerPlan>,
     pub fire: FireId,
     pub(super) revision: u64,
+    /// When this changes, the births after the tick `settled` must be made again.
+    pub(super) steering: u64,
+    pub(super) settled: i64,
     pub(super) fire_seed: u32,
     pub births: Births,
     pub position: DVec3,
@@ -67,6 +70,8 @@ pub(crate) struct Roster {
     pub streams: Vec<Stream>,
     pub(super) poses: Vec<Pose>,
     pub tick: i64,
+    /// The `tick` of the call before.
+    last_tick: i64,
     /// Ticks by which the frame precedes `tick`.
     pub lag: f64,
     /// What positions on the GPU are relative to.
@@ -114,6 +119,7 @@ impl Roster {
     ) -> Result<()> {
         plans.follow(fires);
         let settings = fires.settings();
+        self.last_tick = self.tick;
         (self.tick, self.lag) = settings.tick_at(time);
         let eyes: Vec<DVec3> = cameras.iter().map(Camera::eye).collect();
         self.anchor = eyes.first().copied().unwrap_or_default();
@@ -170,6 +176,8 @@ impl Roster {
         let count = plans.iter().map(needed).max().unwrap_or(0);
         poses::append(&mut self.poses, track, position, (self.tick, settings.tick_rate), count);
         let fire_seed = fire_seed(fires, (id, fire));
+        let before_last_frame = (self.last_tick - 1) as f64 / settings.tick_rate;
+        let settled = (fire.settled_before(before_last_frame) * settings.tick_rate).floor() as i64;
         for plan in plans {
             let poses = first_pose..self.poses.len().min(first_pose + needed(plan));
             let coasting = plan.reach.coasting / emitter.scale;
@@ -192,6 +200,8 @@ impl Roster {
                     plan: plan.clone(),
                     fire: id,
                     revision: fire.revision,
+                    steering: fire.steering,
+                    settled,
                     fire_seed,
                     particles: births.most_living(plan.span_ticks),
                     births,

@@ -1,5 +1,6 @@
 //! One view's pictures, and the order of the passes that fill and join them.
 
+use glam::UVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
@@ -41,7 +42,7 @@ impl Canvas {
         &mut self,
         commands: &mut Commands<'_>,
         camera: &Camera,
-        depth: &wgpu::TextureView,
+        (depth, corner): (&wgpu::TextureView, [u32; 2]),
     ) -> Result<Resource> {
         let multisampled = depth.texture().sample_count() > 1;
         // There it would read as zero, and silently hide every fire.
@@ -55,6 +56,8 @@ impl Canvas {
         let unproject = Unproject {
             from_clip: camera.projection.inverse().as_mat4().to_cols_array_2d(),
             forward: camera.forward_sign() as f32,
+            corner: corner.map(|pixels| pixels as i32),
+            size: camera.size.map(|side| side as f32),
             ..Unproject::default()
         };
         let resources = [
@@ -181,7 +184,10 @@ fn composite(
         film && post.dither && !target.is_float() && !target.linear,
         encode,
     ]);
-    let everywhere = bloom.is_some() || backdrop.is_some();
+    // A pass can clear only the whole of a texture.
+    let paints_background = target.clear.is_some() && target.corner.is_some();
+    let everywhere = bloom.is_some() || backdrop.is_some() || paints_background;
+    let corner = UVec2::from(target.corner.unwrap_or_default());
     let rect = if everywhere { Some(Rect::covering(sight.size)) } else { sight.rect() };
 
     let gpu = &mut *commands.gpu;
@@ -193,6 +199,8 @@ fn composite(
         size: sight.size.map(|side| side as f32),
         exposure: post.exposure,
         bloom: post.bloom,
+        corner: corner.as_vec2().into(),
+        whole: target.size().map(|side| side as f32),
     };
     let finish = gpu.uniform(&finish);
     let [covering, displayed, haze] =
@@ -208,9 +216,9 @@ fn composite(
         ("bilinear", gpu.bilinear()),
     ];
     let [r, g, b, a] = background.map(f64::from);
-    let clear = target.clear.map(|_| wgpu::Color { r, g, b, a });
+    let clear = target.clear.filter(|_| !paints_background).map(|_| wgpu::Color { r, g, b, a });
     // Over a known colour the shader blends by itself, which spares reading the target.
-    let replaces = backdrop.is_some() || clear.is_some();
+    let replaces = backdrop.is_some() || target.clear.is_some();
     let raster = Raster {
         blend: (!replaces).then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
         samples: target.color.texture().sample_count(),
@@ -228,7 +236,8 @@ fn composite(
                 raster,
                 &[&resources],
             )?;
-            rect.scissor(&mut pass.pass);
+            let corner = corner.as_ivec2();
+            Rect { first: rect.first + corner, last: rect.last + corner }.scissor(&mut pass.pass);
             pass.draw(0..3, 1);
         }
         Ok(())

@@ -78,6 +78,8 @@ shared_structs! {
         from_clip: [[f32; 4]; 4],
         forward: f32,
         _padding: [f32; 3],
+        corner: [i32; 2],
+        size: [f32; 2],
     }
 
     struct Glow {
@@ -89,5 +91,7 @@ shared_structs! {
         size: [f32; 2],
         exposure: f32,
         bloom: f32,
+        corner: [f32; 2],
+        whole: [f32; 2],
     }
 }

@@ -100,7 +100,15 @@ impl Renderer {
         view: usize,
         target: &Target<'_>,
     ) -> Result<()> {
+        // Before anything is recorded, so that a refusal costs the other views nothing.
+        self.frame.camera_for(view, target, &self.gpu)?;
         self.record(encoder, |frame, commands| frame.paint(commands, view, target))
+    }
+
+    /// Call this after dropping an encoder that holds its work, unsubmitted. The next frame then
+    /// replays what was lost.
+    pub fn reset(&mut self) {
+        self.frame.forget();
     }
 
     /// The light of each burning fire at the time of `fires`. The CPU works it out, so it is there
@@ -172,6 +180,7 @@ impl Frame {
         self.simulation = Simulation::default();
         self.canvases.clear();
         self.cameras.clear();
+        self.sprites = sprites::SpriteLayer::default();
     }
 
     fn advance(
@@ -220,21 +229,26 @@ impl Frame {
         canvas.record.refresh(commands, &sight, post, keep)
     }
 
+    /// The camera of `view`, if `target` suits it.
+    fn camera_for(&self, view: usize, target: &Target<'_>, gpu: &Gpu) -> Result<Camera> {
+        let camera = *self.cameras.get(view).ok_or_else(|| {
+            Error::invalid(format!("view {view} is not among the cameras that were prepared"))
+        })?;
+        target.check(&camera, gpu.device.features()).map(|()| camera)
+    }
+
     fn paint(
         &mut self,
         commands: &mut Commands<'_>,
         view: usize,
         target: &Target<'_>,
     ) -> Result<()> {
-        let camera = *self.cameras.get(view).ok_or_else(|| {
-            Error::invalid(format!("view {view} is not among the cameras that were prepared"))
-        })?;
-        target.check(&camera)?;
+        let camera = self.camera_for(view, target, commands.gpu)?;
         let burning = !self.simulation.batches.is_empty();
         if burning {
             self.refresh_record(commands, view, target.post)?;
         }
-        let depth = target.depth.filter(|_| burning);
+        let depth = target.depth.filter(|_| burning).zip(Some(target.corner.unwrap_or_default()));
         let surfaces = depth.map(|depth| self.canvases[view].surfaces(commands, &camera, depth));
         let (sight, canvas) = self.sight(commands.gpu, view, surfaces.transpose()?, self.show)?;
         canvas.draw(commands, &sight, target)

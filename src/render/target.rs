@@ -4,6 +4,9 @@ use wgpu::{Texture, TextureSampleType, TextureUsages, TextureView};
 
 use crate::{Camera, Error, Post, Result};
 
+const FLOAT_BLENDING: wgpu::Features = wgpu::Features::FLOAT32_BLENDABLE
+    .union(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
+
 /// Where a view is drawn. The fire is blended over what `color` holds, as premultiplied alpha.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -12,6 +15,9 @@ pub struct Target<'a> {
     pub color: &'a TextureView,
     /// The format of `color`. Set it if the view's differs from its texture's.
     pub format: wgpu::TextureFormat,
+    /// For split screen: the textures are larger than the camera's picture, whose top left pixel
+    /// goes here. The rest of `color` is left as it is.
+    pub corner: Option<[u32; 2]>,
     /// Receives a multisampled `color`.
     pub resolve: Option<&'a TextureView>,
     /// The depth of the host's scene, which hides the fire. It needs `TEXTURE_BINDING`, and for a
@@ -39,6 +45,7 @@ impl<'a> Target<'a> {
         Self {
             color,
             format: color.texture().format(),
+            corner: None,
             resolve: None,
             depth: None,
             backdrop: None,
@@ -65,8 +72,18 @@ impl<'a> Target<'a> {
     }
 
     /// wgpu would find most of these only when the host finishes its encoder, and panic there.
-    pub(super) fn check(&self, camera: &Camera) -> Result<()> {
+    pub(super) fn check(&self, camera: &Camera, features: wgpu::Features) -> Result<()> {
         self.post.check()?;
+        let blends = self.clear.is_none() && self.backdrop.is_none();
+        if blends
+            && self.format == wgpu::TextureFormat::Rgba32Float
+            && !features.intersects(FLOAT_BLENDING)
+        {
+            return Err(Error::invalid(
+                "an Rgba32Float target needs `clear`, `backdrop` or the feature FLOAT32_BLENDABLE",
+            ));
+        }
+        self.check_fit(camera)?;
         let sample_type = self.format.sample_type(None, None);
         if !matches!(sample_type, Some(TextureSampleType::Float { .. })) {
             return Err(Error::invalid(format!("{:?} is not a colour format", self.format)));
@@ -80,11 +97,10 @@ impl<'a> Target<'a> {
             ("backdrop", self.backdrop, bound),
         ] {
             let Some(texture) = view.map(TextureView::texture) else { continue };
-            let (size, [width, height]) = ([texture.width(), texture.height()], camera.size);
-            if size != camera.size {
-                let [w, h] = size;
+            let ([w, h], [width, height]) = ([texture.width(), texture.height()], self.size());
+            if [w, h] != self.size() {
                 return Err(Error::invalid(format!(
-                    "the target's {name} is {w}x{h}, but its camera is {width}x{height}"
+                    "the target's {name} is {w}x{h}, but its color is {width}x{height}"
                 )));
             }
             if !texture.usage().contains(usage) {
@@ -94,6 +110,20 @@ impl<'a> Target<'a> {
             }
         }
         self.check_kinds()
+    }
+
+    fn check_fit(&self, camera: &Camera) -> Result<()> {
+        let ([w, h], [width, height]) = (self.size(), camera.size);
+        let cause = match self.corner {
+            None if [w, h] != camera.size => String::new(),
+            Some([x, y]) if x.saturating_add(width) > w || y.saturating_add(height) > h => {
+                format!(" from the corner ({x}, {y})")
+            }
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(format!(
+            "the target's color is {w}x{h}, but its camera is {width}x{height}{cause}"
+        )))
     }
 
     fn check_kinds(&self) -> Result<()> {

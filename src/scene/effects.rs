@@ -3,7 +3,7 @@
 use std::{
     collections::HashMap,
     path::{Path, PathBuf},
-    sync::Arc,
+    sync::{Arc, Mutex, PoisonError},
 };
 
 use super::{
@@ -18,18 +18,26 @@ use super::{
 use crate::{Diagnostic, Error, Result, effect::Effect, files};
 
 impl Effect {
-    /// An effect that a built-in scene defines, such as `campfire`.
-    pub fn builtin(name: &str) -> Result<Self> {
+    /// An effect that a built-in scene defines, such as `campfire`. Each call gives the same one,
+    /// so that its fires are drawn together; [`Arc::make_mut`] gives a copy to edit.
+    pub fn builtin(name: &str) -> Result<Arc<Self>> {
+        static MADE: Mutex<Vec<Arc<Effect>>> = Mutex::new(Vec::new());
         let entry = builtin::effect(name).ok_or_else(|| unknown(name, []))?;
+        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(effect) = made.iter().find(|effect| effect.name == entry.key) {
+            return Ok(effect.clone());
+        }
         let keys = read_new(&entry.value, Rule::new("effect"))?;
-        build(entry, keys, &Source::new(name, ""), &mut Inputs::default())
+        let effect = Arc::new(build(entry, keys, &Source::new(name, ""), &mut Inputs::default())?);
+        made.push(effect.clone());
+        Ok(effect)
     }
 
     /// The effect in a scene's text, which must have exactly one. Textures are relative to the
     /// current folder.
-    pub fn from_toml(text: &str) -> Result<Self> {
+    pub fn from_toml(text: &str) -> Result<Arc<Self>> {
         let effects = defined_by(&Source::new("effect", text), &mut Inputs::default())?;
-        Ok(Effect::clone(pick(&effects, None)?))
+        pick(&effects, None).cloned()
     }
 }
 
@@ -62,9 +70,7 @@ impl Library {
             return Ok(effect.clone());
         }
         if builtin::effect(written).is_some() {
-            let effect = Arc::new(Effect::builtin(written)?);
-            self.by_name.insert(name, effect.clone());
-            return Ok(effect);
+            return Effect::builtin(written);
         }
         let is_file = files::resolve(folder, written).is_file();
         if !is_file && !written.contains(['.', '/', '\\', '#']) {

@@ -89,7 +89,7 @@ fn a_changed_hue_or_any_missing_layer_is_noticed() {
     check("same", &picture(&scene), &expected, folder.path()).unwrap();
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 
-    let layers = pyrelight::effect::Effect::builtin("campfire").unwrap().layers;
+    let layers = pyrelight::effect::Effect::builtin("campfire").unwrap().layers.clone();
     // Over black, haze has next to nothing to bend.
     let seen = layers.iter().filter(|layer| layer.blend != pyrelight::effect::Blend::Haze);
     let missing = seen.map(|layer| format!("effect.campfire.{}.enabled=false", layer.name));

@@ -8,7 +8,7 @@ use pyrelight::{
 use crate::support::*;
 
 fn layer(keys: &str) -> Layer {
-    Effect::from_toml(&format!("{LAYER}{keys}")).unwrap().layers.remove(0)
+    Effect::from_toml(&format!("{LAYER}{keys}")).unwrap().layers[0].clone()
 }
 
 #[test]
@@ -22,7 +22,9 @@ fn a_layer_gets_nothing_that_it_does_not_ask_for() {
 
 #[test]
 fn the_plume_is_the_benchmark_workload() {
-    let flame = Effect::builtin("Plume").unwrap().layers.remove(0);
+    let flame = Effect::builtin("Plume").unwrap().layers[0].clone();
+    let [a, b] = ["torch", "Torch"].map(|name| Effect::builtin(name).unwrap());
+    assert!(std::sync::Arc::ptr_eq(&a, &b), "fires of one built-in effect are drawn together");
     assert_eq!((flame.rate, flame.life), (100_000.0.into(), Spread::new(1.0, 0.25)));
     assert_eq!(flame.velocity, Spread::new([0.0, 1.5, 0.0], [0.3, 0.5, 0.3]));
     assert_eq!(flame.color, Curve::linear([1.0, 0.6, 0.15], [0.6, 0.05, 0.0]));

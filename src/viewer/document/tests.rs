@@ -153,7 +153,7 @@ fn editing_a_built_in_effect_copies_it_whole() {
                 document(&format!("{start}[[emitter]]\neffect = \"{name}\" # kept\n"));
             let layer = entries(&builtin.layers).next().unwrap().0;
             document.set_muted(name, layer, true).unwrap();
-            let mut expected = Effect::builtin(name).unwrap();
+            let mut expected = Effect::clone(&Effect::builtin(name).unwrap());
             expected.layers[0].enabled = false;
             assert_eq!(first_effect(&document), expected, "{name}");
             assert!(document.defines(name) && document.source().text().contains("# kept"));

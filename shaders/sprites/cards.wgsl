@@ -10,13 +10,14 @@ struct Card {
     size: vec2f,
     // How far behind the anchor its depth lies.
     setback: f32,
-    // 1 if it holds a flame, which it must not rise in front of when seen from above.
+    // 1 if it holds a flame, which it must not rise in front of when seen from above; 2 if that is out.
     holder: u32,
 }
 
 @group(0) @binding(9) var<storage> cards: array<Card>;
 
 const GLOW = 2.2;
+const COLD_COALS = 0.02;
 
 struct Varyings {
     @builtin(position) pixel: vec4f,
@@ -26,6 +27,8 @@ struct Varyings {
     @location(3) @interpolate(flat) mirror: f32,
     // The light of a flame that it holds is too close to take in full.
     @location(4) @interpolate(flat) exposure: f32,
+    // The light of its glowing texels.
+    @location(5) @interpolate(flat) glow: f32,
 }
 
 struct Output {
@@ -39,13 +42,14 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let corner = quad_corner(index);
     let base = card.anchor + stage.right * (corner.x - 0.5) * card.size.x;
     let rise = corner.y * card.size.y - card.hang;
-    let upright = base + vec3f(0.0, rise * select(stage.stretch, stage.up.y, card.holder == 1u), 0.0);
+    let upright = base + vec3f(0.0, rise * select(stage.stretch, stage.up.y, card.holder > 0u), 0.0);
     let shown = stage.to_clip * vec4f(base + stage.up * rise, 1.0);
     let deep = stage.to_clip * vec4f(upright - card.setback * toward_eye(upright), 1.0);
     let depth = select(shown.z, deep.z / deep.w * shown.w, min(deep.w, shown.w) > 1e-3);
     let texel = vec2f(corner.x, 1.0 - corner.y) * card.rect.zw;
     let exposure = select(1.3, 0.7, card.holder == 1u);
-    return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, card.rect, sign(card.size.x), exposure);
+    let glow = select(GLOW, COLD_COALS, card.holder == 2u);
+    return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, card.rect, sign(card.size.x), exposure, glow);
 }
 
 @fragment
@@ -62,7 +66,7 @@ fn fragment(in: Varyings) -> Output {
     // Whoever holds a torch keeps a face.
     let tempered = fire / (1.0 + 0.12 * luminance(fire));
     let light = stage.ambient + 0.5 * stage.moon + 0.7 * moonlight(normal) + in.exposure * tempered;
-    let shaded = decode_srgb(color.rgb / color.a) * mix(light, vec3f(GLOW), relief.z);
+    let shaded = decode_srgb(color.rgb / color.a) * mix(light, vec3f(in.glow), relief.z);
     // What hangs below the ground lies on it instead.
     let depth = max(in.pixel.z, dot(stage.floor_depth, vec3f(in.pixel.xy, 1.0)));
     return Output(vec4f(shaded, 1.0) * color.a, min(depth, 1.0));

@@ -10,7 +10,10 @@ const TO_MOON = vec3f(-0.52, 0.78, 0.35);
 fn past_walls(index: u32, range: f32, away: vec2f, receiver: Receiver) -> f32 {
     let slant = away.y / max(abs(away.x) + abs(away.y), 1e-6);
     let turn = 0.25 * select(1.0 + slant, 3.0 - slant, away.x < 0.0);
-    let polar = vec2f(turn, saturate((length(away) - receiver.sunk) / range));
+    let far = max(length(away) - receiver.sunk, 0.0);
+    let reach = shadow_reach(range);
+    let row = 2.0 * far / (reach.x + sqrt(reach.x * reach.x + 4.0 * reach.y * far));
+    let polar = vec2f(turn, saturate(row));
     let texel = vec2f(shadow_corner(index)) + 0.5 + polar * vec2f(stage.shadow_size - 1u);
     let uv = texel / vec2f(textureDimensions(shadow_maps));
     let lit = textureSampleLevel(shadow_maps, bilinear, uv, 0.0);

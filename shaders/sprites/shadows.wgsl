@@ -27,13 +27,18 @@ fn march(@builtin(global_invocation_id) id: vec3u) {
     let home = vec2i(floor(lamp.position.xz));
     let corner = shadow_corner(id.y);
 
-    let spacing = lamp.range / f32(stage.shadow_size.y - 1u);
-    let steps = u32(ceil(spacing / LONGEST_STEP));
+    let reach = shadow_reach(lamp.range);
+    var passed = 0.0;
     // The steepest line from the lamp over a wall so far, along each ray.
     var horizon = vec4f(-1e4);
     for (var row = 0u; row < stage.shadow_size.y; row++) {
+        let along = f32(row) / f32(stage.shadow_size.y - 1u);
+        let here = (reach.x + reach.y * along) * along;
+        let spacing = here - passed;
+        let steps = u32(ceil(spacing / LONGEST_STEP));
+        passed = here;
         // A row holds only the walls before the row below, so no face is shaded by its own wall.
-        let edge = lamp.position.y + horizon * max(f32(row) * spacing, 0.01);
+        let edge = lamp.position.y + horizon * max(here, 0.01);
         var lit = vec4f(0.0);
         for (var ray = 0; ray < 4; ray++) {
             lit += saturate((SHADOW_HEIGHTS - edge[ray]) * 4.0 + 0.5);
@@ -41,7 +46,7 @@ fn march(@builtin(global_invocation_id) id: vec3u) {
         textureStore(shadow_target, corner + vec2u(id.x, row), 0.25 * lit);
 
         for (var i = 0u; i < steps; i++) {
-            let far = max((f32(row) - f32(i) / f32(steps)) * spacing, 0.01);
+            let far = max(here - f32(i) / f32(steps) * spacing, 0.01);
             let x = lamp.position.x + way_x * far;
             let z = lamp.position.z + way_z * far;
             let walls = vec4f(

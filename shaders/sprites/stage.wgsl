@@ -131,6 +131,13 @@ fn toward_eye(point: vec3f) -> vec3f {
     return normalize(stage.eye.xyz - point * stage.eye.w);
 }
 
+// A shadow map's rows are evenly spaced over the first of these many metres. The second is added
+// with the square of the row, so that a bright lamp keeps fine rows for the walls near it.
+fn shadow_reach(range: f32) -> vec2f {
+    let even = min(range, 16.0);
+    return vec2f(even, min(range, 64.0) - even);
+}
+
 fn shadow_corner(lamp: u32) -> vec2u {
     return vec2u(lamp % stage.shadow_columns, lamp / stage.shadow_columns) * stage.shadow_size;
 }

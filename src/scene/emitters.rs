@@ -87,7 +87,7 @@ impl<'a> Emitters<'a> {
         for cell in (0..rows).flat_map(|row| (0..columns).map(move |column| [column, row])) {
             let mut copy = original.clone();
             let in_grid = u64::from(cell[1] * columns + cell[0]);
-            copy.emitter.seed = emitter.seed.map(|seed| seed.wrapping_add(in_grid));
+            copy.emitter.seed = emitter.seed.map(|seed| seed ^ in_grid << 40);
             let number = copy.emitter.seed.unwrap_or(self.placed.len() as u64);
             scatter(&mut copy.emitter, grid, cell, draws(self.seed, number));
             copy.emitter.check_keys().map_err(|fault| {

@@ -15,6 +15,7 @@ pub(super) fn warnings(scene: &Scene, tree: &Node) -> Vec<Diagnostic> {
         replaced_builtin(effects),
         duration_without_rate(effects),
         loop_without_path(tree),
+        orbit_on_its_axis(scene, tree),
         wind_without_drag(scene, tree),
         sprites_without_map(scene, tree),
     ]
@@ -69,6 +70,15 @@ fn loop_without_path(tree: &Node) -> Option<Diagnostic> {
     let looped = still.find_map(|emitter| emitter.get("loop").filter(|node| is_on(node)))?;
     let help = "`repeat = 2.0` starts the effect afresh every two seconds";
     Some(warning(looped, "`loop` does nothing without a `path`", help))
+}
+
+fn orbit_on_its_axis(scene: &Scene, tree: &Node) -> Option<Diagnostic> {
+    let rig = &scene.camera;
+    let ([x, _, z], [target_x, _, target_z]) = (rig.viewpoint.position, rig.viewpoint.target);
+    (rig.orbit != 0.0 && rig.keys.is_empty() && (x, z) == (target_x, target_z)).then(|| {
+        let message = "`orbit` does nothing to a camera straight above its target";
+        warning(tree.nearest("camera.orbit"), message, "move its `position` a little aside")
+    })
 }
 
 fn wind_without_drag(scene: &Scene, tree: &Node) -> Option<Diagnostic> {

@@ -86,7 +86,7 @@ impl World {
             let moves = stances.map(|(tick, stance)| {
                 // The sprite is mirrored to face west, and so is what it holds.
                 let (hand, rotation) = match stance.faces_west {
-                    true => (offset.with_x(-offset.x), [x, -y, -z]),
+                    true => (offset.with_x(-offset.x), [-x, 180.0 - y, -z]),
                     false => (offset, [x, y, z]),
                 };
                 let position = on_ground(stance.position) + hand;

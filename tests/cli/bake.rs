@@ -159,3 +159,16 @@ fn impossible_sheets_are_refused_before_a_gpu_is_needed() {
     }
     folder.assert_untouched();
 }
+
+#[test]
+fn an_oblique_view_from_above_bakes_an_upright_flame() {
+    let folder = Folder::new();
+    let camera = "camera={position=[0,9,0],target=[0,0,0],ortho=2,oblique=1}";
+    folder.ok(&format!("bake fire.toml -o s.png --grid 1x1 --size 64x64 --set {camera}"));
+    let sheet = folder.image("s.png");
+    let shown: Vec<_> = (0..64 * 64).filter(|&n| sheet.pixels()[n][3] > 4).collect();
+    let span = |part: fn(&usize) -> usize| {
+        shown.iter().map(part).max().unwrap() - shown.iter().map(part).min().unwrap()
+    };
+    assert!(span(|n| n / 64) as f32 > 1.25 * span(|n| n % 64) as f32);
+}

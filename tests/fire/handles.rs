@@ -80,8 +80,10 @@ fn a_carried_fire_keeps_its_aim_and_is_mirrored_with_its_carrier() {
         let walk =
             format!("squad = [{{ route = [[{}, 0]], followers = 0, pause = 0 }}]", 9.0 * way);
         let jet = Sketch::new("rate = 100; life = 0.2; velocity = [0, 1, 0]").set(&walk);
-        let particles = gpu().list(&jet.emitter("carrier = 0; rotation = [0, 0, -90]").at(1.5));
-        assert_near(particles[0].velocity[0].into(), way, 1e-4, &particles[0]);
+        for jet in [jet.emitter("rotation = [0, 0, -90]"), jet.layer("velocity = [1, 0, 0]")] {
+            let particles = gpu().list(&jet.emitter("carrier = 0").at(1.5));
+            assert_near(particles[0].velocity[0].into(), way, 1e-4, &particles[0]);
+        }
     }
 }
 

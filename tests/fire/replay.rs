@@ -117,6 +117,6 @@ fn a_fire_with_a_seed_keeps_its_flames_when_others_come_before_it() {
     };
     let (alone, before) = (picture("", ""), format!("{unseen}, "));
     assert!(picture(&before, "") != alone);
-    assert!(picture(&before, ", seed = 0") == alone);
-    assert!(picture("", ", seed = 7") != alone);
+    let seeded = picture("", ", seed = 7");
+    assert!(seeded != alone && picture(&before, ", seed = 7") == seeded);
 }

@@ -15,6 +15,7 @@ fn each_idle_key_is_named() {
         (format!("{EMITTER}loop = true"), 5, "without a `path`"),
         (format!("wind = [1, 0, 0]\n{LAYER}"), 1, "feels the `wind`"),
         (format!("{EMITTER}prop = 'logs'"), 5, "`prop` does nothing"),
+        (format!("{EMITTER}[camera]\nposition = [0, 9, 0]\norbit = 5"), 7, "`orbit` does nothing"),
         (format!("{EMITTER}[lighting]"), 5, "`lighting` does nothing"),
     ] {
         let scene = parse(&text).unwrap();

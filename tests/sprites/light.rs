@@ -145,3 +145,34 @@ fn a_fire_among_a_thousand_lights_its_place_as_it_does_alone() {
         "{alone} alone, {among} among many"
     );
 }
+
+/// The red light on the floor of a sealed room that holds `emitter`, and on the ground outside.
+fn in_and_outside_a_room(emitter: &str) -> [f32; 2] {
+    let rows = format!("'@@@@@@@', {}'@@@@@@@'", "'@.....@', ".repeat(5));
+    let room = format!("[map]\nrows = [{rows}]\nlegend.'@'.wall = 6\n");
+    let tables = [&room, DARK, &from_above([3.0, 3.0], 12.0), emitter];
+    let world = world(&tables, &["post.bloom=0"]);
+    let image = linear(&world, [192, 192]);
+    let outside = [[-0.8, 2.0], [6.8, 1.0], [2.0, 6.8], [4.0, -0.8]];
+    let outside = outside.map(|place| ground_color(&world, &image, place)[0]);
+    [ground_color(&world, &image, [1.2, 5.0])[0], outside.into_iter().fold(0.0, f32::max)]
+}
+
+#[test]
+fn neither_a_jet_nor_a_very_bright_fire_lights_the_far_side_of_a_wall() {
+    let jet = "[[emitter]]\neffect = 'flamethrower'\nposition = [4, 1, 3]\n".to_owned();
+    for emitter in [jet, lamp([3.0, 0.5, 3.0]) + "light = 3000\n"] {
+        let [inside, outside] = in_and_outside_a_room(&emitter);
+        assert!(inside > 0.01 && outside < 0.01 * inside, "{emitter}: {inside}, {outside}");
+    }
+}
+
+#[test]
+fn coals_glow_only_while_their_fire_burns() {
+    let [lit, waiting, stopped] = ["", "start = 5", "stop = 0.5"].map(|times| {
+        let fire = lamp([0.0; 3]) + "prop = 'logs'\nintensity = 0\n" + times;
+        let tables = ["[map]\nsize = [5, 5]\n", DARK, &from_the_south([0.0; 2]), &fire];
+        total_red(&linear(&world(&tables, &[]), [320, 240]))
+    });
+    assert!(lit > 1.0 && waiting.max(stopped) < 0.02 * lit, "{lit}, {waiting}, {stopped}");
+}

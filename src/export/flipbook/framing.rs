@@ -39,13 +39,18 @@ struct Plane {
     up: DVec3,
     /// To a camera that has every particle in front of it.
     back: DVec3,
+    oblique: f32,
 }
 
 impl Plane {
     fn new(viewpoint: Viewpoint, origin: DVec3, diameter: f64) -> Self {
         let forward = (DVec3::from(viewpoint.target) - DVec3::from(viewpoint.position)).normalize();
         let right = forward.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X);
-        Self { origin, right, up: right.cross(forward), back: -forward * (diameter + 1.0) }
+        let (up, oblique) =
+            (right.cross(forward), viewpoint.ortho.map_or(0.0, |_| viewpoint.oblique));
+        // An oblique view shows the origin higher than it lies.
+        let origin = origin + up * origin.y * (f64::from(oblique) - up.y).max(0.0);
+        Self { origin, right, up, back: -forward * (diameter + 1.0), oblique }
     }
 
     fn viewpoint(&self, window: Window) -> Viewpoint {
@@ -54,6 +59,7 @@ impl Plane {
             position: (target + self.back).into(),
             target: target.into(),
             ortho: Some(window.size.y as f32),
+            oblique: self.oblique,
             ..Viewpoint::default()
         }
     }

@@ -23,6 +23,10 @@ const MOON_SHADOW: Vec2 = Vec2::new(0.62, -0.5);
 /// A sprite throws shadows from this many lamps, the brightest.
 const MOST_SHADOWS: usize = 2;
 
+/// Kinds of holder. Mirrored in `cards.wgsl`.
+const HOLDS_FLAME: u32 = 1;
+const GONE_OUT: u32 = 2;
+
 /// How far a sprite of this size, or its shadow, can reach from its foot.
 pub(super) fn reach(size: Vec2) -> f64 {
     f64::from(2.0 * size.y + size.x)
@@ -53,7 +57,7 @@ impl<'a> Cards<'a> {
             // A world spawns the scene's fires first, and its host may since have removed some.
             for (placed, id) in scene.emitters.iter().zip((0..).map(FireId)) {
                 if let Some((name, flame)) = placed.prop.as_ref().zip(world.fires().position(id)) {
-                    cards.add_holder(name, flame.into(), &placed.emitter);
+                    cards.add_holder(name, flame.into(), &placed.emitter, world.time());
                 }
             }
         }
@@ -83,7 +87,7 @@ impl<'a> Cards<'a> {
     }
 
     /// A holder hangs from its flame and lies just behind it, whatever the angle of the view.
-    fn add_holder(&mut self, name: &str, flame: DVec3, emitter: &Emitter) {
+    fn add_holder(&mut self, name: &str, flame: DVec3, emitter: &Emitter, time: f64) {
         let Some(sprite) = self.art.sprite(name) else { return };
         let cutout = self.art.cutout(sprite, 0);
         let radius =
@@ -94,7 +98,9 @@ impl<'a> Cards<'a> {
         let hang = known.map_or(top, |(_, texels)| (texels / 24.0 + cutout.texel).min(top)) * scale;
         let setback = (0.4 * cutout.size.x * scale).max(0.15);
         let card = self.card(cutout, flame, scale);
-        self.cards.extend(card.map(|card| Card { hang, setback, holder: 1, ..card }));
+        let is_lit = time >= emitter.start && emitter.stop.is_none_or(|stop| time < stop);
+        let holder = if is_lit { HOLDS_FLAME } else { GONE_OUT };
+        self.cards.extend(card.map(|card| Card { hang, setback, holder, ..card }));
     }
 
     fn add_actor(&mut self, actor: &Actor, time: f64) {
@@ -135,7 +141,7 @@ impl<'a> Cards<'a> {
             let across = right * size.x;
             // A holder's foot shows lower on screen than its place, by as much as it hangs too low.
             let foot = anchor.xz() - right.perp() * bottom.min(0.0) * 0.6;
-            let darkness = if card.holder == 1 { 200 } else { u8::MAX };
+            let darkness = if card.holder > 0 { 200 } else { u8::MAX };
             let along = right.perp() * (0.55 * size.x.abs()).min(0.9);
             // A picture's bottom edge is the front of what it shows, so most of the patch lies behind.
             shapes.push(Silhouette {
@@ -145,7 +151,7 @@ impl<'a> Cards<'a> {
                 darkness: [0, 0, 0, darkness],
                 ..Silhouette::default()
             });
-            if card.holder == 1 {
+            if card.holder > 0 {
                 continue;
             }
             let shape = Silhouette { rect: card.rect, foot: foot.into(), ..Silhouette::default() };

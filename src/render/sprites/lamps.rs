@@ -53,9 +53,12 @@ impl Lamps {
             let gain = GAIN * own * world.scene().lighting.fire;
             let strength = gain * (light.power / own).powf(RESPONSE);
             let range = (strength / FAINTEST).sqrt().min(LONGEST_RANGE);
-            let (position, reach) = (DVec3::from(light.position), f64::from(range));
+            let (mut position, reach) = (DVec3::from(light.position), f64::from(range));
             if !(strength > 1e-4 && view.sees(position - reach, position + reach)) {
                 continue;
+            }
+            if let Some((walls, source)) = walls.zip(world.fires().position(light.fire)) {
+                position = before_walls(walls, source.into(), position);
             }
             let area = Rect::round(position.xz(), reach);
             lit = Some(lit.map_or(area, |lit| lit.union(area)));
@@ -112,6 +115,27 @@ impl Lamp {
         let window = (1.0 - square / reach).max(0.0);
         Vec3::from(self.color).max_element() * window * window / (square + self.core)
     }
+}
+
+/// Particles fly through walls, and can take the centre of a jet's light with them. This brings it
+/// back to the emitter's side.
+fn before_walls(walls: &Chunks, emitter: DVec3, centre: DVec3) -> DVec3 {
+    const STEP: f64 = 0.125;
+    const MOST_STEPS: f64 = 256.0;
+    const CLEARANCE: f64 = 0.4;
+    let (way, length) = (centre - emitter).xz().normalize_and_length();
+    if length < STEP {
+        return centre;
+    }
+    let cell_at = |along: f64| (emitter.xz() + way * along).round().as_ivec2();
+    let steps = ((length + CLEARANCE) / STEP).min(MOST_STEPS) as u32;
+    let wall = (1..=steps).map(|step| f64::from(step) * STEP).find(|&along| {
+        let height = f64::from(walls.wall_at(cell_at(along)));
+        cell_at(along) != cell_at(0.0) && height > centre.y.max(0.0)
+    });
+    wall.map_or(centre, |along| {
+        emitter.lerp(centre, (along - CLEARANCE).max(0.0) / length).with_y(centre.y)
+    })
 }
 
 /// A sprite's shadow takes the light of every lamp of a channel, so those should be far apart.

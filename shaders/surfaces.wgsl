@@ -2,11 +2,11 @@
 
 struct Unproject {
     from_clip: mat4x4f,
+    // Where the view lies in the depth buffer, and its size.
+    corner: vec2i,
+    size: vec2f,
     // 1 if the camera looks along +z, -1 along -z.
     forward: f32,
-    // Where the view lies in the depth buffer, and its size.
-    @align(16) corner: vec2i,
-    size: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> unproject: Unproject;

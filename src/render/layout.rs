@@ -76,10 +76,10 @@ shared_structs! {
 
     struct Unproject {
         from_clip: [[f32; 4]; 4],
-        forward: f32,
-        _padding: [f32; 3],
         corner: [i32; 2],
         size: [f32; 2],
+        forward: f32,
+        _padding: [f32; 3],
     }
 
     struct Glow {

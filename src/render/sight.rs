@@ -233,11 +233,14 @@ impl<'a> Sighting<'a> {
         let [first, last] =
             [first, last].map(|corner| corner.clamp(DVec2::ZERO, screen).as_ivec2());
         wide_streams.sort_unstable();
-        // The splat's outline is squarish, and so few cost the rasteriser little.
-        let is_sparse = batch.streams.iter().all(|&stream| roster.streams[stream].particles <= FEW);
+        // Overexposed, the splat's outline shows as a square. So few cost the rasteriser little.
+        let is_flash = batch.streams.iter().all(|&stream| {
+            let particles = roster.streams[stream].particles;
+            particles <= FEW && particles * f64::from(plan.peak) > 1.0
+        });
         let splat = sheet == Sheet::Medium
             && draw != Draw::Quads
-            && !(draw == Draw::Auto && is_sparse && widths[1] > ONE_PIXEL)
+            && !(draw == Draw::Auto && is_flash && widths[1] > TEXELS_ACROSS)
             && (layer.texture.is_none() || debug)
             && !(has_depth && widths[0] > WIDEST_SPLAT_NEAR_DEPTH);
         let covered = f64::from((last - first + 1).element_product()).min(bulk);

@@ -72,22 +72,6 @@ impl Fire {
         last(&self.moves).min(last(&self.turns))
     }
 
-    fn steer(
-        &mut self,
-        time: f64,
-        calls: fn(&mut Self) -> &mut Vec<Waypoint>,
-        change: impl FnOnce(&mut Waypoint),
-    ) {
-        let remembered = self.emitter.effect.longest_life();
-        self.steering = new_revision();
-        match calls(self).last().map(|last| last.time) {
-            Some(last) if last > time => self.revision = self.steering,
-            Some(_) => {}
-            None => *calls(self) = self.track().recent_waypoints(time, remembered),
-        }
-        track::record(calls(self), time, remembered.into(), change);
-    }
-
     fn is_finished(&self, time: f64) -> bool {
         let Emitter { effect, start, stop, repeat, .. } = &self.emitter;
         let stopped = stop.map(|stop| stop + f64::from(effect.longest_life()));
@@ -158,26 +142,39 @@ impl Fires {
     /// Puts a fire at `position` now. Births since its last move are spread along the way.
     pub fn move_to(&mut self, id: FireId, position: [f64; 3]) -> Result<()> {
         Bounds::POSITION.check_all("position", position)?;
-        let time = self.time;
-        self.fire_mut(id)?.steer(time, |fire| &mut fire.moves, |now| now.position = position);
-        Ok(())
+        self.steer(id, |fire| &mut fire.moves, |now| now.position = position)
     }
 
     /// Puts a fire at `position` now, leaving no trail.
     pub fn teleport(&mut self, id: FireId, position: [f64; 3]) -> Result<()> {
         Bounds::POSITION.check_all("position", position)?;
-        let (time, jump) =
-            (self.time, |now: &mut Waypoint| (now.position, now.jump) = (position, true));
-        self.fire_mut(id)?.steer(time, |fire| &mut fire.moves, jump);
-        Ok(())
+        self.steer(id, |fire| &mut fire.moves, |now| (now.position, now.jump) = (position, true))
     }
 
     /// Aims a fire: degrees about x, then y, then z. It takes the short way there, and live
     /// particles fly on as they were.
     pub fn turn(&mut self, id: FireId, rotation: [f32; 3]) -> Result<()> {
         Bounds::SIGNED.check_all("rotation", rotation)?;
+        self.steer(id, |fire| &mut fire.turns, |now| now.rotation = rotation)
+    }
+
+    /// `calls` picks the fire's moves or its turns.
+    fn steer(
+        &mut self,
+        id: FireId,
+        calls: fn(&mut Fire) -> &mut Vec<Waypoint>,
+        change: impl FnOnce(&mut Waypoint),
+    ) -> Result<()> {
         let time = self.time;
-        self.fire_mut(id)?.steer(time, |fire| &mut fire.turns, |now| now.rotation = rotation);
+        let fire = self.fire_mut(id)?;
+        let remembered = fire.emitter.effect.longest_life();
+        fire.steering = new_revision();
+        match calls(fire).last().map(|last| last.time) {
+            Some(last) if last > time => fire.revision = fire.steering,
+            Some(_) => {}
+            None => *calls(fire) = fire.track().recent_waypoints(time, remembered),
+        }
+        track::record(calls(fire), time, remembered.into(), change);
         Ok(())
     }
 

@@ -51,7 +51,7 @@ impl<'a> Track<'a> {
         self.waypoints.partition_point(|waypoint| waypoint.time <= time_in_lap)
     }
 
-    fn at(&self, time: f64) -> Waypoint {
+    pub fn at(&self, time: f64) -> Waypoint {
         let (_, in_lap) = self.lap(time);
         let next = self.passed(in_lap);
         let before = next.checked_sub(1).map(|last| self.waypoints[last]);
@@ -77,16 +77,17 @@ impl<'a> Track<'a> {
         self.at(time).position.into()
     }
 
-    /// Between turns it takes the short way round. A path's angles count as they are written, so
-    /// that it can spin.
-    pub fn orientation(&self, time: f64) -> Quat {
+    /// How it is turned at a result of `at`. Between turns it takes the short way round. A path's
+    /// angles count as they are written, so that it can spin.
+    pub fn orientation(&self, here: &Waypoint) -> Quat {
+        let time = here.time;
         let next = self.turns.partition_point(|turn| turn.time <= time);
         match (next.checked_sub(1).map(|last| &self.turns[last]), self.turns.get(next)) {
             (Some(a), Some(b)) if a.rotation != b.rotation => {
                 a.orientation().slerp(b.orientation(), ((time - a.time) / (b.time - a.time)) as f32)
             }
             (Some(only), _) | (None, Some(only)) => only.orientation(),
-            (None, None) => self.at(time).orientation(),
+            (None, None) => here.orientation(),
         }
     }
 

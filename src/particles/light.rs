@@ -4,7 +4,7 @@
 //! over a stratified sample of the births, with the waves that the GPU uses, and nothing is read
 //! back. Thinning and sleeping leave it unchanged.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{
     LayerPlan,
@@ -156,9 +156,11 @@ impl Glow {
         let (intensity, centre) = self.shine(fire);
         let power = intensity.max_element() * fire.emitter.light;
         let track = fire.track();
+        let here = track.at(time);
         (power > 0.0 && power.is_finite()).then(|| Light {
             fire: id,
-            position: (track.position(time) + (track.orientation(time) * centre).as_dvec3()).into(),
+            position: (DVec3::from(here.position) + (track.orientation(&here) * centre).as_dvec3())
+                .into(),
             color: (intensity / intensity.max_element()).into(),
             power,
             radius: self.radius * fire.emitter.scale,

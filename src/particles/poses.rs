@@ -14,20 +14,20 @@ pub(super) fn append(
     count: usize,
 ) {
     let count = if track.is_still() { 1 } else { count };
-    let mut position = track.position(tick as f64 / tick_rate);
-    for ago in 0..count as i64 {
-        let [time, earlier] = [0, 1].map(|more| (tick - ago - more) as f64 / tick_rate);
-        let before = track.position(earlier);
-        let glides = !track.jumps(earlier, time);
-        let velocity = (position - before) * tick_rate * f64::from(glides);
+    let mut here = track.at(tick as f64 / tick_rate);
+    for ago in 1..=count as i64 {
+        let before = track.at((tick - ago) as f64 / tick_rate);
+        let position = DVec3::from(here.position);
+        let glides = !track.jumps(before.time, here.time);
+        let velocity = (position - DVec3::from(before.position)) * tick_rate * f64::from(glides);
         poses.push(Pose {
             offset: (position - present).as_vec3().into(),
             height: position.y as f32,
             velocity: velocity.as_vec3().into(),
-            rotation: track.orientation(time).into(),
+            rotation: track.orientation(&here).into(),
             ..Pose::default()
         });
-        position = before;
+        here = before;
     }
 }
 

@@ -42,7 +42,8 @@ impl Canvas {
         &mut self,
         commands: &mut Commands<'_>,
         camera: &Camera,
-        (depth, corner): (&wgpu::TextureView, [u32; 2]),
+        depth: &wgpu::TextureView,
+        corner: [u32; 2],
     ) -> Result<Resource> {
         let multisampled = depth.texture().sample_count() > 1;
         // There it would read as zero, and silently hide every fire.

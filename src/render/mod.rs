@@ -248,8 +248,10 @@ impl Frame {
         if burning {
             self.refresh_record(commands, view, target.post)?;
         }
-        let depth = target.depth.filter(|_| burning).zip(Some(target.corner.unwrap_or_default()));
-        let surfaces = depth.map(|depth| self.canvases[view].surfaces(commands, &camera, depth));
+        let depth = target.depth.filter(|_| burning);
+        let corner = target.corner.unwrap_or_default();
+        let surfaces =
+            depth.map(|depth| self.canvases[view].surfaces(commands, &camera, depth, corner));
         let (sight, canvas) = self.sight(commands.gpu, view, surfaces.transpose()?, self.show)?;
         canvas.draw(commands, &sight, target)
     }

@@ -124,9 +124,9 @@ impl Job<'_> {
         let path = |frame: u32| folder.join(format!("{frame:05}.{extension}"));
         // Frames are written atomically, so one that is there is whole.
         let is_wanted = |&frame: &u32| !(self.args.resume && path(frame).is_file());
-        let missing: Vec<_> = frames.clone().filter(is_wanted).collect();
-        if let Some(present) = frames.clone().find(|frame| !is_wanted(frame)) {
-            self.check_resumed(&path(present))?;
+        let (missing, present): (Vec<_>, Vec<_>) = frames.clone().partition(is_wanted);
+        if let Some(&frame) = present.first() {
+            self.check_resumed(&path(frame))?;
         }
         let Some(&first) = missing.first() else {
             terminal::note(format_args!("every frame is already in {}", folder.display()));

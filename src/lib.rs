@@ -23,52 +23,41 @@
 //!
 //! A [`Scene`] is a whole file: fires, a camera, a map and actors. A [`World`] plays one, and
 //! [`Headless`] renders that to an [`Image`]. The [`grid`] and [`squad`] modules need no GPU.
-//!
-//! Items that are hidden from these pages serve the `pyrelight` command, and may change.
 
 #![deny(missing_docs)]
 #![forbid(unsafe_code)]
 
-mod bounds;
-mod camera;
-#[cfg(feature = "flip")]
-mod compare;
-pub mod effect;
-mod error;
-#[cfg(feature = "export")]
+mod base;
 pub mod export;
-mod files;
 mod fire;
-mod gpu;
-pub mod grid;
-mod headless;
-mod image;
-#[cfg(feature = "import")]
-pub mod import;
-pub mod limits;
-mod particles;
+mod game;
 mod render;
 mod scene;
-pub mod squad;
-mod terrain;
 mod world;
 
-pub use camera::{Camera, Viewpoint};
+pub use base::{
+    camera::{Camera, Viewpoint},
+    error::{Diagnostic, Error, Place, Result},
+    files::read_text,
+    image::Image,
+    limits,
+};
 #[cfg(feature = "flip")]
-pub use compare::{Comparison, compare};
-pub use error::{Diagnostic, Error, Place, Result};
-#[doc(hidden)]
-pub use files::read_text;
+pub use export::compare::{Comparison, compare};
+pub use export::headless::{Headless, PendingImage};
 pub use fire::{
     Detail, Emitter, FireId, Fires, Importance, Lod, Post, Sampling, Settings, Tonemap, Waypoint,
+    effect, flow, particles::Light,
 };
-pub use gpu::{PassTime, Timings, adapters, open_device, useful_features};
-pub use headless::{Headless, PendingImage};
-pub use image::Image;
-pub use particles::Light;
-pub use render::{Draw, Particle, Renderer, Show, Stats, Target};
+pub use game::{grid, spread, squad};
+pub use render::{
+    Draw, Particle, Show, Stats, Target,
+    gpu::{PassTime, Timings, adapters, open_device, useful_features},
+};
+#[cfg(feature = "import")]
+pub use scene::import;
 pub use scene::{Scene, Source};
-pub use world::World;
+pub use world::{Renderer, World};
 
 /// The manual's pages that hold Rust, so that `cargo test` checks their snippets.
 #[cfg(doctest)]

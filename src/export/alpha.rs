@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use crate::{Image, Result};
+use crate::base::{error::Result, image::Image};
 
 /// What the colour of a half-transparent pixel means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

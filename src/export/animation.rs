@@ -4,10 +4,12 @@ use super::{
     palette::Palette,
     still::{is_opaque, png_encoder, png_samples, unencodable},
 };
-use crate::{Error, Image, Result};
+use crate::base::{
+    error::{Error, Result},
+    image::Image,
+};
 
 /// The fastest that a GIF plays: browsers slow down any delay below two hundredths of a second.
-#[doc(hidden)]
 pub const MAX_GIF_FPS: f64 = 50.0;
 
 /// The palette index that leaves a pixel as the frame before drew it.

@@ -8,7 +8,7 @@ use std::{
 
 use atomic_write_file::AtomicWriteFile;
 
-use crate::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Writes a file under a temporary name and renames it, so that a failure or a kill leaves what
 /// was at `path` as it was. A symbolic link is followed; a pipe or a device is written directly.
@@ -21,7 +21,6 @@ pub fn write_atomic(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(
 
 /// As [`write_atomic`], for content that is made as it is written. If `write` fails, nothing is
 /// left behind.
-#[doc(hidden)]
 pub fn write_atomic_with(
     path: impl AsRef<Path>,
     write: impl FnOnce(&mut dyn Write) -> Result<()>,
@@ -46,7 +45,6 @@ pub fn write_atomic_with(
 }
 
 /// Fails if [`write_atomic`] could not begin to write `path`. It changes nothing.
-#[doc(hidden)]
 pub fn check_writable(path: impl AsRef<Path>) -> Result<()> {
     let path = path.as_ref();
     let probe = |target| AtomicWriteFile::open(target)?.discard();

@@ -1,18 +1,35 @@
-//! Pictures, animations and flipbooks as files.
+//! Pictures, animations and flipbooks as files. It needs the `export` feature.
 //!
 //! Encoders return bytes, and [`write_atomic`] puts bytes in a file whole or not at all.
 
+#[cfg(feature = "flip")]
+pub(crate) mod compare;
+pub(crate) mod headless;
+
+#[cfg(feature = "export")]
 mod alpha;
+#[cfg(feature = "export")]
 mod animation;
+#[cfg(feature = "export")]
 mod atomic;
+#[cfg(feature = "export")]
 mod flipbook;
+#[cfg(feature = "export")]
 mod palette;
+#[cfg(feature = "export")]
 mod period;
+#[cfg(feature = "export")]
 mod still;
 
+#[cfg(feature = "export")]
 pub use alpha::{Alpha, to_8_bit};
+#[cfg(feature = "export")]
 pub use animation::{MAX_GIF_FPS, encode_apng, encode_gif};
+#[cfg(feature = "export")]
 pub use atomic::{check_writable, write_atomic, write_atomic_with};
+#[cfg(feature = "export")]
 pub use flipbook::{Flipbook, Sheet};
+#[cfg(feature = "export")]
 pub use period::make_periodic;
+#[cfg(feature = "export")]
 pub use still::{Picture, encode_exr, encode_png, write_png};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use glam::Vec3;
 
-use crate::Image;
+use crate::base::image::Image;
 
 /// Pixels sampled from all the frames together.
 const SAMPLES: usize = 2_000_000;

@@ -1,8 +1,11 @@
 //! Fitting a whole number of ticks into a loop.
 
 use crate::{
-    Error, Result, Settings,
-    limits::{MAX_TICK_RATE, MAX_TIME, MIN_TICK_RATE},
+    base::{
+        error::{Error, Result},
+        limits::{MAX_TICK_RATE, MAX_TIME, MIN_TICK_RATE},
+    },
+    fire::Settings,
 };
 
 /// The shortest loop, in seconds.

@@ -5,7 +5,10 @@ use std::{borrow::Cow, fmt::Display, io::Cursor, path::Path};
 use exr::prelude::{self as openexr, WritableImage as _, f16};
 
 use super::write_atomic;
-use crate::{Error, Image, Result};
+use crate::base::{
+    error::{Error, Result},
+    image::Image,
+};
 
 /// A picture of either depth.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,9 +1,9 @@
 //! Whether emitters and settings are within the limits.
 
-use crate::{
-    Detail, Emitter, Lod, Post, Result, Settings,
+use super::{Detail, Emitter, Lod, Post, Settings, effect::Layer};
+use crate::base::{
     bounds::{Bounds, Fault},
-    effect::Layer,
+    error::Result,
     limits::{MAX_REPEATS_ALIVE, MAX_WAYPOINTS},
 };
 

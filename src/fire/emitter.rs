@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use crate::effect::Effect;
+use super::effect::Effect;
 
 /// One fire: an effect, where it is and when it burns.
 #[derive(Clone, Debug, PartialEq)]

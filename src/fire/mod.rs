@@ -1,7 +1,10 @@
 //! The fires of one simulation, as plain data that a program changes while it runs.
 
 mod check;
+pub mod effect;
 mod emitter;
+pub mod flow;
+pub(crate) mod particles;
 mod post;
 mod settings;
 mod track;
@@ -19,7 +22,11 @@ pub use post::{Post, Tonemap};
 pub use settings::{Detail, Importance, Lod, Sampling, Settings};
 pub(crate) use track::Track;
 
-use crate::{Error, Result, bounds::Bounds, limits::MAX_EMITTERS};
+use crate::base::{
+    bounds::Bounds,
+    error::{Error, Result},
+    limits::MAX_EMITTERS,
+};
 
 /// A handle to one fire of one [`Fires`], which never gives it out again. It means nothing to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -1,6 +1,6 @@
 //! Settings that hold for every fire of a simulation.
 
-use crate::effect::Spread;
+use super::effect::Spread;
 
 /// Settings that hold for every fire of a simulation.
 #[derive(Clone, Debug, PartialEq)]

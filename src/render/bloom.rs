@@ -2,11 +2,12 @@
 
 use wgpu::{TextureFormat, TextureUsages};
 
-use super::{layout::Glow, programs::BLOOM};
-use crate::{
-    Result,
+use super::{
     gpu::{Commands, ComputePass, Resource, Texture, Variant},
+    layout::Glow,
+    programs::BLOOM,
 };
+use crate::base::error::Result;
 
 /// The coarsest level has about this many rows, so the glow's width follows the picture's.
 const COARSEST_ROWS: u32 = 8;

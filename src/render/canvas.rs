@@ -6,6 +6,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::{
     Show, Target,
     bloom::Bloom,
+    gpu::{Commands, Raster, Resource, Texture, Variant},
     importance::Record,
     layout::{Finish, Unproject},
     programs::{COMPOSITE, SURFACES},
@@ -14,9 +15,12 @@ use super::{
     splat::Splatter,
 };
 use crate::{
-    Camera, Error, Result, Tonemap,
-    gpu::{Commands, Raster, Resource, Texture, Variant},
-    image::linear_to_srgb,
+    base::{
+        camera::Camera,
+        error::{Error, Result},
+        image::linear_to_srgb,
+    },
+    fire::Tonemap,
 };
 
 /// Mirrored in `quads.wgsl`.

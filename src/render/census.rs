@@ -5,12 +5,13 @@ use std::sync::Arc;
 use wgpu::BufferUsages;
 
 use super::{
-    Renderer, Show,
+    gpu::{Gpu, Readback},
     layout::Row,
+    particles::Batch,
     programs::CENSUS,
-    sight::{Traits, look},
+    sight::{Sight, Traits, look},
 };
-use crate::{Result, gpu::Readback};
+use crate::base::error::Result;
 
 /// What the last frame held and cost.
 #[derive(Clone, Copy, Debug, Default)]
@@ -68,103 +69,67 @@ pub struct Particle {
     pub weight: f32,
 }
 
-impl Renderer {
-    /// Counts the last frame, which must have been submitted. It waits for the GPU.
-    pub fn stats(&mut self) -> Result<Stats> {
-        let (counters, gpu_bytes) = (self.gpu.counters, self.gpu.bytes());
-        let all = 0..self.frame.simulation.batches.len();
-        let counts: Vec<u32> = self.census(all, "count", 8)?;
-        let (roster, simulation) = (&self.frame.roster, &self.frame.simulation);
-        self.gpu.counters = counters;
-        Ok(Stats {
-            born_per_second: roster.born_per_second,
-            alive: counts[0].into(),
-            drawn: counts[1].into(),
-            budget_share: roster.budget_share as f32,
-            slots: simulation.slots(),
-            pool_bytes: simulation.pool_bytes(),
-            gpu_bytes,
-            ticks: simulation.ticks,
-            dispatches: counters.dispatches,
-            draws: counters.draws,
-            created: counters.created,
-        })
-    }
+/// The particles that are alive, and those of them that are drawn.
+pub(super) fn count(gpu: &mut Gpu, sight: &Sight<'_>) -> Result<[u64; 2]> {
+    let counts: Vec<u32> = run(gpu, sight, &sight.simulation.batches, "count", 8)?;
+    Ok([counts[0].into(), counts[1].into()])
+}
 
-    /// The live particles of the last frame, by emitter, layer and birth.
-    pub(crate) fn particles(&mut self) -> Result<Vec<Particle>> {
-        let mut particles = Vec::new();
-        for index in 0..self.frame.simulation.batches.len() {
-            let batch = &self.frame.simulation.batches[index];
-            let (layer_index, layer) =
-                (batch.plan.index, Arc::<str>::from(batch.plan.layer().name.as_str()));
-            let bytes = u64::from(batch.threads) * size_of::<Row>() as u64;
-            let rows: Vec<Row> = self.census(index..index + 1, "list", bytes)?;
-            let roster = &self.frame.roster;
-            particles.extend(rows.iter().filter(|row| row.strand > 0).map(|row| {
-                let (stream, birth) =
-                    self.frame.simulation.identify(roster, row.strand - 1, row.index);
-                let particle = Particle {
-                    id: stream.births.id(birth),
-                    emitter: stream.fire.0 as usize,
-                    layer: layer.clone(),
-                    age: row.age,
-                    life: row.life,
-                    position: (roster.anchor + glam::Vec3::from(row.place).as_dvec3()).into(),
-                    velocity: row.velocity,
-                    size: row.size,
-                    color: row.color,
-                    alpha: row.alpha * stream.intensity,
-                    weight: if stream.intensity > 0.0 {
-                        row.weight / stream.intensity
-                    } else {
-                        1.0
-                    },
-                };
-                (layer_index, particle)
-            }));
-        }
-        particles.sort_unstable_by_key(|(layer, particle)| (particle.emitter, *layer, particle.id));
-        Ok(particles.into_iter().map(|(_, particle)| particle).collect())
+pub(super) fn list(gpu: &mut Gpu, sight: &Sight<'_>) -> Result<Vec<Particle>> {
+    let mut particles = Vec::new();
+    for batch in &sight.simulation.batches {
+        let (layer_index, layer) =
+            (batch.plan.index, Arc::<str>::from(batch.plan.layer().name.as_str()));
+        let bytes = u64::from(batch.threads) * size_of::<Row>() as u64;
+        let rows: Vec<Row> = run(gpu, sight, std::slice::from_ref(batch), "list", bytes)?;
+        let roster = sight.roster;
+        particles.extend(rows.iter().filter(|row| row.strand > 0).map(|row| {
+            let (stream, birth) = sight.simulation.identify(roster, row.strand - 1, row.index);
+            let particle = Particle {
+                id: stream.births.id(birth),
+                emitter: stream.fire.0 as usize,
+                layer: layer.clone(),
+                age: row.age,
+                life: row.life,
+                position: (roster.anchor + glam::Vec3::from(row.place).as_dvec3()).into(),
+                velocity: row.velocity,
+                size: row.size,
+                color: row.color,
+                alpha: row.alpha * stream.intensity,
+                weight: if stream.intensity > 0.0 { row.weight / stream.intensity } else { 1.0 },
+            };
+            (layer_index, particle)
+        }));
     }
+    particles.sort_unstable_by_key(|(layer, particle)| (particle.emitter, *layer, particle.id));
+    Ok(particles.into_iter().map(|(_, particle)| particle).collect())
+}
 
-    /// Runs `entry` over some batches, and reads the `bytes` that it writes.
-    fn census<T: bytemuck::Pod>(
-        &mut self,
-        batches: std::ops::Range<usize>,
-        entry: &'static str,
-        bytes: u64,
-    ) -> Result<Vec<T>> {
-        let frame = &mut self.frame;
-        if batches.is_empty() || frame.cameras.is_empty() {
-            return Ok(vec![T::zeroed(); bytes as usize / size_of::<T>()]);
-        }
-        let traits: Vec<_> =
-            frame.simulation.batches.iter().map(|b| Traits::of(b, &frame.roster)).collect();
-        let recorded = frame.has_record(0, frame.keys[0]);
-        // Not a part of the frame, so not among its timings.
-        let timer = self.gpu.timer.take();
-        let readback = self.gpu.submit(|commands| {
-            let (sight, _) = frame.sight(commands.gpu, 0, None, Show::Fire)?;
-            let result = commands.gpu.buffer(
-                "census",
-                bytes,
-                BufferUsages::STORAGE | BufferUsages::COPY_SRC,
-            );
-            let own = [("counts", (&result).into()), ("rows", (&result).into())];
-            commands.compute("census", |pass| {
-                batches.into_iter().try_for_each(|index| {
-                    let batch = &sight.simulation.batches[index];
-                    let variant =
-                        look(batch, traits[index], sight.cull && recorded, Show::Fire, &[]);
-                    let resources =
-                        [&own[..], &batch.resources, &sight.simulation.resources, &sight.resources];
-                    pass.dispatch((&CENSUS, entry), variant, &resources, batch.groups())
-                })
-            })?;
-            Ok(Readback::of_buffer(commands, &result, bytes))
-        });
-        self.gpu.timer = timer;
-        readback?.read(&self.gpu)
-    }
+/// Runs `entry` over `batches`, and reads the `bytes` that it writes.
+fn run<T: bytemuck::Pod>(
+    gpu: &mut Gpu,
+    sight: &Sight<'_>,
+    batches: &[Batch],
+    entry: &'static str,
+    bytes: u64,
+) -> Result<Vec<T>> {
+    // Not a part of the frame, so not among its timings.
+    let timer = gpu.timer.take();
+    let readback = gpu.submit(|commands| {
+        let result =
+            commands.gpu.buffer("census", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let own = [("counts", (&result).into()), ("rows", (&result).into())];
+        commands.compute("census", |pass| {
+            batches.iter().try_for_each(|batch| {
+                let variant =
+                    look(batch, Traits::of(batch, sight.roster), sight.cull, sight.show, &[]);
+                let resources =
+                    [&own[..], &batch.resources, &sight.simulation.resources, &sight.resources];
+                pass.dispatch((&CENSUS, entry), variant, &resources, batch.groups())
+            })
+        })?;
+        Ok(Readback::of_buffer(commands, &result, bytes))
+    });
+    gpu.timer = timer;
+    readback?.read(gpu)
 }

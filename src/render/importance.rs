@@ -3,14 +3,14 @@
 use wgpu::{BufferUsages, TextureFormat, TextureUsages};
 
 use super::{
+    gpu::{Buffer, Commands, ComputePass, Gpu, Growing, Resource, Texture, Variant},
     layout::Survey,
     programs::RECORD,
     sight::{Sight, Sighting, can_cull, precision_scale},
 };
 use crate::{
-    Camera, Post, Result, Tonemap,
-    gpu::{Buffer, Commands, ComputePass, Gpu, Growing, Resource, Texture, Variant},
-    particles::layout::WORKGROUP,
+    base::{camera::Camera, error::Result},
+    fire::{Post, Tonemap, particles::layout::WORKGROUP},
 };
 
 /// Mirrored in `record.wgsl`.

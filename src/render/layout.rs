@@ -1,6 +1,6 @@
 //! The Rust twins of the drawing shaders' structs, which describe their fields.
 
-use crate::gpu::layout::shared_structs;
+use crate::base::layout::shared_structs;
 
 shared_structs! {
     struct View {

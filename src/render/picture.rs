@@ -2,10 +2,10 @@
 
 use glam::Vec4;
 
-use crate::{
-    Image, Result,
-    gpu::{Gpu, Texture},
-    image::{linear_to_srgb, srgb_to_linear},
+use super::gpu::{Gpu, Texture};
+use crate::base::{
+    error::Result,
+    image::{Image, linear_to_srgb, srgb_to_linear},
 };
 
 /// With `display` set the texels stay display values; otherwise they are read as linear light.

@@ -1,7 +1,6 @@
 //! Every shader program, with the constants that pick its variants.
 
-use super::sprites::shaders as sprites;
-use crate::{
+use super::{
     gpu::{Program, program},
     particles::{BIRTH, STEP},
 };
@@ -53,27 +52,11 @@ pub(super) static COMPOSITE: Program = program!(
     &["SHOW"]
 );
 
-pub(super) static PROGRAMS: &[&Program] = &[
-    &BIRTH,
-    &STEP,
-    &DEPOSIT,
-    &QUADS,
-    &SORT_KEYS,
-    &RECORD,
-    &CENSUS,
-    &SORT,
-    &RESOLVE,
-    &SURFACES,
-    &BLOOM,
-    &COMPOSITE,
-    &sprites::SHADOWS,
-    &sprites::CASTS,
-    &sprites::GROUND,
-    &sprites::MARKS,
-    &sprites::WALLS,
-    &sprites::CARDS,
+pub(crate) static PROGRAMS: &[&Program] = &[
+    &BIRTH, &STEP, &DEPOSIT, &QUADS, &SORT_KEYS, &RECORD, &CENSUS, &SORT, &RESOLVE, &SURFACES,
+    &BLOOM, &COMPOSITE,
 ];
 
 #[cfg(test)]
-pub(super) static LAYOUTS: &[&[crate::gpu::layout::Layout]] =
-    &[crate::particles::layout::LAYOUTS, super::layout::LAYOUTS, sprites::LAYOUTS];
+pub(crate) static LAYOUTS: &[&[crate::base::layout::Layout]] =
+    &[crate::fire::particles::layout::LAYOUTS, super::layout::LAYOUTS];

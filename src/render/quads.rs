@@ -8,15 +8,16 @@ use std::{
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, BufferUsages};
 
 use super::{
+    Show,
+    gpu::{Buffer, Commands, ComputePass, Gpu, Growing, Raster, Resource, Table, Texture, Variant},
     layout::Merge,
     picture,
     programs::{QUADS, SORT, SORT_KEYS},
     sight::{Sheet, Sight, Sighting},
 };
 use crate::{
-    Image, Result, Show,
-    effect::Blend,
-    gpu::{Buffer, Commands, ComputePass, Gpu, Growing, Raster, Resource, Table, Texture, Variant},
+    base::{error::Result, image::Image},
+    fire::effect::Blend,
 };
 
 /// Instances of a single quad leave most of a GPU's vertex unit idle. Mirrored in `quads.wgsl`.

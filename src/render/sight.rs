@@ -2,13 +2,18 @@
 
 use glam::{DVec2, IVec2};
 
-use super::{Draw, Show};
-use crate::{
-    Camera, Diagnostic, Result,
-    effect::Blend,
+use super::{
+    Draw, Show,
     gpu::{Resource, Variant},
-    limits::MAX_FRAGMENTS,
-    particles::{Batch, Roster, Simulation},
+    particles::{Batch, Simulation},
+};
+use crate::{
+    base::{
+        camera::Camera,
+        error::{Diagnostic, Result},
+        limits::MAX_FRAGMENTS,
+    },
+    fire::{effect::Blend, particles::Roster},
 };
 
 /// The splat tests depth at a particle's centre alone. Where there is depth, particles wider than
@@ -89,6 +94,7 @@ pub(super) struct Sighting<'a> {
 pub(super) struct Sight<'a> {
     pub sightings: Vec<Sighting<'a>>,
     pub simulation: &'a Simulation,
+    pub roster: &'a Roster,
     /// `view`, `record`, `cut`, `bilinear` and `surfaces`.
     pub resources: Vec<(&'static str, Resource)>,
     pub size: [u32; 2],

@@ -2,7 +2,13 @@
 
 use wgpu::{Texture, TextureSampleType, TextureUsages, TextureView};
 
-use crate::{Camera, Error, Post, Result};
+use crate::{
+    base::{
+        camera::Camera,
+        error::{Error, Result},
+    },
+    fire::Post,
+};
 
 const FLOAT_BLENDING: wgpu::Features = wgpu::Features::FLOAT32_BLENDABLE
     .union(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
@@ -57,7 +63,7 @@ impl<'a> Target<'a> {
         }
     }
 
-    pub(super) fn size(&self) -> [u32; 2] {
+    pub(crate) fn size(&self) -> [u32; 2] {
         [self.color.texture().width(), self.color.texture().height()]
     }
 

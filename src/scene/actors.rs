@@ -2,11 +2,15 @@
 
 use super::{foreign::Object, inputs::asked_at, node::Node, terrain};
 use crate::{
-    Diagnostic, Error, Result,
-    grid::Cell,
-    limits::{MAX_ACTORS, MAX_CELLS_SEARCHED, MAX_OPEN_GROUND_SIDE},
-    squad::{Crowd, CrowdError, Monster, Squad},
-    terrain::Terrain,
+    base::{
+        error::{Diagnostic, Error, Result},
+        limits::{MAX_ACTORS, MAX_CELLS_SEARCHED, MAX_OPEN_GROUND_SIDE},
+    },
+    game::{
+        grid::Cell,
+        squad::{Crowd, CrowdError, Monster, Squad},
+        terrain::Terrain,
+    },
 };
 
 /// Cells of open ground round all that actors visit: room for the largest squad, and to fill a view.

@@ -6,7 +6,7 @@ use std::{
 };
 
 use super::model::Atlas;
-use crate::Image;
+use crate::base::image::Image;
 
 const PIXELS_PER_METRE: f32 = 24.0;
 /// The alpha that marks a texel as lighting itself.

@@ -12,7 +12,7 @@ use super::{
     syntax,
     words::{choices, quoted},
 };
-use crate::{Image, Result, files, limits::MAX_SCENE_PIXELS};
+use crate::base::{error::Result, files, image::Image, limits::MAX_SCENE_PIXELS};
 
 /// The sprites that a scene can name: those of its own atlas, and the built-in ones.
 #[derive(Clone, Copy)]

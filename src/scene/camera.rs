@@ -4,9 +4,8 @@ use glam::DVec3;
 
 use super::{emitters::check_rising, keys::CameraKeys, model::CameraRig, node::Node, terrain};
 use crate::{
-    Result, Viewpoint,
-    limits::MIN_REPEAT,
-    terrain::{Surface, Terrain},
+    base::{camera::Viewpoint, error::Result, limits::MIN_REPEAT},
+    game::terrain::{Surface, Terrain},
 };
 
 /// From the target to a camera that looks down from the south.

@@ -15,7 +15,13 @@ use super::{
     node::{Entry, Node, Site},
     words::{choices, quoted, same},
 };
-use crate::{Diagnostic, Error, Result, effect::Effect, files};
+use crate::{
+    base::{
+        error::{Diagnostic, Error, Result},
+        files,
+    },
+    fire::effect::Effect,
+};
 
 impl Effect {
     /// An effect that a built-in scene defines, such as `campfire`. Each call gives the same one,

@@ -10,10 +10,15 @@ use super::{
     node::Node,
 };
 use crate::{
-    Emitter, Result,
-    bounds::Bounds,
-    effect::{Effect, Layer},
-    limits::{MAX_EMITTERS, MAX_SCENE_LAYERS, MAX_TIME, MAX_WAYPOINTS},
+    base::{
+        bounds::Bounds,
+        error::Result,
+        limits::{MAX_EMITTERS, MAX_SCENE_LAYERS, MAX_TIME, MAX_WAYPOINTS},
+    },
+    fire::{
+        Emitter,
+        effect::{Effect, Layer},
+    },
 };
 
 /// A map's fires have seeds of their own, which the scene's other fires do not shift.

@@ -6,7 +6,7 @@ use super::{
     node::{Data, Node},
     words::{choices, quoted, same},
 };
-use crate::{Result, bounds::Bounds};
+use crate::base::{bounds::Bounds, error::Result};
 
 /// Without the schema there is nothing to describe.
 #[cfg(not(feature = "export"))]
@@ -284,7 +284,11 @@ macro_rules! words {
             const CHOICE: field::Choice<$type> = field::Choice { words: &$words };
 
             impl field::Value for $type {
-                fn read(&mut self, node: &Node, rule: field::Rule) -> $crate::Result<()> {
+                fn read(
+                    &mut self,
+                    node: &Node,
+                    rule: field::Rule,
+                ) -> $crate::base::error::Result<()> {
                     CHOICE.read(node, rule.key).map(|value| *self = value)
                 }
             }

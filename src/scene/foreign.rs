@@ -4,9 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::node::Site;
 use crate::{
-    Diagnostic, Error, Image, Result,
-    squad::{Monster, Squad},
-    terrain::Terrain,
+    base::{
+        error::{Diagnostic, Error, Result},
+        image::Image,
+    },
+    game::{
+        squad::{Monster, Squad},
+        terrain::Terrain,
+    },
 };
 
 /// A Particle Designer file as a scene.
@@ -87,7 +92,7 @@ pub(super) use importers::{emitter, tiled};
 #[cfg(feature = "import")]
 mod importers {
     use super::{Emitter, Fire, Map, Object, Path, Result};
-    use crate::import::{self, tiled::Spawn};
+    use crate::scene::import::{self, tiled::Spawn};
 
     pub(in crate::scene) fn emitter(path: &Path) -> Result<Emitter> {
         let import::Imported { toml, texture, texture_file, warnings, .. } = import::emitter(path)?;

@@ -5,7 +5,7 @@ use super::{
     node::{Data, Entry, Node},
     words::{quoted, same},
 };
-use crate::Diagnostic;
+use crate::base::error::Diagnostic;
 
 /// The first case of each kind, since finding a line number takes a pass over the file.
 pub(super) fn warnings(scene: &Scene, tree: &Node) -> Vec<Diagnostic> {

@@ -7,7 +7,12 @@ use std::{
 };
 
 use super::{node::Site, source::neighbour_of, words::quoted};
-use crate::{Diagnostic, Error, Image, Result, files, limits::MAX_SCENE_PIXELS};
+use crate::base::{
+    error::{Diagnostic, Error, Result},
+    files,
+    image::Image,
+    limits::MAX_SCENE_PIXELS,
+};
 
 /// What has been read for one scene.
 #[derive(Default)]

@@ -15,7 +15,7 @@ use super::{
     node::{Data, Node},
     terrain,
 };
-use crate::Result;
+use crate::base::error::Result;
 
 /// Reads every key of a file, and checks all that needs no other file.
 pub(super) fn read_keys(tree: &Node) -> Result<SceneKeys> {

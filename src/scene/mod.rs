@@ -13,6 +13,8 @@ mod emitters;
 mod field;
 mod foreign;
 mod idle;
+#[cfg(feature = "import")]
+pub mod import;
 mod inputs;
 mod keys;
 mod load;
@@ -35,7 +37,11 @@ pub use model::Scene;
 pub(crate) use model::*;
 pub use source::Source;
 
-use crate::{Diagnostic, Post, Result, Settings, grid::Grid};
+use crate::{
+    base::error::{Diagnostic, Result},
+    fire::{Post, Settings},
+    game::grid::Grid,
+};
 
 impl Scene {
     /// The name of the built-in scene that is shown when none is named.

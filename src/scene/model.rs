@@ -3,9 +3,12 @@
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use crate::{
-    Diagnostic, Emitter, Image, Post, Settings, Viewpoint,
-    squad::{Monster, Squad},
-    terrain::Terrain,
+    base::{camera::Viewpoint, error::Diagnostic, image::Image},
+    fire::{Emitter, Post, Settings},
+    game::{
+        squad::{Monster, Squad},
+        terrain::Terrain,
+    },
 };
 
 /// A checked scene: fires, a camera, and perhaps a map with actors on it.

@@ -3,7 +3,10 @@
 use std::{ops::Range, path::PathBuf, sync::Arc};
 
 use super::words::{quoted, same};
-use crate::{Diagnostic, Error, bounds::Fault};
+use crate::base::{
+    bounds::Fault,
+    error::{Diagnostic, Error},
+};
 
 /// Text that nodes are read from.
 #[derive(Debug)]

@@ -8,7 +8,7 @@ use super::{
     syntax::parse_value,
     words::{choices, quoted, same},
 };
-use crate::Result;
+use crate::base::error::Result;
 
 /// Deeper than any key of a scene.
 const DEEPEST: usize = 16;
@@ -125,7 +125,12 @@ fn child<'a>(node: &'a mut Node, key: &str, is_whole: bool, site: &Site) -> Resu
     }
 }
 
-fn no_such_name(table: &Node, name: &str, is_effect: bool, site: &Site) -> crate::Error {
+fn no_such_name(
+    table: &Node,
+    name: &str,
+    is_effect: bool,
+    site: &Site,
+) -> crate::base::error::Error {
     let mut known: Vec<_> = table.entries().iter().map(|entry| entry.key.as_str()).collect();
     if is_effect {
         known.extend(

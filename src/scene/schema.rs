@@ -14,11 +14,15 @@ use super::{
     values::Sample,
 };
 use crate::{
-    Lod,
-    bounds::Bounds,
-    effect::{Curve, Shape, Spread},
-    grid::Cell,
-    limits::{MAX_KEYS, MAX_LAYERS},
+    base::{
+        bounds::Bounds,
+        limits::{MAX_KEYS, MAX_LAYERS},
+    },
+    fire::{
+        Lod,
+        effect::{Curve, Shape, Spread},
+    },
+    game::grid::Cell,
 };
 
 /// A value that can say how it is written.

@@ -12,7 +12,14 @@ use super::{
     syntax, terrain,
     words::{choices, did_you_mean, quoted},
 };
-use crate::{Diagnostic, Error, Image, Result, files, terrain::Surface};
+use crate::{
+    base::{
+        error::{Diagnostic, Error, Result},
+        files,
+        image::Image,
+    },
+    game::terrain::Surface,
+};
 
 /// The TOML text of a scene, and where it came from.
 #[derive(Clone, Debug)]
@@ -140,7 +147,6 @@ impl Source {
     }
 
     /// Edited text from the same origin.
-    #[doc(hidden)]
     #[must_use]
     pub fn with_text(&self, text: String) -> Self {
         Self {

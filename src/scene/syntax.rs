@@ -8,8 +8,8 @@ use super::{
     node::{Data, Document, Entry, Node, Site},
     words::quoted,
 };
-use crate::{
-    Diagnostic, Error, Result,
+use crate::base::{
+    error::{Diagnostic, Error, Result},
     limits::{MAX_NESTING, MAX_SCENE_BYTES, MAX_SCENE_TABLES, MAX_SCENE_VALUES},
 };
 

@@ -14,9 +14,14 @@ use super::{
     words::quoted,
 };
 use crate::{
-    Diagnostic, Error, Result, files,
-    grid::{self, Cell, Grid, MAX_SIDE},
-    terrain::{CellKind, Surface, Terrain},
+    base::{
+        error::{Diagnostic, Error, Result},
+        files,
+    },
+    game::{
+        grid::{self, Cell, Grid, MAX_SIDE},
+        terrain::{CellKind, Surface, Terrain},
+    },
 };
 
 const TILED: [&str; 3] = ["tmx", "tmj", "json"];

@@ -3,8 +3,10 @@
 use std::sync::Arc;
 
 use super::{Scene, Source};
-use crate::terrain::Surface;
-use crate::{Emitter, Post, Settings, Waypoint, effect::Effect, grid::Cell};
+use crate::{
+    fire::{Emitter, Post, Settings, Waypoint, effect::Effect},
+    game::{grid::Cell, terrain::Surface},
+};
 
 fn scene(text: &str) -> Scene {
     Scene::parse(&Source::new("test", format!("format = 1\n{text}")), &[]).unwrap()

@@ -5,11 +5,9 @@ use super::{
     node::{Data, Node},
 };
 use crate::{
-    Result,
-    bounds::Bounds,
-    effect::{Curve, Key, Spread},
-    grid::Cell,
-    limits::MAX_KEYS,
+    base::{bounds::Bounds, error::Result, limits::MAX_KEYS},
+    fire::effect::{Curve, Key, Spread},
+    game::grid::Cell,
 };
 
 const SPREAD_KEYS: [&str; 2] = ["mean", "variance"];

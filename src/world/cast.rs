@@ -5,9 +5,12 @@ use std::collections::{BTreeMap, VecDeque};
 use glam::Vec2;
 
 use crate::{
-    Error, Result, Scene,
-    grid::Cell,
-    squad::{self, Actor, Crowd},
+    base::error::{Error, Result},
+    game::{
+        grid::Cell,
+        squad::{self, Actor, Crowd},
+    },
+    scene::Scene,
 };
 
 /// Seconds between snapshots at first. They thin out as a scene runs on.

@@ -2,7 +2,7 @@
 
 use glam::{DQuat, DVec3};
 
-use crate::{Viewpoint, scene::CameraRig};
+use crate::{base::camera::Viewpoint, scene::CameraRig};
 
 impl CameraRig {
     /// `followed` is what the position and the target are measured from.

@@ -3,7 +3,7 @@
 use glam::Vec4;
 
 use super::VISIBLE;
-use crate::{Image, Result};
+use crate::base::{error::Result, image::Image};
 
 pub(super) fn blank<T: Copy + Default>([width, height]: [u32; 2]) -> Result<Image<T>> {
     Image::new(width, height, vec![[T::default(); 4]; width as usize * height as usize])

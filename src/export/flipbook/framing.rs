@@ -5,7 +5,15 @@
 use glam::{DVec2, DVec3};
 
 use super::{cell, timeline::Timeline};
-use crate::{Diagnostic, Headless, Result, Scene, Viewpoint, World};
+use crate::{
+    base::{
+        camera::Viewpoint,
+        error::{Diagnostic, Result},
+    },
+    export::headless::Headless,
+    scene::Scene,
+    world::World,
+};
 
 /// The share of a cell's width and height, at each edge, that is left for the glow to fade in.
 pub(super) const MARGIN: f32 = 0.05;

@@ -6,10 +6,19 @@ mod motion;
 mod sidecar;
 mod timeline;
 
-use self::{motion::Motion, timeline::Timeline};
-use super::{Alpha, Picture, alpha, make_periodic, to_8_bit};
+use motion::Motion;
+use timeline::Timeline;
+
+use super::{Alpha, Picture, alpha, headless::Headless, make_periodic, to_8_bit};
 use crate::{
-    Diagnostic, Error, Headless, Image, Lod, Result, Scene, World, limits::MAX_IMAGE_SIDE,
+    base::{
+        error::{Diagnostic, Error, Result},
+        image::Image,
+        limits::MAX_IMAGE_SIDE,
+    },
+    fire::Lod,
+    scene::Scene,
+    world::World,
 };
 
 /// The most cells in a sheet.
@@ -117,7 +126,7 @@ impl Flipbook {
         } else if width.max(height) * supersample > MAX_IMAGE_SIDE {
             format!("a supersampled cell is above the limit of {MAX_IMAGE_SIDE} pixels a side")
         } else {
-            let mut settings = crate::Settings::default();
+            let mut settings = crate::fire::Settings::default();
             return self.period.map_or(Ok(()), |seconds| make_periodic(&mut settings, seconds, 1));
         };
         Err(Error::invalid(fault))

@@ -3,7 +3,10 @@
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
 use super::{Flipbook, cell};
-use crate::{Camera, Image, Particle, Result};
+use crate::{
+    base::{camera::Camera, error::Result, image::Image},
+    render::Particle,
+};
 
 /// The blur's radius is the cell's longer side over this.
 const BLUR_DIVISOR: u32 = 64;

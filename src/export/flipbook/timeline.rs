@@ -1,7 +1,13 @@
 //! The moments that a flipbook's cells show.
 
 use super::DEFAULT_PERIOD;
-use crate::{Emitter, Error, Result, Scene, World, export::make_periodic};
+use crate::{
+    base::error::{Error, Result},
+    export::make_periodic,
+    fire::Emitter,
+    scene::Scene,
+    world::World,
+};
 
 pub(super) struct Timeline {
     pub start: f64,

@@ -8,14 +8,12 @@ use wgpu::{TextureFormat, TextureUsages};
 use arrangement::{Arrangement, window};
 
 use super::{
+    gpu::{Commands, ComputePass, Growing, Resource, Texture, Variant},
     layout::{Level, Pyramid},
     programs::{DEPOSIT, RESOLVE},
     sight::{Rect, Sight, Sighting, WIDEST_SPLAT_NEAR_DEPTH, precision_scale},
 };
-use crate::{
-    Result,
-    gpu::{Commands, ComputePass, Growing, Resource, Texture, Variant},
-};
+use crate::base::error::Result;
 
 /// Mirrored in `resolve.wgsl`.
 const STRIP: u32 = 6;

@@ -2,10 +2,11 @@
 
 use super::SquadIndex;
 use crate::{
-    Emitter, Waypoint,
-    bounds::Bounds,
-    effect::Effect,
-    limits::{MAX_EMITTERS, MAX_WAYPOINTS},
+    base::{
+        bounds::Bounds,
+        limits::{MAX_EMITTERS, MAX_WAYPOINTS},
+    },
+    fire::{Emitter, Waypoint, effect::Effect},
     scene::field::{Blank, Field, Record, field},
 };
 

@@ -1,10 +1,8 @@
 //! The keys of `[effect.NAME.LAYER]`.
 
 use crate::{
-    Result,
-    bounds::Bounds,
-    effect::{Blend, Flicker, Layer, Orbit, Puff, Shape, Spread, Turbulence},
-    limits::MAX_LAYERS,
+    base::{bounds::Bounds, error::Result, limits::MAX_LAYERS},
+    fire::effect::{Blend, Flicker, Layer, Orbit, Puff, Shape, Spread, Turbulence},
     scene::{
         field::{Blank, Choice, Field, Record, Rule, Value, field, read_fields, read_new, words},
         node::Node,

@@ -2,15 +2,19 @@
 
 use super::{AtlasOrPath, EffectKeys, EmitterKeys, MapKeys};
 use crate::{
-    Detail, Importance, Lod, Post, Result, Sampling, Settings, Tonemap, Viewpoint,
-    bounds::Bounds,
-    limits::{MAX_ACTORS, MAX_EMITTERS, MAX_SCENE_LAYERS},
+    base::{
+        bounds::Bounds,
+        camera::Viewpoint,
+        error::Result,
+        limits::{MAX_ACTORS, MAX_EMITTERS, MAX_SCENE_LAYERS},
+    },
+    fire::{Detail, Importance, Lod, Post, Sampling, Settings, Tonemap},
+    game::squad::{Monster, Squad},
     scene::{
         field::{Blank, Choice, Field, Named, Record, Rule, Value, field, read_new, words},
         model::{CameraKey, CameraRig, Lighting, Prop},
         node::{Data, Node},
     },
-    squad::{Monster, Squad},
 };
 
 /// The newest `format` that can be read.

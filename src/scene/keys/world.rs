@@ -1,16 +1,16 @@
 //! The keys of maps, sprites, light and actors.
 
 use crate::{
-    Result,
-    bounds::Bounds,
-    grid::{Cell, MAX_SIDE},
-    limits::MAX_IMAGE_SIDE,
+    base::{bounds::Bounds, error::Result, limits::MAX_IMAGE_SIDE},
+    game::{
+        grid::{Cell, MAX_SIDE},
+        squad::{Monster, Squad, Strategy, Walk},
+    },
     scene::{
         field::{Blank, Field, Named, Record, Rule, Value, field, read_new, words},
         model::{Lighting, Prop},
         node::{Data, Node},
     },
-    squad::{Monster, Squad, Strategy, Walk},
 };
 
 const ACTOR_SPEED: Bounds = Bounds::new(0.01, 1000.0);

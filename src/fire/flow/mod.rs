@@ -1,0 +1,1 @@
+//! Solved flows of hot gas, as tables that layers ride.

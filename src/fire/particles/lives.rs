@@ -1,0 +1,110 @@
+//! A sample of the lives that a layer's births are given: the twin of `life_at` in `birth.wgsl`.
+
+use std::f32::consts::TAU;
+
+use glam::{Mat4, Quat, Vec3, Vec4};
+
+use super::layout::LayerParams;
+use crate::fire::effect::{Layer, Shape};
+
+/// Strata of age in the sample.
+pub(super) const AGES: usize = 32;
+/// Places sampled at each age. Flicker differs across a flame, and fewer would not follow it.
+const SITES: usize = 12;
+/// Sites that all fires share: many fires get fewer each, and flicker less faithfully.
+const SHARED_SITES: usize = 512;
+
+pub(super) struct Lives {
+    /// A place of birth, and the life there before flicker and puff.
+    sites: Vec<Vec4>,
+    /// Whether each fire turns the shape by its seed.
+    turns: bool,
+}
+
+/// [`Lives`] for one fire.
+pub(super) struct Sampler<'a> {
+    sites: &'a [Vec4],
+    each_age: usize,
+    params: &'a LayerParams,
+    /// From a site to the phases of the four flicker waves.
+    slopes: Mat4,
+}
+
+/// The place in the shape for `u` in the unit cube. Sheets are not yet turned.
+fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
+    let [axis, across, second] =
+        [params.axis, params.across, params.second_across].map(|v| Vec3::from_slice(&v));
+    let round = |turns: f32| (TAU * turns).cos() * across + (TAU * turns).sin() * second;
+    let radius = shape.radius().mean;
+    match *shape {
+        Shape::Point => Vec3::ZERO,
+        Shape::Box { size } => (u - 0.5) * Vec3::from(size.mean),
+        Shape::Disc { .. } | Shape::Cone { .. } => radius * u.y.sqrt() * round(u.x),
+        Shape::Ring { .. } => radius * round(u.x),
+        Shape::Line { length } => (u.x - 0.5) * length.mean * across,
+        Shape::Sphere { hollow, .. } => {
+            let height = 1.0 - 2.0 * u.y;
+            let outward = height * axis + (1.0 - height * height).sqrt() * round(u.x);
+            outward * radius * if hollow { 1.0 } else { u.z.cbrt() }
+        }
+        Shape::Sheets { count, .. } => {
+            let along = u.x * count as f32;
+            let from_middle =
+                params.sheets[1] * ((along.floor() + 0.25) / (count as f32 - 0.75)).sqrt();
+            from_middle * round(along.floor() * 0.381_966) + radius * round(along)
+        }
+    }
+}
+
+impl Lives {
+    pub fn new(layer: &Layer, params: &LayerParams) -> Self {
+        let steps = Vec4::new(0.618_034, 0.754_877_7, 0.569_840_3, 0.414_213_57);
+        let sites = (0..AGES * SITES).map(|index| {
+            let u = (steps * index as f32 + 0.5).fract();
+            let place = site(&layer.shape, params, u.truncate());
+            let off_axis = place.reject_from_normalized(Vec3::from_slice(&params.axis));
+            let tapered = 1.0 - layer.taper * (off_axis.length_squared() * params.rim).min(1.0);
+            place.extend(layer.life.at(2.0 * u.w - 1.0) * tapered)
+        });
+        Self { sites: sites.collect(), turns: matches!(layer.shape, Shape::Sheets { .. }) }
+    }
+
+    pub fn sampler<'a>(
+        &'a self,
+        params: &'a LayerParams,
+        fire_seed: u32,
+        crowd: usize,
+    ) -> Sampler<'a> {
+        let turns = if self.turns { fire_seed as f32 / 2_f32.powi(32) } else { 0.0 };
+        let back = Quat::from_axis_angle(Vec3::from_slice(&params.axis), -TAU * turns);
+        let [a, b, c, d] = params.flickers.map(|wave| (back * Vec3::from(wave.slope)).extend(0.0));
+        let each_age = (SHARED_SITES / crowd.max(1)).clamp(1, SITES);
+        Sampler {
+            sites: &self.sites,
+            each_age,
+            params,
+            slopes: Mat4::from_cols(a, b, c, d).transpose(),
+        }
+    }
+}
+
+impl Sampler<'_> {
+    /// The lives of one stratum, born `early` ticks before `clock`.
+    pub fn lives(
+        &self,
+        stratum: usize,
+        clock: u32,
+        early: f32,
+    ) -> impl ExactSizeIterator<Item = f32> {
+        let LayerParams { flicker, flickers, puff, puffs, .. } = self.params;
+        let beat: f32 = puffs.iter().map(|wave| wave.amplitude[0] * wave.at(clock, early)).sum();
+        let phases = Vec4::from(flickers.map(|wave| wave.phase(clock, early)));
+        let amplitudes = Vec4::from(flickers.map(|wave| wave.amplitude[0]));
+        self.sites[stratum * self.each_age..][..self.each_age].iter().map(move |&site| {
+            let x = (self.slopes * site + phases).fract_gl() - 0.5;
+            // Half a turn on, a wave has the other sign, which the fold takes away.
+            let folded = amplitudes.dot(x * (8.0 - 16.0 * x.abs())).abs();
+            site.w * (1.0 + flicker * (1.0 - 2.0 * folded).max(-1.0)) * (1.0 + puff * beat)
+        })
+    }
+}

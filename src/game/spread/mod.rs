@@ -1,0 +1,1 @@
+//! Fire that spreads over a grid of fuel.

@@ -1,0 +1,74 @@
+//! A map and its look, as plain data: what scenes and importers make, and the sprite layer draws.
+
+use std::sync::Arc;
+
+use super::grid::Grid;
+use crate::base::image::Image;
+
+/// The tallest wall that shadows tell apart, in metres. Mirrored in `stage.wgsl`.
+pub(crate) const TALLEST_WALL: f32 = 12.75;
+
+/// A wall's height in 255ths of [`TALLEST_WALL`].
+pub(crate) fn wall_level(metres: f32) -> u8 {
+    (metres / TALLEST_WALL * 255.0).round() as u8
+}
+
+/// A map, and how its cells look.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Terrain {
+    pub grid: Grid,
+    pub surface: Surface,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Surface {
+    /// Each cell, row by row, is an index into `legend`.
+    Letters { cells: Vec<u8>, legend: Vec<CellKind> },
+    /// Flat layers of tiles from a Tiled map.
+    #[cfg_attr(not(feature = "import"), expect(dead_code, reason = "only the importer makes it"))]
+    Tiles(TileLayers),
+}
+
+/// What a letter of a map stands for.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct CellKind {
+    /// The ground's sprite; `None` is a void.
+    pub ground: Option<String>,
+    /// The wall's height in metres; 0 is no wall.
+    pub wall: f32,
+    /// An upright sprite in the middle of the cell.
+    pub prop: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TileLayers {
+    /// Pixels in one cell.
+    pub cell_size: [u32; 2],
+    pub tiles: Vec<Tile>,
+    /// Bottom first. Each covers the whole grid, row by row.
+    pub layers: Vec<TileLayer>,
+    /// The [`wall_level`] of each cell, row by row. These walls cast shadows, but are drawn flat.
+    pub walls: Vec<u8>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Tile {
+    /// Each picture, with the seconds for which it shows. A still tile has one. All are
+    /// `cell_size` large: a larger or offset tile is cut into several.
+    pub frames: Vec<(Arc<Image>, f32)>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct TileLayer {
+    pub opacity: f32,
+    /// 0 is empty; otherwise 1 + an index into `tiles`, with the flips in the top bits.
+    pub cells: Vec<u32>,
+}
+
+#[cfg(feature = "import")]
+impl TileLayer {
+    pub const FLIP_X: u32 = 1 << 31;
+    pub const FLIP_Y: u32 = 1 << 30;
+    /// Swaps x and y, before the other two flips.
+    pub const FLIP_DIAGONAL: u32 = 1 << 29;
+}

@@ -1,0 +1,234 @@
+//! Buffers and textures that keep count of their bytes.
+
+use std::{
+    ops::Deref,
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+};
+
+use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+
+use super::{Gpu, Resource};
+use crate::base::error::{Error, Result};
+
+#[derive(Default)]
+pub(super) struct Ledger(Arc<AtomicU64>);
+
+/// Takes its bytes off the ledger when dropped.
+struct Entry(Arc<AtomicU64>, u64);
+
+impl Ledger {
+    pub fn total(&self) -> u64 {
+        self.0.load(Ordering::Relaxed)
+    }
+
+    fn enter(&self, bytes: u64) -> Entry {
+        self.0.fetch_add(bytes, Ordering::Relaxed);
+        Entry(self.0.clone(), bytes)
+    }
+}
+
+impl Drop for Entry {
+    fn drop(&mut self) {
+        self.0.fetch_sub(self.1, Ordering::Relaxed);
+    }
+}
+
+pub(crate) struct Buffer {
+    buffer: wgpu::Buffer,
+    _entry: Entry,
+}
+
+impl Deref for Buffer {
+    type Target = wgpu::Buffer;
+
+    fn deref(&self) -> &wgpu::Buffer {
+        &self.buffer
+    }
+}
+
+impl From<&Buffer> for Resource {
+    fn from(buffer: &Buffer) -> Self {
+        Self::Buffer { buffer: buffer.buffer.clone(), offset: 0, size: None }
+    }
+}
+
+pub(crate) struct Texture {
+    pub view: wgpu::TextureView,
+    _entry: Entry,
+}
+
+impl Texture {
+    pub fn size(&self) -> [u32; 2] {
+        [self.view.texture().width(), self.view.texture().height()]
+    }
+}
+
+impl From<&Texture> for Resource {
+    fn from(texture: &Texture) -> Self {
+        Self::from(&texture.view)
+    }
+}
+
+pub(super) fn descriptor(
+    label: &str,
+    [width, height]: [u32; 2],
+    format: TextureFormat,
+    usage: TextureUsages,
+) -> wgpu::TextureDescriptor<'_> {
+    wgpu::TextureDescriptor {
+        label: Some(label),
+        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        mip_level_count: 1,
+        sample_count: 1,
+        dimension: wgpu::TextureDimension::D2,
+        format,
+        usage,
+        view_formats: &[],
+    }
+}
+
+impl Gpu {
+    pub fn buffer(&mut self, label: &str, size: u64, usage: BufferUsages) -> Buffer {
+        self.counters.created += 1;
+        let label = Some(label);
+        let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false };
+        Buffer { buffer: self.device.create_buffer(&descriptor), _entry: self.ledger.enter(size) }
+    }
+
+    pub fn buffer_with(&mut self, label: &str, bytes: &[u8], usage: BufferUsages) -> Buffer {
+        let buffer = self.buffer(label, bytes.len() as u64, usage | BufferUsages::COPY_DST);
+        self.queue.write_buffer(&buffer, 0, bytes);
+        buffer
+    }
+
+    /// Refuses a size that the device cannot hold.
+    pub fn check_size(&self, label: &str, [width, height]: [u32; 2]) -> Result<()> {
+        let side = self.limits.max_texture_dimension_2d;
+        if width == 0 || height == 0 || width > side || height > side {
+            return Err(Error::invalid(format!(
+                "the {label} is {width}x{height}, but each side must be from 1 to {side} pixels"
+            )));
+        }
+        Ok(())
+    }
+
+    /// A texture that shaders can read, besides `usage`.
+    pub fn texture(
+        &mut self,
+        label: &str,
+        size: [u32; 2],
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> Result<Texture> {
+        self.check_size(label, size)?;
+        Ok(self.create(&descriptor(label, size, format, usage | TextureUsages::TEXTURE_BINDING)))
+    }
+
+    /// A texture filled with `levels`, the first `size` large and each later one half as large.
+    pub fn texture_with(
+        &mut self,
+        label: &str,
+        size: [u32; 2],
+        format: TextureFormat,
+        levels: &[&[u8]],
+    ) -> Result<Texture> {
+        self.check_size(label, size)?;
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        let mut descriptor = descriptor(label, size, format, usage);
+        descriptor.mip_level_count = levels.len() as u32;
+        let texture = self.create(&descriptor);
+        for (mip_level, bytes) in (0..).zip(levels) {
+            let extent = descriptor.size.mip_level_size(mip_level, wgpu::TextureDimension::D2);
+            let bytes_per_row = Some(bytes.len() as u32 / extent.height);
+            self.queue.write_texture(
+                wgpu::TexelCopyTextureInfo { mip_level, ..texture.view.texture().as_image_copy() },
+                bytes,
+                wgpu::TexelCopyBufferLayout { bytes_per_row, ..Default::default() },
+                extent,
+            );
+        }
+        Ok(texture)
+    }
+
+    /// The texture in `slot`, made anew if it is missing or has another size.
+    pub fn ensure<'a>(
+        &mut self,
+        slot: &'a mut Option<Texture>,
+        label: &str,
+        size: [u32; 2],
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> Result<&'a Texture> {
+        let texture = match slot.take() {
+            Some(texture) if texture.size() == size => texture,
+            _ => self.texture(label, size, format, usage)?,
+        };
+        Ok(slot.insert(texture))
+    }
+
+    fn create(&mut self, descriptor: &wgpu::TextureDescriptor<'_>) -> Texture {
+        self.counters.created += 1;
+        let bytes = (0..descriptor.mip_level_count)
+            .filter_map(|level| descriptor.mip_level_size(level))
+            .map(|size| descriptor.format.theoretical_memory_footprint(size))
+            .sum();
+        let view = self.device.create_texture(descriptor).create_view(&Default::default());
+        Texture { view, _entry: self.ledger.enter(bytes) }
+    }
+}
+
+pub(super) fn check_binding(label: &str, bytes: u64, largest: u64) -> Result<()> {
+    if bytes > largest {
+        return Err(Error::gpu(format!(
+            "the {label} need {bytes} bytes, and the device binds at most {largest}"
+        )));
+    }
+    Ok(())
+}
+
+/// Whether `room` bytes hold `needed`, without wasting much.
+pub(super) fn is_worth_keeping(room: u64, needed: u64) -> bool {
+    (needed..=(needed * 8).max(1 << 20)).contains(&room)
+}
+
+/// A storage buffer whose size follows its use, loosely enough that a steady frame keeps it.
+#[derive(Default)]
+pub(crate) struct Growing(Option<Buffer>);
+
+impl Growing {
+    /// Holds one element of any array, which a binding must.
+    const LEAST_BYTES: u64 = 1024;
+
+    /// Room for `bytes`. The contents are lost if the buffer is replaced.
+    pub fn reserve(&mut self, gpu: &mut Gpu, label: &str, bytes: u64) -> Result<&Buffer> {
+        let largest = gpu.largest_binding();
+        check_binding(label, bytes, largest)?;
+        let buffer = match self.0.take() {
+            Some(buffer) if is_worth_keeping(buffer.size(), bytes) => buffer,
+            _ => {
+                let size = (bytes + bytes / 4).next_multiple_of(Self::LEAST_BYTES);
+                let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
+                gpu.buffer(label, size.clamp(Self::LEAST_BYTES, largest), usage)
+            }
+        };
+        Ok(self.0.insert(buffer))
+    }
+
+    /// Replaces the contents, from the next submission on.
+    pub fn upload<T: bytemuck::Pod>(
+        &mut self,
+        gpu: &mut Gpu,
+        label: &str,
+        values: &[T],
+    ) -> Result<Resource> {
+        let bytes: &[u8] = bytemuck::cast_slice(values);
+        let buffer = self.reserve(gpu, label, bytes.len() as u64)?;
+        if !bytes.is_empty() {
+            gpu.queue.write_buffer(buffer, 0, bytes);
+        }
+        Ok(buffer.into())
+    }
+}

@@ -1,0 +1,241 @@
+//! The order of a frame's work: plan it, step the particles, and draw each view.
+
+use glam::DMat4;
+
+use super::{
+    canvas::Canvas,
+    census::{self, Particle, Stats},
+    gpu::{Commands, Gpu, Resource},
+    importance::RecordKey,
+    layout::View,
+    particles::Simulation,
+    sight::{Sight, Sighting, WIDEST_SPLAT_NEAR_DEPTH},
+    target::{Draw, Show, Target},
+};
+use crate::{
+    base::{
+        camera::Camera,
+        error::{Error, Result},
+    },
+    fire::{
+        Detail, Fires, Importance, Post,
+        particles::{Plans, Roster},
+    },
+};
+
+/// What the last `advance` left, and the pictures that are kept between frames.
+#[derive(Default)]
+pub(crate) struct FireRenderer {
+    pub draw: Draw,
+    pub show: Show,
+    pub plans: Plans,
+    roster: Roster,
+    pub simulation: Simulation,
+    time: f64,
+    detail: Detail,
+    cameras: Vec<Camera>,
+    /// For each camera, the record of importance that this frame wants.
+    keys: Vec<RecordKey>,
+    canvases: Vec<Canvas>,
+}
+
+impl FireRenderer {
+    /// Drops all that is on the GPU. The next frame replays it.
+    pub fn forget(&mut self) {
+        self.simulation = Simulation::default();
+        self.canvases.clear();
+        self.cameras.clear();
+    }
+
+    pub fn advance(
+        &mut self,
+        commands: &mut Commands<'_>,
+        (fires, time): (&Fires, f64),
+        cameras: &[Camera],
+        sleep: bool,
+    ) -> Result<()> {
+        for camera in cameras {
+            camera.check()?;
+            commands.gpu.check_size("image", camera.size)?;
+        }
+        self.roster.call(&mut self.plans, (fires, time), cameras, sleep)?;
+        (self.time, self.detail) = (time, fires.settings().detail.clone());
+        self.cameras = cameras.to_vec();
+        self.keys = cameras.iter().map(|camera| record_key(fires, time, camera.size)).collect();
+        self.canvases.resize_with(cameras.len(), Canvas::default);
+        self.simulation.advance(commands, &self.roster)
+    }
+
+    /// Advances as `advance` does, for one camera whose past is known. Importance is then always
+    /// recorded at the first tick of its stretch, so that a frame which is sought finds the map
+    /// that playing would have left.
+    pub fn advance_exactly(
+        &mut self,
+        commands: &mut Commands<'_>,
+        fires: &Fires,
+        (camera_at, post): (impl Fn(f64) -> Camera, Post),
+        sleep: bool,
+    ) -> Result<()> {
+        let camera = camera_at(fires.time());
+        let key = record_key(fires, fires.time(), camera.size);
+        if self.needs_record(&fires.settings().detail) && !self.has_record(0, key) {
+            let then = key.first_tick as f64 / fires.settings().tick_rate;
+            commands.gpu.submit(|commands| {
+                self.advance(commands, (fires, then), &[camera_at(then)], true)?;
+                self.refresh_record(commands, 0, post)
+            })?;
+        }
+        self.advance(commands, (fires, fires.time()), &[camera], sleep)
+    }
+
+    /// Counts the last frame, which must have been submitted.
+    pub fn stats(&mut self, gpu: &mut Gpu) -> Result<Stats> {
+        let roster = &self.roster;
+        let (born_per_second, budget_share) = (roster.born_per_second, roster.budget_share as f32);
+        let (counters, gpu_bytes) = (gpu.counters, gpu.bytes());
+        let [alive, drawn] = match self.first_sight(gpu)? {
+            Some(sight) => census::count(gpu, &sight)?,
+            None => [0; 2],
+        };
+        gpu.counters = counters;
+        Ok(Stats {
+            born_per_second,
+            alive,
+            drawn,
+            budget_share,
+            slots: self.simulation.slots(),
+            pool_bytes: self.simulation.pool_bytes(),
+            gpu_bytes,
+            ticks: self.simulation.ticks,
+            dispatches: counters.dispatches,
+            draws: counters.draws,
+            created: counters.created,
+        })
+    }
+
+    /// The live particles of the last frame, by emitter, layer and birth.
+    pub fn particles(&mut self, gpu: &mut Gpu) -> Result<Vec<Particle>> {
+        self.first_sight(gpu)?.map_or(Ok(Vec::new()), |sight| census::list(gpu, &sight))
+    }
+
+    /// The first camera's view of the last frame, if that had any particle.
+    fn first_sight(&mut self, gpu: &mut Gpu) -> Result<Option<Sight<'_>>> {
+        if self.simulation.batches.is_empty() || self.cameras.is_empty() {
+            return Ok(None);
+        }
+        let recorded = self.has_record(0, self.keys[0]);
+        let (mut sight, _) = self.sight(gpu, 0, None, Show::Fire)?;
+        sight.cull &= recorded;
+        Ok(Some(sight))
+    }
+
+    fn needs_record(&self, detail: &Detail) -> bool {
+        detail.cull > 0.0 || matches!(self.show, Show::Importance | Show::Curvature)
+    }
+
+    fn has_record(&self, view: usize, key: RecordKey) -> bool {
+        let made = self.canvases.get(view).and_then(|canvas| canvas.record.made);
+        made.is_some_and(|(made, ..)| made == key)
+    }
+
+    /// Records importance for `view`, unless it has the record that this frame wants.
+    fn refresh_record(
+        &mut self,
+        commands: &mut Commands<'_>,
+        view: usize,
+        post: Post,
+    ) -> Result<()> {
+        if !self.needs_record(&self.detail) || self.has_record(view, self.keys[view]) {
+            return Ok(());
+        }
+        self.canvases[view].record.made = Some((self.keys[view], self.cameras[view], self.time));
+        // With nothing to cull, the importance view still needs a scale.
+        let keep = if self.detail.cull > 0.0 { 1.0 - self.detail.cull } else { 0.5 };
+        let (mut sight, canvas) = self.sight(commands.gpu, view, None, Show::Fire)?;
+        sight.cull = false;
+        canvas.record.refresh(commands, &sight, post, keep)
+    }
+
+    /// The camera of `view`, if `target` suits it.
+    pub fn camera_for(&self, view: usize, target: &Target<'_>, gpu: &Gpu) -> Result<Camera> {
+        let camera = *self.cameras.get(view).ok_or_else(|| {
+            Error::invalid(format!("view {view} is not among the cameras that were prepared"))
+        })?;
+        target.check(&camera, gpu.device.features()).map(|()| camera)
+    }
+
+    pub fn paint(
+        &mut self,
+        commands: &mut Commands<'_>,
+        view: usize,
+        target: &Target<'_>,
+    ) -> Result<()> {
+        let camera = self.camera_for(view, target, commands.gpu)?;
+        let burning = !self.simulation.batches.is_empty();
+        if burning {
+            self.refresh_record(commands, view, target.post)?;
+        }
+        let depth = target.depth.filter(|_| burning);
+        let corner = target.corner.unwrap_or_default();
+        let surfaces =
+            depth.map(|depth| self.canvases[view].surfaces(commands, &camera, depth, corner));
+        let (sight, canvas) = self.sight(commands.gpu, view, surfaces.transpose()?, self.show)?;
+        canvas.draw(commands, &sight, target)
+    }
+
+    fn sight(
+        &mut self,
+        gpu: &mut Gpu,
+        view: usize,
+        surfaces: Option<Resource>,
+        show: Show,
+    ) -> Result<(Sight<'_>, &mut Canvas)> {
+        let (camera, has_depth) = (&self.cameras[view], surfaces.is_some());
+        let (anchor, recorded) = (self.roster.anchor, self.needs_record(&self.detail));
+        let canvas = &mut self.canvases[view];
+        let (recorder, recorded_at) =
+            canvas.record.made.map_or((*camera, self.time), |(_, c, t)| (c, t));
+        let to_view = camera.view * DMat4::from_translation(anchor);
+        let importance = self.detail.importance;
+        let uniform = View {
+            to_clip: camera.to_clip(anchor).to_cols_array_2d(),
+            to_depth: (to_view.row(2) * camera.forward_sign()).as_vec4().into(),
+            record_to_clip: recorder.to_clip(anchor).to_cols_array_2d(),
+            size: camera.size.map(|side| side as f32),
+            focal: camera.focal() as f32,
+            lag: self.roster.lag as f32,
+            record_age: (self.time - recorded_at) as f32,
+            use_visual: matches!(importance, Importance::Both | Importance::Visual).into(),
+            use_curvature: matches!(importance, Importance::Both | Importance::Curvature).into(),
+            split: if has_depth { WIDEST_SPLAT_NEAR_DEPTH } else { f32::MAX },
+        };
+        let mut resources = vec![
+            ("view", gpu.uniform(&uniform)),
+            ("bilinear", gpu.bilinear()),
+            ("surfaces", surfaces.unwrap_or_else(|| gpu.blank_integers())),
+        ];
+        resources.extend(canvas.record.resources(gpu, camera, recorded)?);
+        let sighting =
+            |batch| Sighting::new(batch, &self.roster, camera, (self.draw, show, has_depth));
+        let sight = Sight {
+            sightings: self.simulation.batches.iter().filter_map(sighting).collect(),
+            simulation: &self.simulation,
+            roster: &self.roster,
+            resources,
+            size: camera.size,
+            has_depth,
+            cull: self.detail.cull > 0.0,
+            show,
+        };
+        Ok((sight, canvas))
+    }
+}
+
+fn record_key(fires: &Fires, time: f64, size: [u32; 2]) -> RecordKey {
+    let (tick, lag) = fires.settings().tick_at(time);
+    let tick = tick - i64::from(lag > 0.0);
+    // Counted from the start of the period, so that a loop refreshes at the same ticks each time.
+    let counted = fires.settings().period_ticks().map_or(tick, |period| tick % period);
+    let first_tick = tick - counted % i64::from(fires.settings().detail.refresh);
+    RecordKey { revision: fires.revision, first_tick, size }
+}

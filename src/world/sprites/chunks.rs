@@ -1,0 +1,183 @@
+//! Finding the walls and props of a map that are in view, at a cost that ignores its size.
+
+use std::sync::Arc;
+
+use glam::{DVec2, DVec3, IVec2};
+
+use super::{
+    art::{Art, Sprite, WALL_SIDE, WALL_TOP},
+    shaders::Face,
+    view::{Rect, View},
+};
+use crate::game::terrain::{Surface, Terrain};
+
+/// Cells along a chunk.
+const SIDE: i32 = 8;
+/// In the order of `Face::side`.
+const OUTWARD: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+const TOP: u32 = 4;
+/// Where more cells than this fit the view's height, only the colour of the ground shows what stands on it.
+pub(super) const MOST_CELLS_IN_VIEW: f64 = 480.0;
+
+const WALL: u8 = 1;
+const PROP: u8 = 2;
+
+/// What stands on the cells in view.
+#[derive(Default)]
+pub(super) struct Standing {
+    pub faces: Vec<Face>,
+    /// With their cells in the world.
+    pub props: Vec<(Sprite, IVec2)>,
+}
+
+pub(super) struct Chunks {
+    terrain: Arc<Terrain>,
+    first_cell: IVec2,
+    size: IVec2,
+    count: IVec2,
+    /// `WALL` and `PROP`, for each chunk, and for all together.
+    contents: Vec<u8>,
+    any: u8,
+    /// The wall's height and the prop, for each letter.
+    letters: Vec<(f32, Option<Sprite>)>,
+    side: Sprite,
+    top: Sprite,
+    tallest_wall: f64,
+    /// How far the largest prop, or its shadow, reaches from its cell.
+    reach: f64,
+}
+
+impl Chunks {
+    pub fn new(terrain: &Arc<Terrain>, art: &Art) -> Self {
+        let (cells, legend) = match &terrain.surface {
+            Surface::Letters { cells, legend } => (&cells[..], &legend[..]),
+            Surface::Tiles(tiles) => (&tiles.walls[..], &[][..]),
+        };
+        let prop = |name: &Option<String>| art.sprite(name.as_ref()?);
+        let letters: Vec<_> = legend.iter().map(|kind| (kind.wall, prop(&kind.prop))).collect();
+        let holds = |&(wall, prop): &(f32, Option<Sprite>)| {
+            (u8::from(wall > 0.0) * WALL) | (u8::from(prop.is_some()) * PROP)
+        };
+        let holds: Vec<_> = match terrain.surface {
+            Surface::Letters { .. } => letters.iter().map(holds).collect(),
+            Surface::Tiles(_) => (0..=u8::MAX).map(|level| u8::from(level > 0) * WALL).collect(),
+        };
+
+        let grid = &terrain.grid;
+        let size = IVec2::new(grid.width() as i32, grid.height() as i32);
+        let count = (size + SIDE - 1) / SIDE;
+        let mut contents = vec![0; count.element_product() as usize];
+        for (y, row) in (0..).zip(cells.chunks(size.x as usize)) {
+            let chunks = &mut contents[(y / SIDE * count.x) as usize..];
+            for (chunk, run) in chunks.iter_mut().zip(row.chunks(SIDE as usize)) {
+                *chunk = run.iter().fold(*chunk, |bits, &cell| bits | holds[usize::from(cell)]);
+            }
+        }
+        let props = letters.iter().filter_map(|&(_, prop)| Some(art.cutout(prop?, 0)));
+        Self {
+            terrain: terrain.clone(),
+            first_cell: IVec2::new(grid.origin().x, grid.origin().y),
+            size,
+            count,
+            any: contents.iter().fold(0, |all, bits| all | bits),
+            contents,
+            side: art.tile(WALL_SIDE).unwrap_or_default(),
+            top: art.tile(WALL_TOP).unwrap_or_default(),
+            tallest_wall: letters.iter().map(|letter| letter.0).fold(0.0, f32::max).into(),
+            reach: props.map(|prop| super::cards::reach(prop.size)).fold(0.0, f64::max),
+            letters,
+        }
+    }
+
+    pub fn has_walls(&self) -> bool {
+        self.any & WALL != 0
+    }
+
+    /// Whether a wall may stand within this part of the world.
+    pub fn has_walls_in(&self, area: Rect) -> bool {
+        let chunk = |point: DVec2| (point + 0.5 - self.first_cell.as_dvec2()) / f64::from(SIDE);
+        let low = chunk(area.min).floor().as_ivec2().max(IVec2::ZERO);
+        let high = chunk(area.max).floor().as_ivec2().min(self.count - 1);
+        self.has_walls()
+            && (low.y..=high.y)
+                .any(|y| (low.x..=high.x).any(|x| self.content(IVec2::new(x, y)) & WALL != 0))
+    }
+
+    pub fn in_view(&self, view: &View) -> Standing {
+        let mut standing = Standing::default();
+        if self.any != 0 && matches!(self.terrain.surface, Surface::Letters { .. }) {
+            self.search(view, IVec2::ZERO, self.count, &mut standing);
+        }
+        standing
+    }
+
+    /// Halves the chunks from `low` up to `high` until they are out of view, or one is left.
+    fn search(&self, view: &View, low: IVec2, high: IVec2, standing: &mut Standing) {
+        let corner = |chunk: IVec2, height| {
+            let point = (self.first_cell + chunk * SIDE).as_dvec2() - 0.5;
+            DVec3::new(point.x, height, point.y)
+        };
+        let (min, max) =
+            (corner(low, 0.0) - self.reach, corner(high, self.tallest_wall) + self.reach);
+        if !view.sees(min, max) || view.least_height_at(min, max) > MOST_CELLS_IN_VIEW {
+            return;
+        }
+        let span = high - low;
+        if span != IVec2::ONE {
+            let half = if span.x > span.y { IVec2::X } else { IVec2::Y } * (span / 2);
+            self.search(view, low, high - half, standing);
+            self.search(view, low + (span - half) * half.signum(), high, standing);
+        } else if self.content(low) != 0 {
+            let end = (high * SIDE).min(self.size);
+            for y in low.y * SIDE..end.y {
+                (low.x * SIDE..end.x).for_each(|x| self.gather(IVec2::new(x, y), standing));
+            }
+        }
+    }
+
+    fn gather(&self, cell: IVec2, standing: &mut Standing) {
+        let (top, prop) = self.letter(cell);
+        standing.props.extend(prop.map(|prop| (prop, self.first_cell + cell)));
+        if top <= 0.0 {
+            return;
+        }
+        let face = |side, bottom, brinks, Sprite { first, count, .. }| Face {
+            cell: cell.into(),
+            bottom,
+            top,
+            side,
+            brinks,
+            first,
+            count,
+        };
+        let mut brinks = 0;
+        for (side, outward) in (0..).zip(OUTWARD) {
+            let (beside, _) = self.letter(cell + outward);
+            if beside < top {
+                brinks |= 1 << side;
+                standing.faces.push(face(side, beside, 0, self.side));
+            }
+        }
+        standing.faces.push(face(TOP, top, brinks, self.top));
+    }
+
+    /// The height of the wall on a cell of the world.
+    pub fn wall_at(&self, cell: IVec2) -> f32 {
+        self.letter(cell - self.first_cell).0
+    }
+
+    fn content(&self, chunk: IVec2) -> u8 {
+        self.contents[(chunk.y * self.count.x + chunk.x) as usize]
+    }
+
+    fn letter(&self, cell: IVec2) -> (f32, Option<Sprite>) {
+        match &self.terrain.surface {
+            Surface::Letters { cells, .. }
+                if cell.min_element() >= 0 && cell.cmplt(self.size).all() =>
+            {
+                self.letters[usize::from(cells[(cell.y * self.size.x + cell.x) as usize])]
+            }
+            _ => (0.0, None),
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! The fires whose light reaches the view, sorted into bins on the ground.
+
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{
+    chunks::Chunks,
+    shaders::{Lamp, Stage},
+    view::{Rect, View},
+};
+use crate::{fire::particles::Light, world::World};
+
+/// The eye adapts: a fire ten times as strong seems about five times as bright, and less red.
+const GAIN: f32 = 11.0;
+const RESPONSE: f32 = 0.7;
+const SATURATION: f32 = 0.6;
+/// Within this many metres, and radii of the flame, the light levels off, so the flame outshines its ground.
+const SMALLEST_CORE: f32 = 0.7;
+const CORE_RADII: f32 = 3.0;
+/// A lamp's range ends where its light would have fallen to this.
+const FAINTEST: f32 = 0.07;
+const LONGEST_RANGE: f32 = 200.0;
+
+/// Anything taller takes its lamps from the nearest bin.
+const TALL: f64 = 5.0;
+const SMALLEST_BIN: f32 = 2.0;
+const MOST_BINS_A_SIDE: f32 = 128.0;
+/// Bins grow until their lists are this short together.
+const MOST_ENTRIES: f32 = 1e6;
+/// A bin keeps the strongest.
+const MOST_IN_A_BIN: u32 = 256;
+
+/// The angles and distances in each shadow map, for up to so many lamps.
+const SHADOW_SIZES: [(usize, [u32; 2]); 3] = [(64, [256, 64]), (512, [128, 32]), (4096, [64, 16])];
+/// The groups of lamps that the shadows of sprites tell apart.
+const CHANNELS: u32 = 3;
+
+pub(super) struct Lamps {
+    /// Those with walls in range come first.
+    pub lamps: Vec<Lamp>,
+    pub shadowed: u32,
+    /// Where each bin's list starts in this same array, and then the lists of lamps.
+    pub bins: Vec<u32>,
+    grid: BinGrid,
+}
+
+impl Lamps {
+    pub fn new(world: &World, lights: &[Light], view: &View, walls: Option<&Chunks>) -> Self {
+        let (mut lamps, mut open, mut lit) = (Vec::new(), Vec::new(), None::<Rect>);
+        let most_shadowed = SHADOW_SIZES[SHADOW_SIZES.len() - 1].0;
+        for light in lights {
+            // What the scene multiplies the light by is taken at its word.
+            let own = world.fires().get(light.fire).map_or(1.0, |emitter| emitter.light);
+            let gain = GAIN * own * world.scene().lighting.fire;
+            let strength = gain * (light.power / own).powf(RESPONSE);
+            let range = (strength / FAINTEST).sqrt().min(LONGEST_RANGE);
+            let (mut position, reach) = (DVec3::from(light.position), f64::from(range));
+            if !(strength > 1e-4 && view.sees(position - reach, position + reach)) {
+                continue;
+            }
+            if let Some((walls, source)) = walls.zip(world.fires().position(light.fire)) {
+                position = before_walls(walls, source.into(), position);
+            }
+            let area = Rect::round(position.xz(), reach);
+            lit = Some(lit.map_or(area, |lit| lit.union(area)));
+            let color =
+                Vec3::from(light.color).max(Vec3::ZERO).powf(SATURATION) * strength.min(1e8);
+            let position = view.local(position).into();
+            let core = (SMALLEST_CORE + CORE_RADII * light.radius).powi(2);
+            let lamp = Lamp { position, range, color: color.into(), core, ..Lamp::default() };
+            let is_walled = walls.is_some_and(|walls| walls.has_walls_in(area));
+            if is_walled && lamps.len() < most_shadowed { &mut lamps } else { &mut open }
+                .push(lamp);
+        }
+        let shadowed = lamps.len() as u32;
+        lamps.append(&mut open);
+        assign_channels(&mut lamps);
+
+        let seen = [0.0, TALL].into_iter().filter_map(|height| view.seen_of(lit?, height));
+        let area = seen.reduce(Rect::union).or(lit).map_or([0.0; 4], |area| view.local_rect(area));
+        let grid = BinGrid::new(area, &lamps);
+        Self { bins: grid.fill(&lamps), lamps, shadowed, grid }
+    }
+
+    /// The lamps that may reach a point.
+    pub fn near(&self, point: Vec2) -> impl Iterator<Item = &Lamp> {
+        let bin = self.grid.index(self.grid.bin(point));
+        let list = &self.bins[self.bins[bin] as usize..self.bins[bin + 1] as usize];
+        list.iter().map(|&index| &self.lamps[index as usize])
+    }
+
+    /// The size of one shadow map, and how many lie in a row.
+    pub fn shadow_layout(&self) -> ([u32; 2], u32) {
+        let fitting = SHADOW_SIZES.iter().find(|(most, _)| self.shadowed as usize <= *most);
+        let size = fitting.map_or(SHADOW_SIZES[0].1, |&(_, size)| size);
+        (size, 2048 / size[0])
+    }
+
+    pub fn describe(&self, stage: &mut Stage) {
+        stage.bin_corner = self.grid.corner.into();
+        stage.bin_count = self.grid.count.into();
+        stage.bins_per_metre = self.grid.side.recip();
+        (stage.shadow_size, stage.shadow_columns) = self.shadow_layout();
+        stage.shadowed = self.shadowed;
+    }
+}
+
+impl Lamp {
+    pub(super) fn foot(&self) -> Vec2 {
+        Vec3::from(self.position).xz()
+    }
+
+    /// Its light at a distance, as `firelight` in `light.wgsl` has it.
+    pub(super) fn brightness(&self, distance: f32) -> f32 {
+        let (square, reach) = (distance * distance, self.range * self.range);
+        let window = (1.0 - square / reach).max(0.0);
+        Vec3::from(self.color).max_element() * window * window / (square + self.core)
+    }
+}
+
+/// Particles fly through walls, and can take the centre of a jet's light with them. This brings it
+/// back to the emitter's side.
+fn before_walls(walls: &Chunks, emitter: DVec3, centre: DVec3) -> DVec3 {
+    const STEP: f64 = 0.125;
+    const MOST_STEPS: f64 = 256.0;
+    const CLEARANCE: f64 = 0.4;
+    let (way, length) = (centre - emitter).xz().normalize_and_length();
+    if length < STEP {
+        return centre;
+    }
+    let cell_at = |along: f64| (emitter.xz() + way * along).round().as_ivec2();
+    let steps = ((length + CLEARANCE) / STEP).min(MOST_STEPS) as u32;
+    let wall = (1..=steps).map(|step| f64::from(step) * STEP).find(|&along| {
+        let height = f64::from(walls.wall_at(cell_at(along)));
+        cell_at(along) != cell_at(0.0) && height > centre.y.max(0.0)
+    });
+    wall.map_or(centre, |along| {
+        emitter.lerp(centre, (along - CLEARANCE).max(0.0) / length).with_y(centre.y)
+    })
+}
+
+/// A sprite's shadow takes the light of every lamp of a channel, so those should be far apart.
+fn assign_channels(lamps: &mut [Lamp]) {
+    const REMEMBERED: usize = 32;
+    for index in 0..lamps.len() {
+        let (here, before) = (lamps[index].foot(), &lamps[index.saturating_sub(REMEMBERED)..index]);
+        let room = |&channel: &u32| {
+            let sharing = before.iter().filter(|other| other.channel == channel);
+            sharing
+                .map(|other| other.foot().distance_squared(here) as u32)
+                .min()
+                .unwrap_or(u32::MAX)
+        };
+        lamps[index].channel = (0..CHANNELS).max_by_key(room).unwrap_or_default();
+    }
+}
+
+struct BinGrid {
+    corner: Vec2,
+    side: f32,
+    count: IVec2,
+}
+
+impl BinGrid {
+    fn new([x, z, width, depth]: [f32; 4], lamps: &[Lamp]) -> Self {
+        let longest = width.max(depth);
+        let mut side = (longest / MOST_BINS_A_SIDE).max(SMALLEST_BIN);
+        let entries = |side: f32| -> f32 {
+            lamps.iter().map(|lamp| ((2.0 * lamp.range).min(longest) / side + 1.0).powi(2)).sum()
+        };
+        while side < longest && entries(side) > MOST_ENTRIES {
+            side *= 1.5;
+        }
+        let count = (Vec2::new(width, depth) / side).ceil().as_ivec2().max(IVec2::ONE);
+        Self { corner: Vec2::new(x, z), side, count }
+    }
+
+    fn bin(&self, point: Vec2) -> IVec2 {
+        ((point - self.corner) / self.side).as_ivec2().clamp(IVec2::ZERO, self.count - 1)
+    }
+
+    fn index(&self, bin: IVec2) -> usize {
+        (bin.y * self.count.x + bin.x) as usize
+    }
+
+    /// The runs of bins that a lamp reaches, one for each row.
+    fn reached(&self, lamp: &Lamp) -> impl Iterator<Item = std::ops::RangeInclusive<usize>> {
+        let (foot, range) = (lamp.foot(), lamp.range);
+        let home = self.bin(foot).y;
+        (self.bin(foot - range).y..=self.bin(foot + range).y).map(move |row| {
+            let edge = self.corner.y + self.side * (row + i32::from(row < home)) as f32;
+            let gap = if row == home { 0.0 } else { edge - foot.y };
+            let half = (range * range - gap * gap).max(0.0).sqrt();
+            let at = |x: f32| self.index(self.bin(foot.with_x(x)).with_y(row));
+            at(foot.x - half)..=at(foot.x + half)
+        })
+    }
+
+    fn fill(&self, lamps: &[Lamp]) -> Vec<u32> {
+        let mut lengths = vec![0; self.count.element_product() as usize];
+        for bin in lamps.iter().flat_map(|lamp| self.reached(lamp)).flatten() {
+            lengths[bin] += 1;
+        }
+        let mut order: Vec<_> = (0..lamps.len()).collect();
+        if lengths.iter().any(|&length| length > MOST_IN_A_BIN) {
+            order.sort_by(|&a, &b| lamps[b].range.total_cmp(&lamps[a].range));
+        }
+        let mut bins = vec![lengths.len() as u32 + 1];
+        for (bin, &length) in lengths.iter().enumerate() {
+            bins.push(bins[bin] + length.min(MOST_IN_A_BIN));
+        }
+        let mut next = bins.clone();
+        bins.resize(bins[lengths.len()] as usize, 0);
+        for index in order {
+            for bin in self.reached(&lamps[index]).flatten() {
+                if next[bin] < bins[bin + 1] {
+                    bins[next[bin] as usize] = index as u32;
+                    next[bin] += 1;
+                }
+            }
+        }
+        bins
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::sprites::cell_hash;
+
+    #[test]
+    fn a_bin_lists_every_lamp_that_reaches_it_and_none_far_beyond() {
+        let draw = |a, b| (cell_hash(IVec2::new(a, b)) >> 8) as f32 / (1 << 24) as f32;
+        let lamp = |n| Lamp {
+            position: [draw(n, 0) * 120.0 - 10.0, 1.0, draw(n, 1) * 120.0 - 10.0],
+            range: 1.0 + 14.0 * draw(n, 2),
+            ..Lamp::default()
+        };
+        let lamps: Vec<_> = (0..200).map(lamp).collect();
+        let grid = BinGrid::new([0.0, 0.0, 100.0, 100.0], &lamps);
+        let binned = Lamps { bins: grid.fill(&lamps), lamps, shadowed: 0, grid };
+        for point in (0..500).map(|n| Vec2::new(draw(n, 3), draw(n, 4)) * 94.0 + 3.0) {
+            let gap = |lamp: &Lamp| lamp.foot().distance(point) - lamp.range;
+            let reaching = binned.lamps.iter().filter(|lamp| gap(lamp) < 0.0).count();
+            assert_eq!(binned.near(point).filter(|lamp| gap(lamp) < 0.0).count(), reaching);
+            assert!(binned.near(point).all(|lamp| gap(lamp) < 1.5 * SMALLEST_BIN));
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2};
 
-use super::cast::Cast;
+use super::timeline::ActorTimeline;
 use crate::{
     base::{
         camera::{Camera, Viewpoint},
@@ -25,7 +25,7 @@ const FOLLOW_SECONDS: f64 = 1.5;
 pub struct World {
     scene: Scene,
     fires: Fires,
-    cast: Option<Cast>,
+    timeline: Option<ActorTimeline>,
     /// Each carried fire, with its carrier and its offset from the carrier's feet.
     carried: Vec<(FireId, usize, DVec3)>,
     /// Seconds of the leaders' past that a frame can need.
@@ -59,7 +59,7 @@ impl World {
             )));
         }
         let mut world = Self {
-            cast: Cast::new(scene, memory)?,
+            timeline: ActorTimeline::new(scene, memory)?,
             scene: scene.clone(),
             fires,
             carried,
@@ -75,25 +75,25 @@ impl World {
     /// Goes to `time`, in seconds, in either direction.
     pub fn seek(&mut self, time: f64) -> Result<()> {
         self.fires.set_time(time)?;
-        let Some(cast) = &mut self.cast else { return Ok(()) };
+        let Some(timeline) = &mut self.timeline else { return Ok(()) };
         let (tick_rate, (tick, _)) =
             (self.scene.settings.tick_rate, self.scene.settings.tick_at(time));
-        cast.seek(tick as u64);
+        timeline.seek(tick as u64);
         let replay = std::mem::take(&mut self.redirected);
         for &(id, carrier, offset) in &self.carried {
             let first = tick - (self.memory * tick_rate) as i64;
             let [x, y, z] = self.fires.get(id).map_or([0.0; 3], |emitter| emitter.rotation);
             let mut faced_west = None;
-            let stances =
-                (first..=tick).filter_map(|tick| Some((tick, cast.stance(carrier, tick)?)));
-            let moves = stances.map(|(tick, stance)| {
+            let poses = (first..=tick)
+                .filter_map(|tick| Some((tick, timeline.leader_pose(carrier, tick)?)));
+            let moves = poses.map(|(tick, pose)| {
                 // The sprite is mirrored to face west, and so is what it holds.
-                let (hand, rotation) = match stance.faces_west {
+                let (hand, rotation) = match pose.faces_west {
                     true => (offset.with_x(-offset.x), [-x, 180.0 - y, -z]),
                     false => (offset, [x, y, z]),
                 };
-                let position = on_ground(stance.position) + hand;
-                let jump = faced_west.replace(stance.faces_west) == Some(!stance.faces_west);
+                let position = on_ground(pose.position) + hand;
+                let jump = faced_west.replace(pose.faces_west) == Some(!pose.faces_west);
                 Waypoint {
                     jump,
                     rotation,
@@ -127,14 +127,15 @@ impl World {
 
     /// Its actors at the first tick that is not before its time; `None` without a map.
     pub fn crowd(&self) -> Option<&Crowd> {
-        self.cast.as_ref().map(|cast| &cast.crowd)
+        self.timeline.as_ref().map(|timeline| &timeline.crowd)
     }
 
     /// Sends the leader of the scene's `squad`-th squad to `goal`. The order is remembered, so
     /// going back and playing again repeats it; any order that came later is forgotten.
     pub fn send_leader(&mut self, squad: usize, goal: Cell) -> Result<()> {
-        let cast = self.cast.as_mut().ok_or_else(|| Error::invalid("the scene has no squad"))?;
-        cast.order(squad, goal)?;
+        let timeline =
+            self.timeline.as_mut().ok_or_else(|| Error::invalid("the scene has no squad"))?;
+        timeline.order(squad, goal)?;
         self.redirected = true;
         Ok(())
     }
@@ -169,7 +170,7 @@ impl World {
     /// The actors, each where it is drawn at the present time.
     pub(crate) fn actors(&self) -> impl Iterator<Item = Actor> + '_ {
         let (_, lag) = self.scene.settings.tick_at(self.time());
-        self.cast.iter().flat_map(move |cast| cast.actors(lag as f32))
+        self.timeline.iter().flat_map(move |timeline| timeline.actors(lag as f32))
     }
 
     /// For a time no more than a few ticks ago.
@@ -183,12 +184,12 @@ impl World {
     }
 
     fn followed(&self, time: f64) -> Option<DVec3> {
-        let (cast, squad) = (self.cast.as_ref()?, self.scene.camera.follow?);
+        let (timeline, squad) = (self.timeline.as_ref()?, self.scene.camera.follow?);
         let (tick, lag) = self.scene.settings.tick_at(time);
         let count = (FOLLOW_SECONDS * self.scene.settings.tick_rate) as i64;
         let (mut sum, mut weights) = (DVec3::ZERO, 0.0);
         for ago in 0..count {
-            let [now, before] = [0, 1].map(|older| cast.stance(squad, tick - ago - older));
+            let [now, before] = [0, 1].map(|older| timeline.leader_pose(squad, tick - ago - older));
             let weight = (count - ago) as f64;
             sum += on_ground(now?.position).lerp(on_ground(before?.position), lag) * weight;
             weights += weight;

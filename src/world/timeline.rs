@@ -21,18 +21,18 @@ const SHUNNED: f32 = 6.0;
 
 /// A leader at one tick.
 #[derive(Clone, Copy)]
-pub(super) struct Stance {
+pub(super) struct LeaderPose {
     pub position: Vec2,
     pub faces_west: bool,
 }
 
 #[derive(Clone)]
-pub(super) struct Cast {
+pub(super) struct ActorTimeline {
     pub crowd: Crowd,
     /// The actors one tick before.
     previous: Vec<Actor>,
     /// For each squad whose leader is followed or carries a fire: its last ticks, oldest first.
-    trails: BTreeMap<usize, VecDeque<Stance>>,
+    trails: BTreeMap<usize, VecDeque<LeaderPose>>,
     remembered_ticks: u64,
     snapshots: BTreeMap<u64, Crowd>,
     snapshot_ticks: u64,
@@ -43,7 +43,7 @@ pub(super) struct Cast {
     carriers: Vec<usize>,
 }
 
-impl Cast {
+impl ActorTimeline {
     /// `None` for a scene without a map. Trails reach `memory` seconds back.
     pub fn new(scene: &Scene, memory: f64) -> Result<Option<Self>> {
         let Some(grid) = scene.grid() else { return Ok(None) };
@@ -67,7 +67,7 @@ impl Cast {
         });
         let carriers: Vec<usize> = placed.iter().filter_map(|placed| placed.carrier).collect();
         let watched = carriers.iter().copied().chain(scene.camera.follow);
-        let mut cast = Self {
+        let mut timeline = Self {
             previous: crowd.actors().to_vec(),
             trails: watched.map(|squad| (squad, VecDeque::new())).collect(),
             remembered_ticks: (memory * tick_rate) as u64 + 4,
@@ -78,10 +78,10 @@ impl Cast {
             carriers,
             crowd,
         };
-        cast.crowd.set_fires(&cast.fires);
-        cast.snapshots.insert(0, cast.crowd.clone());
-        cast.note_leaders();
-        Ok(Some(cast))
+        timeline.crowd.set_fires(&timeline.fires);
+        timeline.snapshots.insert(0, timeline.crowd.clone());
+        timeline.note_leaders();
+        Ok(Some(timeline))
     }
 
     pub fn seek(&mut self, tick: u64) {
@@ -114,8 +114,8 @@ impl Cast {
         }
         if !self.carriers.is_empty() {
             for (fire, carrier) in self.fires.iter_mut().zip(&self.carriers) {
-                let stance = self.trails[carrier].back();
-                fire.position = stance.map_or(fire.position, |stance| stance.position.into());
+                let pose = self.trails[carrier].back();
+                fire.position = pose.map_or(fire.position, |pose| pose.position.into());
             }
             self.crowd.set_fires(&self.fires);
         }
@@ -134,7 +134,7 @@ impl Cast {
         for (&squad, trail) in &mut self.trails {
             let leader = self.crowd.squads().nth(squad).and_then(|id| self.crowd.leader(id));
             let Some(leader) = leader else { continue };
-            trail.push_back(Stance {
+            trail.push_back(LeaderPose {
                 position: leader.position.into(),
                 faces_west: leader.facing[0] < -0.5,
             });
@@ -155,7 +155,7 @@ impl Cast {
     }
 
     /// A watched leader at `tick`, or as near to it as is remembered.
-    pub fn stance(&self, squad: usize, tick: i64) -> Option<Stance> {
+    pub fn leader_pose(&self, squad: usize, tick: i64) -> Option<LeaderPose> {
         let trail = self.trails.get(&squad)?;
         let ago = (self.crowd.ticks() as i64 - tick).max(0) as usize;
         trail.get(trail.len().saturating_sub(ago + 1)).copied()

@@ -1,5 +1,5 @@
-// Actors and props, from back to front. A card is stretched or leant so that its picture is never
-// foreshortened, but it has the depth of an upright one.
+// Billboards for actors and props, from back to front. Each is stretched or tilted so that it is never
+// foreshortened, but has the depth of an upright quad.
 
 struct Card {
     rect: vec4f,
@@ -10,7 +10,7 @@ struct Card {
     size: vec2f,
     // How far behind the anchor its depth lies.
     setback: f32,
-    // 1 if it holds a flame, which it must not rise in front of when seen from above; 2 if that is out.
+    // 1 for a prop that carries a flame, 2 if that is out. Its depth stays behind the flame.
     holder: u32,
 }
 
@@ -25,7 +25,7 @@ struct Varyings {
     @location(1) texel: vec2f,
     @location(2) @interpolate(flat) rect: vec4f,
     @location(3) @interpolate(flat) mirror: f32,
-    // The light of a flame that it holds is too close to take in full.
+    // Scales the firelight: less for a prop that carries a flame, which would be overexposed.
     @location(4) @interpolate(flat) exposure: f32,
     // The light of its glowing texels.
     @location(5) @interpolate(flat) glow: f32,
@@ -59,15 +59,15 @@ fn fragment(in: Varyings) -> Output {
     if color.a < 0.06 {
         discard;
     }
-    let relief = relief_at(place);
+    let relief = slope_at(place);
     let front = vec3f(-stage.right.z, 0.35, stage.right.x);
     let normal = normalize(front + 1.6 * (stage.right * relief.x * in.mirror - vec3f(0.0, relief.y, 0.0)));
     let fire = firelight(Receiver(in.position, normal, 0.6, in.position, 0.0, vec3f(1.0)));
-    // Whoever holds a torch keeps a face.
-    let tempered = fire / (1.0 + 0.12 * luminance(fire));
-    let light = stage.ambient + 0.5 * stage.moon + 0.7 * moonlight(normal) + in.exposure * tempered;
+    // Compress strong light, so that a torchbearer is not washed out.
+    let compressed = fire / (1.0 + 0.12 * luminance(fire));
+    let light = stage.ambient + 0.5 * stage.moon + 0.7 * moonlight(normal) + in.exposure * compressed;
     let shaded = decode_srgb(color.rgb / color.a) * mix(light, vec3f(in.glow), relief.z);
-    // What hangs below the ground lies on it instead.
+    // Clamp the depth to the ground, so that parts below it still show.
     let depth = max(in.pixel.z, dot(stage.floor_depth, vec3f(in.pixel.xy, 1.0)));
     return Output(vec4f(shaded, 1.0) * color.a, min(depth, 1.0));
 }

@@ -1,8 +1,8 @@
-// Lays the silhouettes of sprites on the ground. Red, green and blue each serve a group of lamps,
-// and alpha the sky.
+// Draws the shadow mask: the silhouettes of sprites, projected onto the ground. Red, green and blue
+// each serve a group of lamps; alpha holds the moon's shadows and contact shadows.
 
 struct Silhouette {
-    // In the atlas; with no size, a round patch.
+    // In the atlas; with no size, a round contact shadow.
     rect: vec4f,
     foot: vec2f,
     along: vec2f,

@@ -6,12 +6,12 @@
 
 const TO_MOON = vec3f(-0.52, 0.78, 0.35);
 
-// The share of a lamp's light that walls let through to a receiver whose probe is `away` from it.
-fn past_walls(index: u32, range: f32, away: vec2f, receiver: Receiver) -> f32 {
+// Samples a lamp's polar shadow map: 1 is fully lit. `away` runs from the lamp to the receiver.
+fn wall_visibility(index: u32, range: f32, away: vec2f, receiver: Receiver) -> f32 {
     let slant = away.y / max(abs(away.x) + abs(away.y), 1e-6);
     let turn = 0.25 * select(1.0 + slant, 3.0 - slant, away.x < 0.0);
-    let far = max(length(away) - receiver.sunk, 0.0);
-    let reach = shadow_reach(range);
+    let far = max(length(away) - receiver.shadow_bias, 0.0);
+    let reach = shadow_row_spacing(range);
     let row = 2.0 * far / (reach.x + sqrt(reach.x * reach.x + 4.0 * reach.y * far));
     let polar = vec2f(turn, saturate(row));
     let texel = vec2f(shadow_corner(index)) + 0.5 + polar * vec2f(stage.shadow_size - 1u);
@@ -24,14 +24,14 @@ fn past_walls(index: u32, range: f32, away: vec2f, receiver: Receiver) -> f32 {
 struct Receiver {
     position: vec3f,
     normal: vec3f,
-    // The share of the light that it gets when edge on. Flames are broad, and so are figures.
+    // Wrap lighting: the share of the light that it gets when edge on.
     wrap: f32,
-    // Where it looks for the shadows of walls, which keeps a wall out of its own.
+    // Where shadow maps are sampled. A wall offsets this along its normal to avoid shadow acne.
     probe: vec3f,
-    // Metres nearer to each lamp at which it looks, so that light reaches into a wall drawn flat.
-    sunk: f32,
+    // Moves that sample towards the lamp, in metres, so that light reaches into a wall drawn flat.
+    shadow_bias: f32,
     // The light that sprites let through, for each channel of lamps.
-    past_sprites: vec3f,
+    sprite_visibility: vec3f,
 }
 
 fn firelight(receiver: Receiver) -> vec3f {
@@ -49,10 +49,10 @@ fn firelight(receiver: Receiver) -> vec3f {
         let facing = dot(receiver.normal, to_lamp) * inverseSqrt(square + 0.01);
         var share = window * window / (square + lamp.core);
         share *= max(mix(facing, 1.0, receiver.wrap), 0.0);
-        share *= dot(receiver.past_sprites, vec3f(vec3u(lamp.channel) == vec3u(0u, 1u, 2u)));
+        share *= dot(receiver.sprite_visibility, vec3f(vec3u(lamp.channel) == vec3u(0u, 1u, 2u)));
         if WALLS && index < stage.shadowed {
             let away = receiver.probe.xz - lamp.position.xz;
-            share *= past_walls(index, lamp.range, away, receiver);
+            share *= wall_visibility(index, lamp.range, away, receiver);
         }
         sum += lamp.color * share;
     }

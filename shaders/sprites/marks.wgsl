@@ -24,7 +24,7 @@ struct Varyings {
     @location(0) place: vec2f,
     // Half its length, and its radius.
     @location(1) @interpolate(flat) extent: vec2f,
-    @location(2) @interpolate(flat) look: vec2u,
+    @location(2) @interpolate(flat) style: vec2u,
 }
 
 @vertex
@@ -52,12 +52,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let pixel_size = max(length(fwidth(in.place)) * 0.7, 1e-5);
     let square = max(abs(in.place.x), abs(in.place.y)) - in.extent.y;
     var outside = length(vec2f(max(abs(in.place.x) - in.extent.x, 0.0), in.place.y)) - in.extent.y;
-    outside = select(outside, square, in.look.x == CELL);
-    outside = select(outside, abs(square + 0.025) - 0.025, in.look.x == OUTLINE);
+    outside = select(outside, square, in.style.x == CELL);
+    outside = select(outside, abs(square + 0.025) - 0.025, in.style.x == OUTLINE);
     var cover = saturate(0.5 - outside / pixel_size);
-    if in.look.x >= DIGIT {
-        cover = digit(in.look.x - DIGIT, in.place / in.extent.y);
+    if in.style.x >= DIGIT {
+        cover = digit(in.style.x - DIGIT, in.place / in.extent.y);
     }
-    let color = unpack4x8unorm(in.look.y);
+    let color = unpack4x8unorm(in.style.y);
     return vec4f(1.4 * decode_srgb(color.rgb), 1.0) * color.a * cover;
 }

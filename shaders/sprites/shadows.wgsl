@@ -1,4 +1,4 @@
-// Makes each lamp's shadow map: for every angle and distance, the light left at four heights.
+// Ray-marches each lamp's polar shadow map: for every angle and distance, the visibility at four heights.
 
 @group(0) @binding(7) var shadow_target: texture_storage_2d<rgba8unorm, write>;
 
@@ -7,13 +7,13 @@ const FAN = vec4f(-0.045, -0.015, 0.015, 0.045);
 // Short enough to meet any wall that is crossed by more than a corner.
 const LONGEST_STEP = 0.25;
 
-fn wall_at(point: vec2f, home: vec2i) -> f32 {
+fn wall_at(point: vec2f, lamp_cell: vec2i) -> f32 {
     let local = vec2i(floor(point));
     let cell = local + stage.origin;
     let inside = clamp(cell, vec2i(0), stage.map_size - 1);
-    // A flame that leans into a wall is not put out by it.
-    let counts = all(cell == inside) && any(local != home);
-    return select(0.0, TALLEST * textureLoad(heights, inside, 0).x, counts);
+    // Ignore the lamp's own cell, or a flame that leans into a wall would light nothing.
+    let counts = all(cell == inside) && any(local != lamp_cell);
+    return select(0.0, MAX_WALL_HEIGHT * textureLoad(heights, inside, 0).x, counts);
 }
 
 @compute @workgroup_size(64)
@@ -21,13 +21,13 @@ fn march(@builtin(global_invocation_id) id: vec3u) {
     let lamp = lamp_at(id.y);
     let turn = 4.0 * f32(id.x) / f32(stage.shadow_size.x - 1u);
     let slant = select(turn - 1.0, 3.0 - turn, turn > 2.0);
-    let way = normalize(vec2f((1.0 - abs(slant)) * select(1.0, -1.0, turn > 2.0), slant));
-    let way_x = way.x - FAN * way.y;
-    let way_z = way.y + FAN * way.x;
-    let home = vec2i(floor(lamp.position.xz));
+    let direction = normalize(vec2f((1.0 - abs(slant)) * select(1.0, -1.0, turn > 2.0), slant));
+    let rays_x = direction.x - FAN * direction.y;
+    let rays_z = direction.y + FAN * direction.x;
+    let lamp_cell = vec2i(floor(lamp.position.xz));
     let corner = shadow_corner(id.y);
 
-    let reach = shadow_reach(lamp.range);
+    let reach = shadow_row_spacing(lamp.range);
     var passed = 0.0;
     // The steepest line from the lamp over a wall so far, along each ray.
     var horizon = vec4f(-1e4);
@@ -47,13 +47,13 @@ fn march(@builtin(global_invocation_id) id: vec3u) {
 
         for (var i = 0u; i < steps; i++) {
             let far = max(here - f32(i) / f32(steps) * spacing, 0.01);
-            let x = lamp.position.x + way_x * far;
-            let z = lamp.position.z + way_z * far;
+            let x = lamp.position.x + rays_x * far;
+            let z = lamp.position.z + rays_z * far;
             let walls = vec4f(
-                wall_at(vec2f(x.x, z.x), home),
-                wall_at(vec2f(x.y, z.y), home),
-                wall_at(vec2f(x.z, z.z), home),
-                wall_at(vec2f(x.w, z.w), home),
+                wall_at(vec2f(x.x, z.x), lamp_cell),
+                wall_at(vec2f(x.y, z.y), lamp_cell),
+                wall_at(vec2f(x.z, z.z), lamp_cell),
+                wall_at(vec2f(x.w, z.w), lamp_cell),
             );
             horizon = select(horizon, max(horizon, (walls - lamp.position.y) / far), walls > vec4f(0.0));
         }

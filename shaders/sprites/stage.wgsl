@@ -1,4 +1,5 @@
-// What every sprite pass knows. Positions are in metres from the corner of a cell near the view.
+// The uniforms and bindings of every sprite pass. Positions are in metres from a floating origin,
+// the corner of a cell near the view.
 
 struct Stage {
     to_clip: mat4x4f,
@@ -6,24 +7,26 @@ struct Stage {
     to_ground: mat3x3f,
     // The depth just above the ground, as a plane over the pixels.
     floor_depth: vec3f,
-    // How strongly the ground's relief shows.
+    // The strength of the ground's normal mapping.
     relief: f32,
-    // The eye, or with w = 0 the way to it.
+    // The camera's position, or with w = 0 the direction towards it.
     eye: vec4f,
-    // The edges of a card that looks one metre square.
+    // `right` and `up` span a billboard that looks one metre square.
     right: vec3f,
-    // The height of that card if it stood upright.
+    // The height of that billboard if it stood upright.
     stretch: f32,
     up: vec3f,
     // Multiplies the height at which walls are drawn.
     wall_rise: f32,
     ambient: vec3f,
+    // The current frame of water.
     ripple: u32,
     moon: vec3f,
+    // The number of layers in a Tiled map.
     layers: u32,
     background: vec3f,
     bins_per_metre: f32,
-    // The corner and size of the ground in view, and of the ground that sprites can shade.
+    // The corner and size of the ground in view, and of the sprites' shadow mask.
     seen: vec4f,
     shaded: vec4f,
     // The cell at (0, 0), counted from the map's first.
@@ -40,23 +43,25 @@ struct Stage {
     shadowed: u32,
     // Pixels along one texel of the ground's light.
     coarseness: f32,
-    // The metres in a pixel from which walls and props are not drawn.
+    // The pixel size, in metres, beyond which walls and props are not drawn.
     distant_pixel: f32,
 }
 
+// A rectangle of the atlas, and its average colour.
 struct Frame {
     corner: u32,
     size: u32,
     @size(8) average: u32,
 }
 
+// A fire's point light.
 struct Lamp {
     position: vec3f,
     range: f32,
     color: vec3f,
     // Added to the square of the distance, because a flame is not a point.
     core: f32,
-    // Where the shadows of sprites are noted for it.
+    // Its channel in the sprites' shadow mask.
     channel: u32,
 }
 
@@ -64,16 +69,16 @@ struct Lamp {
 @group(0) @binding(1) var bilinear: sampler;
 // Premultiplied sRGB.
 @group(0) @binding(2) var colors: texture_2d<f32>;
-// The slope to the right and downwards, and the glow.
-@group(0) @binding(3) var reliefs: texture_2d<f32>;
+// The slope to the right and downwards, and the emissive mask.
+@group(0) @binding(3) var normals: texture_2d<f32>;
 // Tables of `Frame` and of `Lamp`.
 @group(0) @binding(4) var frames: texture_2d<u32>;
 @group(0) @binding(5) var lamps: texture_2d<u32>;
 @group(0) @binding(6) var heights: texture_2d<f32>;
 
 const LAST_MIP = 3.0;
-// The wall that a texel of 1 in `heights` stands for.
-const TALLEST = 12.75;
+// The height of wall that a texel of 1 in `heights` stands for.
+const MAX_WALL_HEIGHT = 12.75;
 // The heights at which a shadow map holds the light.
 const SHADOW_HEIGHTS = vec4f(0.0, 0.8, 1.6, 3.2);
 
@@ -121,9 +126,9 @@ fn color_at(place: vec3f) -> vec4f {
     return textureSampleLevel(colors, bilinear, place.xy / vec2f(textureDimensions(colors)), place.z);
 }
 
-fn relief_at(place: vec3f) -> vec3f {
-    let uv = place.xy / vec2f(textureDimensions(reliefs));
-    let stored = textureSampleLevel(reliefs, bilinear, uv, place.z);
+fn slope_at(place: vec3f) -> vec3f {
+    let uv = place.xy / vec2f(textureDimensions(normals));
+    let stored = textureSampleLevel(normals, bilinear, uv, place.z);
     return vec3f(stored.xy * (255.0 / 127.0) - 128.0 / 127.0, stored.z);
 }
 
@@ -131,9 +136,9 @@ fn toward_eye(point: vec3f) -> vec3f {
     return normalize(stage.eye.xyz - point * stage.eye.w);
 }
 
-// A shadow map's rows are evenly spaced over the first of these many metres. The second is added
-// with the square of the row, so that a bright lamp keeps fine rows for the walls near it.
-fn shadow_reach(range: f32) -> vec2f {
+// The distance at row t of a shadow map, from 0 to 1, is x t + y t^2. The quadratic term lets a bright
+// lamp reach far and still resolve the walls near it.
+fn shadow_row_spacing(range: f32) -> vec2f {
     let even = min(range, 16.0);
     return vec2f(even, min(range, 64.0) - even);
 }

@@ -5,7 +5,7 @@ struct Ground {
     first: u32,
     // Of frames; 0 is a void.
     count: u32,
-    // 1 if the frames take turns, as water's do.
+    // 1 if the frames are animated, as water's do.
     ripples: u32,
     // Its colour with what stands on it, from too far away to draw that.
     distant: u32,
@@ -21,9 +21,9 @@ struct Ground {
 
 const NOISE_SIDE = 64.0;
 // Cells over which the ground goes on past the edge of a map of letters, and fades.
-const APRON = 8.0;
+const FADE_MARGIN = 8.0;
 
-struct Soil {
+struct Surface {
     // Premultiplied sRGB.
     color: vec4f,
     relief: vec3f,
@@ -42,45 +42,45 @@ fn ground_of(point: vec2f) -> Ground {
     return Ground(stored.x, stored.y, stored.z, stored.w);
 }
 
-// How far a frame has given way to its average, past the last mip.
+// Past the last mip level, a frame fades to its average colour by this weight.
 fn beyond_mips(texels_per_pixel: vec2f) -> f32 {
     return saturate(max(texels_per_pixel.x, texels_per_pixel.y) / exp2(LAST_MIP) - 1.0);
 }
 
-fn letters(point: vec2f, pixel_size: vec2f, close: bool) -> Soil {
-    // Borders fray because each texel asks a cell a little way off for its kind.
+fn letters(point: vec2f, pixel_size: vec2f, close: bool) -> Surface {
+    // Domain warping: offset the lookup by noise, so that borders between grounds are ragged.
     let snapped = (floor(point * stage.density) + 0.5) / stage.density;
     let broad = noise_at(snapped, 1.25);
-    let frayed = snapped + 0.75 * broad.xy + 0.3 * noise_at(snapped, 7.0).xy;
-    let ground = ground_of(frayed);
+    let warped = snapped + 0.75 * broad.xy + 0.3 * noise_at(snapped, 7.0).xy;
+    let ground = ground_of(warped);
 
     let variant = (cell_hash(vec2i(floor(point)) + stage.origin) >> 8u) + ground.ripples * stage.ripple;
     let frame = frame_at(ground.first + variant % max(ground.count, 1u));
     let rect = frame_rect(frame);
     let texels_per_pixel = pixel_size * rect.zw;
     let place = in_atlas(rect, fract(point) * rect.zw, texels_per_pixel);
-    var soil = Soil(color_at(place), vec3f(0.0));
+    var surface = Surface(color_at(place), vec3f(0.0));
     // Patches of lighter and darker ground hide the repeats.
     var tone = 1.0 + 0.1 * broad.z + 0.22 * noise_at(snapped, 0.3125).w;
     if close {
-        soil.relief = relief_at(place);
-        let behind = ground_of(frayed - vec2f(0.0, 0.07));
+        surface.relief = slope_at(place);
+        let behind = ground_of(warped - vec2f(0.0, 0.07));
         tone *= select(1.0, 1.0 - 0.24 * stage.relief, behind.first != ground.first);
     } else {
-        soil.color = mix(soil.color, unpack4x8unorm(frame.average), beyond_mips(texels_per_pixel));
+        surface.color = mix(surface.color, unpack4x8unorm(frame.average), beyond_mips(texels_per_pixel));
         let distance = saturate(2.0 * min(pixel_size.x, pixel_size.y) / stage.distant_pixel - 1.0);
-        soil.color = mix(soil.color, unpack4x8unorm(ground.distant), distance);
+        surface.color = mix(surface.color, unpack4x8unorm(ground.distant), distance);
     }
 
     let on_map = point + vec2f(stage.origin);
     let outside = length(max(max(-on_map, on_map - vec2f(stage.map_size)), vec2f(0.0)));
-    let presence = select(1.0 - smoothstep(0.0, APRON, outside), 0.0, ground.count == 0u);
-    soil.color *= vec4f(vec3f(tone), 1.0) * presence;
-    return soil;
+    let presence = select(1.0 - smoothstep(0.0, FADE_MARGIN, outside), 0.0, ground.count == 0u);
+    surface.color *= vec4f(vec3f(tone), 1.0) * presence;
+    return surface;
 }
 
 // Layers blend on sRGB values, as they do in Tiled.
-fn tiles(point: vec2f, pixel_size: vec2f) -> Soil {
+fn tiles(point: vec2f, pixel_size: vec2f) -> Surface {
     let cell = clamp(vec2i(floor(point)) + stage.origin, vec2i(0), stage.map_size - 1);
     let index = u32(cell.y * stage.map_size.x + cell.x);
     let stride = u32(stage.map_size.x * stage.map_size.y);
@@ -100,10 +100,10 @@ fn tiles(point: vec2f, pixel_size: vec2f) -> Soil {
         let tile = mix(sampled, unpack4x8unorm(frame.average), beyond_mips(texels_per_pixel));
         color = mix(color, tile + color * (1.0 - tile.a), bitcast<f32>(word(opacities, layer)));
     }
-    return Soil(color, vec3f(0.0));
+    return Surface(color, vec3f(0.0));
 }
 
-fn soil_at(point: vec2f, pixel_size: vec2f, close: bool) -> Soil {
+fn surface_at(point: vec2f, pixel_size: vec2f, close: bool) -> Surface {
     if TILED {
         return tiles(point, pixel_size);
     }

@@ -1,12 +1,12 @@
-//! Choosing how finely the ground is lit, and the passes that light it.
+//! Lighting the ground: in texture space when close, and in screen space at reduced resolution
+//! when its texels outnumber the pixels.
 
 use glam::{DVec2, DVec3, UVec2};
 use wgpu::{BlendComponent, BlendOperation, BlendState, TextureFormat, TextureUsages};
 
 use super::{
-    LIGHT_FORMAT,
-    land::Land,
     shaders::{CASTS, GROUND, Stage},
+    tilemap::GpuTilemap,
     view::{Rect, View},
 };
 use crate::{
@@ -14,105 +14,116 @@ use crate::{
     render::gpu::{Commands, Gpu, Raster, Resource, Texture, Variant},
 };
 
-/// The shadows of sprites have one of these many texels a metre, and reach this many texels from
-/// the middle of the view.
-const SHADE_DENSITIES: [f64; 3] = [6.0, 12.0, 24.0];
-const SHADED_REACH: f64 = 960.0;
-/// The ground's texels are lit one by one while there are at most this many for each pixel.
+/// Linear HDR colour, for the lit ground and the finished layer.
+pub(super) const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
+
+/// The resolutions that the shadow mask of sprites may have, in texels a metre.
+const MASK_DENSITIES: [f64; 3] = [6.0, 12.0, 24.0];
+/// How far the shadow mask extends from the middle of the view, in texels.
+const MASK_RADIUS: f64 = 960.0;
+/// The ground's texels are lit in texture space while there are at most this many for each pixel.
 const MOST_TEXELS_A_PIXEL: f64 = 1.25;
-/// With more lamps than this in view, light is found at a quarter of the resolution, not at half.
+/// With more lamps than this in view, screen-space lighting runs at quarter resolution, not half.
 const MANY_LAMPS: usize = 64;
 
 /// How one frame's ground is drawn.
-pub(super) struct Plan {
+pub(super) struct GroundPlan {
     seen: Rect,
     shaded: Rect,
-    shade_density: f64,
-    /// Of the picture that is drawn first.
+    mask_density: f64,
+    /// The size of the lighting pass's target.
     size: UVec2,
-    /// Whether that picture is the lit texels of the art, or only the light on screen.
-    by_texel: bool,
+    /// Whether that target holds lit texels of the ground, or only the light at each pixel.
+    in_texture_space: bool,
     relief: f32,
     coarseness: u32,
 }
 
-impl Plan {
+impl GroundPlan {
     /// `None` if no ground is in view.
-    pub fn new(gpu: &Gpu, land: &Land, view: &View, lamps: usize) -> Option<Self> {
-        let extent = land.extent();
-        let seen = view.seen_of(extent, 0.0)?.grown(0.1).whole_cells().overlap(extent)?;
-        let focus = view.home.as_dvec2().clamp(seen.min, seen.max);
+    pub fn new(gpu: &Gpu, tilemap: &GpuTilemap, view: &View, lamps: usize) -> Option<Self> {
+        let extent = tilemap.extent();
+        let seen = view.visible_part(extent, 0.0)?.grown(0.1).whole_cells().intersection(extent)?;
+        let focus = view.origin_cell.as_dvec2().clamp(seen.min, seen.max);
         let corner = |point: DVec2| DVec3::new(point.x, 0.0, point.y);
         let metres = view.least_height_at(corner(seen.min), corner(seen.max));
-        let [.., finest] = SHADE_DENSITIES;
+        let [.., finest] = MASK_DENSITIES;
         let is_enough = |density: &f64| density * metres >= 0.75 * f64::from(view.size[1]);
-        let shade_density = SHADE_DENSITIES.into_iter().find(is_enough).unwrap_or(finest);
+        let mask_density = MASK_DENSITIES.into_iter().find(is_enough).unwrap_or(finest);
         let shaded =
-            Rect::round(focus, SHADED_REACH / shade_density).whole_cells().overlap(seen)?;
+            Rect::around(focus, MASK_RADIUS / mask_density).whole_cells().intersection(seen)?;
 
-        let (texels, pixels) = (seen.size() * land.density.as_dvec2(), UVec2::from(view.size));
+        let (texels, pixels) = (seen.size() * tilemap.density.as_dvec2(), UVec2::from(view.size));
         let share =
             texels.element_product() / pixels.as_dvec2().element_product() / MOST_TEXELS_A_PIXEL;
         let fits = texels.max_element() <= gpu.limits.max_texture_dimension_2d.into();
-        let by_texel = share <= 1.0 && fits;
+        let in_texture_space = share <= 1.0 && fits;
         let coarseness = if lamps > MANY_LAMPS { 4 } else { 2 };
-        let size =
-            if by_texel { texels.as_uvec2() } else { pixels.map(|side| side.div_ceil(coarseness)) };
-        // Relief has faded by the time that the other way, which has none, takes over.
+        let size = if in_texture_space {
+            texels.as_uvec2()
+        } else {
+            pixels.map(|side| side.div_ceil(coarseness))
+        };
+        // Screen-space lighting has no normal mapping, so fade that out before the switch.
         let relief = (2.5 * (1.0 - share)).clamp(0.0, 1.0) as f32;
-        Some(Self { seen, shaded, shade_density, size, by_texel, relief, coarseness })
+        Some(Self { seen, shaded, mask_density, size, in_texture_space, relief, coarseness })
     }
 
-    pub fn describe(&self, view: &View, stage: &mut Stage) {
+    pub fn write_uniforms(&self, view: &View, stage: &mut Stage) {
         (stage.seen, stage.shaded) =
-            (view.local_rect(self.seen), view.local_rect(self.shade_extent()));
+            (view.local_rect(self.seen), view.local_rect(self.mask_extent()));
         (stage.relief, stage.coarseness) = (self.relief, self.coarseness as f32);
     }
 
     /// The entry point that puts the ground on screen.
     pub fn fragment(&self) -> &'static str {
-        if self.by_texel { "magnify" } else { "minify" }
+        if self.in_texture_space { "magnify" } else { "minify" }
     }
 
     /// Rounded up, so that a moving camera keeps its texture.
-    fn shade_extent(&self) -> Rect {
+    fn mask_extent(&self) -> Rect {
         let size: DVec2 = (self.shaded.size() / 8.0).ceil() * 8.0;
         Rect { max: self.shaded.min + size, ..self.shaded }
     }
 }
 
-/// The pictures that the ground is drawn from.
+/// The render targets of the shadow mask and of the ground's lighting.
 #[derive(Default)]
-pub(super) struct Painter {
-    shade: Option<Texture>,
-    painted: Option<Texture>,
+pub(super) struct GroundPasses {
+    shadow_mask: Option<Texture>,
+    lit_ground: Option<Texture>,
 }
 
-impl Painter {
-    /// Draws `silhouettes` shadows and lights the ground. Gives the binding `painted`.
-    pub fn paint(
+impl GroundPasses {
+    /// Draws the shadow mask and lights the ground. Returns the binding `lit_ground`.
+    pub fn render(
         &mut self,
         commands: &mut Commands<'_>,
-        plan: &Plan,
+        plan: &GroundPlan,
         silhouettes: u32,
         variant: Variant,
-        [of_land, shared]: [&[(&str, Resource)]; 2],
+        [map_bindings, shared]: [&[(&str, Resource)]; 2],
     ) -> Result<Resource> {
         let (usage, clear) = (TextureUsages::RENDER_ATTACHMENT, Some(wgpu::Color::TRANSPARENT));
-        let shade = if silhouettes == 0 {
+        let shadow_mask = if silhouettes == 0 {
             commands.gpu.blank()
         } else {
-            let size = (plan.shade_extent().size() * plan.shade_density).as_uvec2().into();
+            let size = (plan.mask_extent().size() * plan.mask_density).as_uvec2().into();
             let format = TextureFormat::Rgba8Unorm;
-            let shade =
-                commands.gpu.ensure(&mut self.shade, "sprites' shadows", size, format, usage)?;
+            let shadow_mask = commands.gpu.ensure(
+                &mut self.shadow_mask,
+                "sprites' shadows",
+                size,
+                format,
+                usage,
+            )?;
             let darker = BlendComponent {
                 src_factor: wgpu::BlendFactor::One,
                 dst_factor: wgpu::BlendFactor::One,
                 operation: BlendOperation::Max,
             };
             let blend = Some(BlendState { color: darker, alpha: darker });
-            commands.render("silhouettes", &shade.view, clear, |pass| {
+            commands.render("silhouettes", &shadow_mask.view, clear, |pass| {
                 pass.bind(
                     &CASTS,
                     Variant::default(),
@@ -122,24 +133,34 @@ impl Painter {
                 pass.draw(0..6, silhouettes);
                 Ok(())
             })?;
-            shade.into()
+            shadow_mask.into()
         };
 
         let largest = commands.gpu.limits.max_texture_dimension_2d;
-        let room = match plan.by_texel {
+        let capacity = match plan.in_texture_space {
             true => plan.size.map(|side| side.next_multiple_of(256).min(largest)),
             false => plan.size,
         };
-        let painted =
-            commands.gpu.ensure(&mut self.painted, "ground", room.into(), LIGHT_FORMAT, usage)?;
-        let fragment = if plan.by_texel { "paint" } else { "illuminate" };
-        commands.render("ground", &painted.view, clear, |pass| {
-            let raster = Raster { vertex: "whole", fragment, ..Raster::new(LIGHT_FORMAT) };
-            pass.bind(&GROUND, variant, raster, &[&[("shade", shade)], of_land, shared])?;
+        let lit_ground = commands.gpu.ensure(
+            &mut self.lit_ground,
+            "ground",
+            capacity.into(),
+            LIGHT_FORMAT,
+            usage,
+        )?;
+        let fragment = if plan.in_texture_space { "light_texels" } else { "light_pixels" };
+        commands.render("ground", &lit_ground.view, clear, |pass| {
+            let raster = Raster { vertex: "cover_target", fragment, ..Raster::new(LIGHT_FORMAT) };
+            pass.bind(
+                &GROUND,
+                variant,
+                raster,
+                &[&[("shadow_mask", shadow_mask)], map_bindings, shared],
+            )?;
             pass.pass.set_scissor_rect(0, 0, plan.size.x, plan.size.y);
             pass.draw(0..3, 1);
             Ok(())
         })?;
-        Ok(painted.into())
+        Ok(lit_ground.into())
     }
 }

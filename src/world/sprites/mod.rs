@@ -1,29 +1,34 @@
 //! The world that fires burn in: ground, walls, props and actors, lit by those fires.
 //!
-//! A frame is at most six draws and one dispatch, however much is in it. Shadow maps are marched for
-//! the lamps near walls (`lamps`), silhouettes are laid on the ground (`cards`), the ground is lit
-//! (`ground`), and one pass draws ground, overlays, walls and cards with depth.
+//! A frame is at most six draws and one dispatch, however much is in it:
+//!
+//! 1. Each fire becomes a point light, a `Lamp`; those near walls get a shadow map (`lights`).
+//! 2. The shadows of sprites are drawn into a mask over the ground (`sprite_shadows`).
+//! 3. The ground is lit into a texture (`ground`).
+//! 4. One pass with depth draws the ground, the overlays, the walls and the billboards.
 
-mod art;
-mod cards;
+mod atlas;
+mod billboards;
 mod chunks;
 mod ground;
-mod lamps;
-mod land;
-mod marks;
+mod hash;
+mod lights;
+mod overlays;
+mod packing;
 pub(crate) mod shaders;
-mod sheet;
+mod sprite_shadows;
+mod tilemap;
 mod view;
 
-use glam::{DVec3, IVec2};
+use glam::DVec3;
 use wgpu::{BlendState, CompareFunction, TextureFormat, TextureUsages, TextureView};
 
-use art::Art;
-use cards::Cards;
-use ground::{Painter, Plan};
-use lamps::Lamps;
-use land::Land;
+use atlas::GpuAtlas;
+use billboards::Billboards;
+use ground::{GroundPasses, GroundPlan, LIGHT_FORMAT};
+use lights::BinnedLights;
 use shaders::{CARDS, GROUND, MARKS, SHADOWS, Stage, WALLS};
+use tilemap::GpuTilemap;
 use view::View;
 
 use super::World;
@@ -34,17 +39,16 @@ use crate::{
     scene::Scene,
 };
 
-const LIGHT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
-const RIPPLES_A_SECOND: f64 = 1.5;
+const WATER_FRAMES_A_SECOND: f64 = 1.5;
 
 type Bindings = Vec<(&'static str, Resource)>;
 
 /// Draws everything in a scene but its fire.
 #[derive(Default)]
 pub(crate) struct SpriteLayer {
-    art: Option<Art>,
-    land: Option<Land>,
-    painter: Painter,
+    atlas: Option<GpuAtlas>,
+    tilemap: Option<GpuTilemap>,
+    ground: GroundPasses,
     buffers: Buffers,
     shadow_maps: Option<Texture>,
     color: Option<Texture>,
@@ -61,14 +65,14 @@ struct Buffers {
     cards: Growing,
 }
 
-/// One frame's lists, on the GPU.
-struct Batch {
-    plan: Option<Plan>,
+/// One frame's uploaded bindings and instance counts.
+struct DrawList {
+    plan: Option<GroundPlan>,
     variant: Variant,
-    /// The map's, which for the ground come before the shared ones.
-    of_land: Bindings,
+    /// The map's bindings. The ground prefers them to shared ones of the same name.
+    map_bindings: Bindings,
     shared: Bindings,
-    lamps: Lamps,
+    lamps: BinnedLights,
     silhouettes: u32,
     marks: u32,
     faces: u32,
@@ -81,7 +85,7 @@ impl SpriteLayer {
         scene.terrain.is_some() || !scene.props.is_empty()
     }
 
-    /// Gives linear light, and reversed depth.
+    /// Returns the linear colour and the reversed-Z depth.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
@@ -89,99 +93,108 @@ impl SpriteLayer {
         camera: &Camera,
         lights: &[Light],
     ) -> Result<(TextureView, TextureView)> {
-        let mut batch = self.gather(commands.gpu, world, &View::new(camera), lights)?;
-        let shadow_maps = self.march_shadows(commands, &batch)?;
-        batch.shared.push(("shadow_maps", shadow_maps));
-        if let Some(plan) = &batch.plan {
-            let bindings = [&batch.of_land[..], &batch.shared];
-            let painted =
-                self.painter.paint(commands, plan, batch.silhouettes, batch.variant, bindings)?;
-            batch.of_land.push(("painted", painted));
+        let mut draws = self.prepare(commands.gpu, world, &View::new(camera), lights)?;
+        let shadow_maps = self.render_shadow_maps(commands, &draws)?;
+        draws.shared.push(("shadow_maps", shadow_maps));
+        if let Some(plan) = &draws.plan {
+            let bindings = [&draws.map_bindings[..], &draws.shared];
+            let lit_ground =
+                self.ground.render(commands, plan, draws.silhouettes, draws.variant, bindings)?;
+            draws.map_bindings.push(("lit_ground", lit_ground));
         }
         let (gpu, size, usage) =
             (&mut *commands.gpu, camera.size(), TextureUsages::RENDER_ATTACHMENT);
         let color = gpu.ensure(&mut self.color, "backdrop", size, LIGHT_FORMAT, usage)?;
         let depth =
             gpu.ensure(&mut self.depth, "depth", size, TextureFormat::Depth32Float, usage)?;
-        batch.compose(commands, &color.view, &depth.view, world.scene().background)?;
+        draws.draw(commands, &color.view, &depth.view, world.scene().background)?;
         Ok((color.view.clone(), depth.view.clone()))
     }
 
-    fn gather(
+    fn prepare(
         &mut self,
         gpu: &mut Gpu,
         world: &World,
         view: &View,
         lights: &[Light],
-    ) -> Result<Batch> {
-        let (art, land) = (&mut self.art, &mut self.land);
-        let art = load(gpu, world.scene(), art, land)?;
-        let of_land = land.as_mut().map(|land| land.resources(gpu, world.time())).transpose()?;
-        let (of_land, land) = (of_land.unwrap_or_default(), land.as_ref());
-        let chunks = land.map(|land| &land.chunks);
+    ) -> Result<DrawList> {
+        let (atlas, tilemap) = (&mut self.atlas, &mut self.tilemap);
+        let atlas = load(gpu, world.scene(), atlas, tilemap)?;
+        let map_bindings =
+            tilemap.as_mut().map(|tilemap| tilemap.resources(gpu, world.time())).transpose()?;
+        let (map_bindings, tilemap) = (map_bindings.unwrap_or_default(), tilemap.as_ref());
+        let chunks = tilemap.map(|tilemap| &tilemap.chunks);
 
-        let lamps = Lamps::new(world, lights, view, chunks);
-        let plan = land.and_then(|land| Plan::new(gpu, land, view, lamps.lamps.len()));
-        let mut stage = stage(world, view, land);
-        lamps.describe(&mut stage);
-        plan.iter().for_each(|plan| plan.describe(view, &mut stage));
+        let lamps = BinnedLights::new(world, lights, view, chunks);
+        let plan =
+            tilemap.and_then(|tilemap| GroundPlan::new(gpu, tilemap, view, lamps.lamps.len()));
+        let mut stage = uniforms(world, view, tilemap);
+        lamps.write_uniforms(&mut stage);
+        plan.iter().for_each(|plan| plan.write_uniforms(view, &mut stage));
 
-        let standing = chunks.map(|chunks| chunks.in_view(view)).unwrap_or_default();
-        let on_map = standing.props.iter().map(|&(sprite, cell)| {
+        let visible = chunks.map(|chunks| chunks.in_view(view)).unwrap_or_default();
+        let on_map = visible.props.iter().map(|&(sprite, cell)| {
             let height = chunks.map_or(0.0, |chunks| chunks.wall_at(cell));
             (sprite, DVec3::new(cell.x.into(), height.into(), cell.y.into()))
         });
-        let cards = Cards::new(world, on_map, art, view);
-        let (silhouettes, marks) =
-            (cards.silhouettes(&lamps, stage.shaded), marks::of(world, view));
+        let billboards = Billboards::new(world, on_map, atlas, view);
+        let (silhouettes, marks) = (
+            sprite_shadows::silhouettes(&billboards.instances, view, &lamps, stage.shaded),
+            overlays::marks(world, view),
+        );
 
         let buffers = &mut self.buffers;
         let shared = vec![
             ("stage", gpu.uniform(&stage)),
             ("bilinear", gpu.bilinear()),
-            ("colors", (&art.colors).into()),
-            ("reliefs", (&art.reliefs).into()),
+            ("colors", (&atlas.colors).into()),
+            ("normals", (&atlas.normals).into()),
             ("lamps", buffers.lamps.upload(gpu, "lights", &lamps.lamps)?),
             ("bins", buffers.bins.upload(gpu, "lists of lights", &lamps.bins)?),
             ("silhouettes", buffers.silhouettes.upload(gpu, "shadows of sprites", &silhouettes)?),
             ("marks", buffers.marks.upload(gpu, "overlays", &marks)?),
-            ("faces", buffers.faces.upload(gpu, "walls", &standing.faces)?),
-            ("cards", buffers.cards.upload(gpu, "sprites", &cards.cards)?),
+            ("faces", buffers.faces.upload(gpu, "walls", &visible.faces)?),
+            ("cards", buffers.cards.upload(gpu, "sprites", &billboards.instances)?),
         ];
-        let is_tiled = land.is_some_and(|land| land.layers().is_some());
-        Ok(Batch {
+        let is_tiled = tilemap.is_some_and(|tilemap| tilemap.layers().is_some());
+        Ok(DrawList {
             plan,
             variant: Variant::of(&[chunks.is_some_and(|chunks| chunks.has_walls()), is_tiled]),
-            of_land,
+            map_bindings,
             shared,
             lamps,
             silhouettes: silhouettes.len() as u32,
             marks: marks.len() as u32,
-            faces: standing.faces.len() as u32,
-            cards: cards.cards.len() as u32,
+            faces: visible.faces.len() as u32,
+            cards: billboards.instances.len() as u32,
         })
     }
 
-    fn march_shadows(&mut self, commands: &mut Commands<'_>, batch: &Batch) -> Result<Resource> {
-        let count = batch.lamps.shadowed;
+    fn render_shadow_maps(
+        &mut self,
+        commands: &mut Commands<'_>,
+        draws: &DrawList,
+    ) -> Result<Resource> {
+        let count = draws.lamps.shadowed;
         if count == 0 {
             return Ok(commands.gpu.blank());
         }
-        let ([angles, distances], columns) = batch.lamps.shadow_layout();
+        let ([angles, distances], columns) = draws.lamps.shadow_layout();
         let size = [angles * columns, distances * count.div_ceil(columns).next_power_of_two()];
         let (format, usage) = (TextureFormat::Rgba8Unorm, TextureUsages::STORAGE_BINDING);
         let maps =
             commands.gpu.ensure(&mut self.shadow_maps, "shadow maps", size, format, usage)?;
         commands.compute("shadows", |pass| {
-            let resources = [&[("shadow_target", maps.into())], &batch.of_land[..], &batch.shared];
+            let resources =
+                [&[("shadow_target", maps.into())], &draws.map_bindings[..], &draws.shared];
             pass.dispatch((&SHADOWS, "march"), Variant::default(), &resources, [angles / 64, count])
         })?;
         Ok(maps.into())
     }
 }
 
-impl Batch {
-    fn compose(
+impl DrawList {
+    fn draw(
         &self,
         commands: &mut Commands<'_>,
         color: &TextureView,
@@ -209,7 +222,7 @@ impl Batch {
         commands.render_with("sprites", color, Some(depth), |pass| {
             if let Some(plan) = &self.plan {
                 let raster = Raster { fragment: plan.fragment(), ..solid };
-                pass.bind(&GROUND, self.variant, raster, &[&self.of_land, &self.shared])?;
+                pass.bind(&GROUND, self.variant, raster, &[&self.map_bindings, &self.shared])?;
                 pass.draw(0..6, 1);
             }
             for (program, variant, raster, count) in [
@@ -218,7 +231,7 @@ impl Batch {
                 (&CARDS, walled, blended, self.cards),
             ] {
                 if count > 0 {
-                    pass.bind(program, variant, raster, &[&self.shared, &self.of_land])?;
+                    pass.bind(program, variant, raster, &[&self.shared, &self.map_bindings])?;
                     pass.draw(0..6, count);
                 }
             }
@@ -227,51 +240,43 @@ impl Batch {
     }
 }
 
-/// Makes the art and the land those of `scene`, unless they already are.
+/// Uploads the atlas and the map of `scene`, if they have changed.
 fn load<'a>(
     gpu: &mut Gpu,
     scene: &Scene,
-    art: &'a mut Option<Art>,
-    land: &mut Option<Land>,
-) -> Result<&'a Art> {
-    let art = match art.take().filter(|art| art.is_of(scene)) {
-        Some(kept) => art.insert(kept),
+    atlas: &'a mut Option<GpuAtlas>,
+    tilemap: &mut Option<GpuTilemap>,
+) -> Result<&'a GpuAtlas> {
+    let atlas = match atlas.take().filter(|atlas| atlas.matches(scene)) {
+        Some(kept) => atlas.insert(kept),
         None => {
-            *land = None;
-            art.insert(Art::new(gpu, scene)?)
+            *tilemap = None;
+            atlas.insert(GpuAtlas::new(gpu, scene)?)
         }
     };
-    land.take_if(|land| !land.is_of(scene));
-    if let Some(terrain) = scene.terrain.as_ref().filter(|_| land.is_none()) {
-        *land = Some(Land::new(gpu, terrain, art)?);
+    tilemap.take_if(|tilemap| !tilemap.matches(scene));
+    if let Some(terrain) = scene.terrain.as_ref().filter(|_| tilemap.is_none()) {
+        *tilemap = Some(GpuTilemap::new(gpu, terrain, atlas)?);
     }
-    Ok(art)
+    Ok(atlas)
 }
 
-/// The uniforms, but for those of the lamps and of the ground's plan.
-fn stage(world: &World, view: &View, land: Option<&Land>) -> Stage {
+/// The frame's uniforms, except those that the lights and the ground fill in.
+fn uniforms(world: &World, view: &View, tilemap: Option<&GpuTilemap>) -> Stage {
     let scene = world.scene();
     let stage = Stage {
         ambient: scene.lighting.ambient,
         moon: scene.lighting.moon,
         background: scene.background,
-        ripple: (world.time() * RIPPLES_A_SECOND) as u32,
+        ripple: (world.time() * WATER_FRAMES_A_SECOND) as u32,
         distant_pixel: chunks::MOST_CELLS_IN_VIEW as f32 / view.size[1] as f32,
-        ..view.stage()
+        ..view.uniforms()
     };
-    land.map_or(stage, |land| Stage {
-        origin: (view.home - land.first_cell()).into(),
-        map_size: land.size().into(),
-        density: land.density.into(),
-        layers: land.layers().unwrap_or_default(),
+    tilemap.map_or(stage, |tilemap| Stage {
+        origin: (view.origin_cell - tilemap.first_cell()).into(),
+        map_size: tilemap.size().into(),
+        density: tilemap.density.into(),
+        layers: tilemap.layers().unwrap_or_default(),
         ..stage
     })
-}
-
-/// Well-mixed bits that depend on the cell alone.
-fn cell_hash(cell: IVec2) -> u32 {
-    let bits = (cell.x as u32).wrapping_add((cell.y as u32).wrapping_mul(0x9e37_79b9));
-    let bits = (bits ^ (bits >> 16)).wrapping_mul(0x21f0_aaad);
-    let bits = (bits ^ (bits >> 15)).wrapping_mul(0x735a_2d97);
-    bits ^ (bits >> 15)
 }

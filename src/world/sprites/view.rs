@@ -1,16 +1,16 @@
-//! The camera as the sprite layer needs it: what it sees of the ground, and how cards must stand.
+//! The camera as the sprite layer needs it: frustum culling, and the axes of billboards.
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
 use super::shaders::Stage;
 use crate::base::camera::Camera;
 
-/// The most that an upright card is stretched to make up for being seen from above. Past that it leans.
+/// The most that a billboard is stretched to undo foreshortening. In steeper views it leans back.
 const MOST_STRETCH: f64 = 1.45;
-/// The height at which the parts of a card that hang below the ground lie on it.
+/// The parts of a billboard below the ground take the depth of a plane at this height.
 const FLOOR: f64 = 0.03;
 
-/// Part of the ground, in the world's x and z.
+/// An axis-aligned rectangle of ground, in the world's x and z.
 #[derive(Clone, Copy)]
 pub(super) struct Rect {
     pub min: DVec2,
@@ -18,8 +18,8 @@ pub(super) struct Rect {
 }
 
 impl Rect {
-    pub fn round(centre: DVec2, reach: f64) -> Self {
-        Self { min: centre - reach, max: centre + reach }
+    pub fn around(centre: DVec2, radius: f64) -> Self {
+        Self { min: centre - radius, max: centre + radius }
     }
 
     pub fn grown(self, margin: f64) -> Self {
@@ -30,7 +30,7 @@ impl Rect {
         Self { min: self.min.min(other.min), max: self.max.max(other.max) }
     }
 
-    pub fn overlap(self, other: Self) -> Option<Self> {
+    pub fn intersection(self, other: Self) -> Option<Self> {
         let (min, max) = (self.min.max(other.min), self.max.min(other.max));
         min.cmplt(max).all().then_some(Self { min, max })
     }
@@ -47,17 +47,17 @@ impl Rect {
 
 pub(super) struct View {
     pub size: [u32; 2],
-    /// The cell from whose corner the GPU's positions are measured, so they stay precise far out.
-    pub home: IVec2,
-    /// Level, and to the right on screen.
+    /// The floating origin: GPU positions are relative to this cell's corner, for precision.
+    pub origin_cell: IVec2,
+    /// The screen's right, projected onto the ground.
     pub right: Vec2,
-    /// The height of an upright card that looks one metre tall.
+    /// The height of an upright billboard that looks one metre tall.
     pub stretch: f32,
     up: DVec3,
-    /// The eye, or with w = 0 the way to it.
+    /// The camera's position, or with w = 0 the direction towards it.
     eye: DVec4,
     to_clip: DMat4,
-    /// Facing inwards: the four sides and the near plane.
+    /// The frustum's four sides and near plane, facing inwards.
     planes: [DVec4; 5],
     /// Clip units across one metre of the view's height, where w is 1.
     zoom: f64,
@@ -75,7 +75,7 @@ impl View {
         }
         let right = to_world.x_axis.xz().normalize_or(DVec2::X);
         let ahead = DVec3::new(right.y, 0.0, -right.x);
-        // A card's edge must rise one metre on screen: first by standing taller, then by leaning.
+        // A billboard's edge must rise one metre on screen: first by visible taller, then by leaning.
         let (level, steep) = (up.y.max(0.0), up.dot(ahead));
         let stretch = level.recip().min(MOST_STRETCH);
         let rise = stretch * (level * MOST_STRETCH).min(1.0);
@@ -86,7 +86,7 @@ impl View {
         let ground_ahead = if back.y > 0.05 { (eye.y / back.y).max(0.0) } else { 0.0 };
         Self {
             size: camera.size(),
-            home: (eye - back * ground_ahead).xz().clamp_length_max(1e8).round().as_ivec2(),
+            origin_cell: (eye - back * ground_ahead).xz().clamp_length_max(1e8).round().as_ivec2(),
             right: right.as_vec2(),
             stretch: stretch as f32,
             up: DVec3::Y * rise + ahead * lean,
@@ -98,37 +98,37 @@ impl View {
     }
 
     fn origin(&self) -> DVec3 {
-        DVec3::new(f64::from(self.home.x) - 0.5, 0.0, f64::from(self.home.y) - 0.5)
+        DVec3::new(f64::from(self.origin_cell.x) - 0.5, 0.0, f64::from(self.origin_cell.y) - 0.5)
     }
 
-    /// A point of the world as the GPU gets it.
+    /// A point of the world, relative to the floating origin.
     pub fn local(&self, point: DVec3) -> Vec3 {
         (point - self.origin()).as_vec3()
     }
 
-    /// A point of the ground as the GPU gets it.
+    /// A point of the ground, relative to the floating origin.
     pub fn local_2d(&self, point: DVec2) -> Vec2 {
         (point - self.origin().xz()).as_vec2()
     }
 
-    /// The corner and the size.
+    /// The corner, relative to the floating origin, and the size.
     pub fn local_rect(&self, rect: Rect) -> [f32; 4] {
         let (corner, size) = (self.local_2d(rect.min), rect.size().as_vec2());
         [corner.x, corner.y, size.x, size.y]
     }
 
     /// Whether any of a box may be in view.
-    pub fn sees(&self, min: DVec3, max: DVec3) -> bool {
-        self.planes.iter().all(|&plane| most_within(plane, min, max) >= 0.0)
+    pub fn may_see(&self, min: DVec3, max: DVec3) -> bool {
+        self.planes.iter().all(|&plane| max_in_box(plane, min, max) >= 0.0)
     }
 
     /// The metres that the view spans from top to bottom, at the nearest point of a box.
     pub fn least_height_at(&self, min: DVec3, max: DVec3) -> f64 {
-        -2.0 * most_within(-self.to_clip.row(3), min, max) / self.zoom
+        -2.0 * max_in_box(-self.to_clip.row(3), min, max) / self.zoom
     }
 
-    /// The bounds of what is in view of `area`, were it lifted to `height`.
-    pub fn seen_of(&self, area: Rect, height: f64) -> Option<Rect> {
+    /// Clips `area`, raised to `height`, to the frustum, and returns the bounds of what is left.
+    pub fn visible_part(&self, area: Rect, height: f64) -> Option<Rect> {
         let Rect { min, max } = area;
         let mut outline = vec![min, min.with_x(max.x), max, min.with_y(max.y)];
         for plane in self.planes {
@@ -143,19 +143,19 @@ impl View {
             }
             outline = kept;
         }
-        outline.into_iter().map(|point| Rect::round(point, 0.0)).reduce(Rect::union)
+        outline.into_iter().map(|point| Rect::around(point, 0.0)).reduce(Rect::union)
     }
 
     /// The camera's part of the uniforms.
-    pub fn stage(&self) -> Stage {
+    pub fn uniforms(&self) -> Stage {
         let to_clip = self.to_clip * DMat4::from_translation(self.origin());
         let to_ground = self.pixel_to_plane(to_clip, 0.0);
         let depth = to_clip.row(2);
         let depth = DVec3::new(depth.x, depth.z, depth.w + FLOOR * depth.y);
         let floor_depth = self.pixel_to_plane(to_clip, FLOOR).transpose() * depth;
         let is_above = self.eye.y > 2.0 * FLOOR;
-        // Seen from straight above, a wall hides nothing, and so must not hide the cards that lean over it.
-        let is_plan = self.eye.w == 0.0 && self.eye.y > 0.9999;
+        // Seen from straight above, a wall hides nothing, and so must not hide the billboards that lean over it.
+        let is_top_down = self.eye.w == 0.0 && self.eye.y > 0.9999;
         Stage {
             to_clip: to_clip.as_mat4().to_cols_array_2d(),
             to_ground: to_ground
@@ -166,7 +166,7 @@ impl View {
             right: [self.right.x, 0.0, self.right.y],
             stretch: self.stretch,
             up: self.up.as_vec3().into(),
-            wall_rise: if is_plan { 0.004 } else { 1.0 },
+            wall_rise: if is_top_down { 0.004 } else { 1.0 },
             ..Stage::default()
         }
     }
@@ -191,6 +191,6 @@ impl View {
 }
 
 /// The greatest value that a linear function takes in a box.
-fn most_within(function: DVec4, min: DVec3, max: DVec3) -> f64 {
+fn max_in_box(function: DVec4, min: DVec3, max: DVec3) -> f64 {
     function.dot(DVec3::select(function.xyz().cmpgt(DVec3::ZERO), max, min).extend(1.0))
 }

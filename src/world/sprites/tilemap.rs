@@ -1,4 +1,4 @@
-//! A map's cells on the GPU.
+//! A map's cells, tiles and wall heights on the GPU.
 
 use std::sync::Arc;
 
@@ -6,10 +6,11 @@ use glam::{IVec2, Vec2};
 use wgpu::TextureFormat;
 
 use super::{
-    art::{Art, WALL_TOP},
+    atlas::{GpuAtlas, WALL_TOP},
     chunks::Chunks,
+    hash::cell_hash,
+    packing::{AtlasImage, AtlasLayout},
     shaders::{Frame, Ground},
-    sheet::{Picture, Sheet},
     view::Rect,
 };
 use crate::{
@@ -19,72 +20,74 @@ use crate::{
     scene::Scene,
 };
 
-/// As in `terrain.wgsl`.
-const APRON: f64 = 8.0;
-/// As in `terrain.wgsl`.
+/// The cells over which the ground fades out past the map's edge. The same in `terrain.wgsl`.
+const FADE_MARGIN: f64 = 8.0;
+/// The period of the noise texture. The same in `terrain.wgsl`.
 const NOISE_SIDE: i32 = 64;
-/// Light is found once for each texel, so coarser art is cut finer.
+/// Lighting is per texel, so coarser tiles are subdivided to at least this many texels a metre.
 const LEAST_DENSITY: u32 = 16;
 
-pub(super) struct Land {
+pub(super) struct GpuTilemap {
     terrain: Arc<Terrain>,
     pub chunks: Chunks,
     /// The ground's texels in a metre.
     pub density: Vec2,
-    /// The bindings that never change, and what keeps them counted.
-    fixed: Vec<(&'static str, Resource)>,
+    /// The bindings that never change. `tables` and `textures` own their memory.
+    static_bindings: Vec<(&'static str, Resource)>,
     tables: [Table; 3],
     textures: Vec<Texture>,
-    /// Of a Tiled map: every frame of every tile, and those that now show.
+    /// Of a Tiled map: every frame of every tile, and the current frame of each.
     tile_frames: Vec<Frame>,
-    showing: Table,
+    current_frames: Table,
 }
 
-impl Land {
-    pub fn new(gpu: &mut Gpu, terrain: &Arc<Terrain>, art: &Art) -> Result<Self> {
-        let mut land = Self {
+impl GpuTilemap {
+    pub fn new(gpu: &mut Gpu, terrain: &Arc<Terrain>, atlas: &GpuAtlas) -> Result<Self> {
+        let mut tilemap = Self {
             terrain: terrain.clone(),
-            chunks: Chunks::new(terrain, art),
+            chunks: Chunks::new(terrain, atlas),
             density: Vec2::ONE,
-            fixed: Vec::new(),
+            static_bindings: Vec::new(),
             tables: Default::default(),
             textures: Vec::new(),
             tile_frames: Vec::new(),
-            showing: Table::default(),
+            current_frames: Table::default(),
         };
         let texels = match &terrain.surface {
-            Surface::Letters { cells, legend } => land.load_letters(gpu, cells, legend, art)?,
-            Surface::Tiles(layers) => land.load_tiles(gpu, layers)?,
+            Surface::Letters { cells, legend } => {
+                tilemap.load_letters(gpu, cells, legend, atlas)?
+            }
+            Surface::Tiles(layers) => tilemap.load_tiles(gpu, layers)?,
         };
-        land.density = texels.map(|side| (side * LEAST_DENSITY.div_ceil(side)) as f32).into();
-        // A shader names what both kinds of map need, whichever it is compiled for.
-        let unused = land.fixed[0].1.clone();
-        land.fixed.extend([("grounds", unused.clone()), ("opacities", unused)]);
-        land.fixed.extend([("noise", gpu.blank()), ("heights", gpu.blank())]);
-        Ok(land)
+        tilemap.density = texels.map(|side| (side * LEAST_DENSITY.div_ceil(side)) as f32).into();
+        // The shader declares the bindings of both kinds of map, so the unused ones need stand-ins.
+        let unused = tilemap.static_bindings[0].1.clone();
+        tilemap.static_bindings.extend([("grounds", unused.clone()), ("opacities", unused)]);
+        tilemap.static_bindings.extend([("noise", gpu.blank()), ("heights", gpu.blank())]);
+        Ok(tilemap)
     }
 
-    pub fn is_of(&self, scene: &Scene) -> bool {
+    pub fn matches(&self, scene: &Scene) -> bool {
         scene.terrain.as_ref().is_some_and(|terrain| Arc::ptr_eq(terrain, &self.terrain))
     }
 
-    /// Gives the texels in a cell.
+    /// Returns a cell's size in texels.
     fn load_letters(
         &mut self,
         gpu: &mut Gpu,
         cells: &[u8],
         legend: &[CellKind],
-        art: &Art,
+        atlas: &GpuAtlas,
     ) -> Result<[u32; 2]> {
-        let grounds: Vec<_> = legend.iter().map(|kind| ground(kind, art)).collect();
-        self.fixed = vec![
+        let grounds: Vec<_> = legend.iter().map(|kind| ground(kind, atlas)).collect();
+        self.static_bindings = vec![
             ("cells", self.tables[0].upload(gpu, "map's cells", cells)?),
             ("grounds", self.tables[1].upload(gpu, "map's letters", &grounds)?),
-            ("frames", self.tables[2].upload(gpu, "sprites' frames", &art.frames)?),
+            ("frames", self.tables[2].upload(gpu, "sprites' frames", &atlas.frames)?),
         ];
         let side = NOISE_SIDE + 1;
         let spots = (0..side * side).map(|at| IVec2::new(at % side, at / side) % NOISE_SIDE);
-        let noise: Vec<_> = spots.flat_map(|spot| super::cell_hash(spot).to_le_bytes()).collect();
+        let noise: Vec<_> = spots.flat_map(|spot| cell_hash(spot).to_le_bytes()).collect();
         let size = [side as u32; 2];
         self.keep("noise", gpu.texture_with("noise", size, TextureFormat::Rgba8Unorm, &[&noise])?);
         if self.chunks.has_walls() {
@@ -93,23 +96,25 @@ impl Land {
             self.load_walls(gpu, &heights)?;
         }
         let drawn = grounds.iter().filter(|ground| ground.count > 0);
-        let sizes = drawn.map(|ground| art.frames[ground.first as usize].size.map(u32::from));
+        let sizes = drawn.map(|ground| atlas.frames[ground.first as usize].size.map(u32::from));
         Ok(sizes.max().unwrap_or([1; 2]))
     }
 
-    /// Gives the texels in a cell.
+    /// Returns a cell's size in texels.
     fn load_tiles(&mut self, gpu: &mut Gpu, map: &TileLayers) -> Result<[u32; 2]> {
         let cells: Vec<_> = map.layers.iter().flat_map(|layer| &layer.cells).copied().collect();
         let opacities: Vec<_> = map.layers.iter().map(|layer| layer.opacity).collect();
-        self.fixed = vec![
+        self.static_bindings = vec![
             ("cells", self.tables[0].upload(gpu, "map's cells", &cells)?),
             ("opacities", self.tables[1].upload(gpu, "map's layers", &opacities)?),
         ];
         let frames = map.tiles.iter().flat_map(|tile| &tile.frames);
-        let pictures: Vec<_> = frames.map(|(image, _)| Picture { image, cutout: false }).collect();
-        let sheet = Sheet::pack("map's tiles", &pictures, gpu.limits.max_texture_dimension_2d)?;
-        self.keep("colors", sheet.colors(gpu)?);
-        self.tile_frames = sheet.frames;
+        let pictures: Vec<_> =
+            frames.map(|(image, _)| AtlasImage { image, cutout: false }).collect();
+        let layout =
+            AtlasLayout::pack("map's tiles", &pictures, gpu.limits.max_texture_dimension_2d)?;
+        self.keep("colors", layout.colors(gpu)?);
+        self.tile_frames = layout.frames;
         if self.chunks.has_walls() {
             self.load_walls(gpu, &map.walls)?;
         }
@@ -123,22 +128,25 @@ impl Land {
     }
 
     fn keep(&mut self, name: &'static str, texture: Texture) {
-        self.fixed.push((name, (&texture).into()));
+        self.static_bindings.push((name, (&texture).into()));
         self.textures.push(texture);
     }
 
     /// The map's bindings, with its tiles as they are at `time`.
     pub fn resources(&mut self, gpu: &mut Gpu, time: f64) -> Result<Vec<(&'static str, Resource)>> {
-        let mut resources = self.fixed.clone();
+        let mut resources = self.static_bindings.clone();
         if let Surface::Tiles(map) = &self.terrain.surface {
-            let showing = map.tiles.iter().scan(0, |next, tile| {
+            let current_frames = map.tiles.iter().scan(0, |next, tile| {
                 let first = std::mem::replace(next, *next + tile.frames.len());
                 Some(
                     self.tile_frames.get(first + frame_at(tile, time)).copied().unwrap_or_default(),
                 )
             });
-            let showing: Vec<_> = showing.collect();
-            resources.push(("frames", self.showing.upload(gpu, "tiles' frames", &showing)?));
+            let current_frames: Vec<_> = current_frames.collect();
+            resources.push((
+                "frames",
+                self.current_frames.upload(gpu, "tiles' frames", &current_frames)?,
+            ));
         }
         Ok(resources)
     }
@@ -163,22 +171,22 @@ impl Land {
     pub fn extent(&self) -> Rect {
         let min = self.first_cell().as_dvec2() - 0.5;
         let cells = Rect { min, max: min + self.size().as_dvec2() };
-        cells.grown(if self.layers().is_some() { 0.0 } else { APRON })
+        cells.grown(if self.layers().is_some() { 0.0 } else { FADE_MARGIN })
     }
 }
 
-fn ground(kind: &CellKind, art: &Art) -> Ground {
-    let sprite = kind.ground.as_deref().and_then(|name| art.tile(name)).unwrap_or_default();
-    let floor = match art.tile(WALL_TOP).filter(|_| kind.wall > 0.0) {
+fn ground(kind: &CellKind, atlas: &GpuAtlas) -> Ground {
+    let sprite = kind.ground.as_deref().and_then(|name| atlas.tile(name)).unwrap_or_default();
+    let floor = match atlas.tile(WALL_TOP).filter(|_| kind.wall > 0.0) {
         Some(top) => {
-            let [red, green, blue, alpha] = art.frame(top, 0).average;
+            let [red, green, blue, alpha] = atlas.frame(top, 0).average;
             let [red, green, blue] = [red, green, blue].map(|value| value / 3 * 2);
             [red, green, blue, alpha]
         }
-        None => art.frame(sprite, 0).average,
+        None => atlas.frame(sprite, 0).average,
     };
-    let prop = kind.prop.as_deref().and_then(|name| art.sprite(name));
-    let over = prop.map_or([0; 4], |prop| art.frame(prop, 0).average);
+    let prop = kind.prop.as_deref().and_then(|name| atlas.sprite(name));
+    let over = prop.map_or([0; 4], |prop| atlas.frame(prop, 0).average);
     let under = floor.map(|value| u16::from(value) * u16::from(!over[3]) / 255);
     Ground {
         first: sprite.first,

@@ -1,4 +1,5 @@
-//! The fires whose light reaches the view, sorted into bins on the ground.
+//! Tiled light culling: each fire that lights the view becomes a point light, a `Lamp`, and is
+//! listed in the bins of a grid on the ground.
 
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
@@ -13,28 +14,28 @@ use crate::{fire::particles::Light, world::World};
 const GAIN: f32 = 11.0;
 const RESPONSE: f32 = 0.7;
 const SATURATION: f32 = 0.6;
-/// Within this many metres, and radii of the flame, the light levels off, so the flame outshines its ground.
+/// Falloff is softened within this many metres plus flame radii, so a flame outshines the ground.
 const SMALLEST_CORE: f32 = 0.7;
 const CORE_RADII: f32 = 3.0;
 /// A lamp's range ends where its light would have fallen to this.
 const FAINTEST: f32 = 0.07;
 const LONGEST_RANGE: f32 = 200.0;
 
-/// Anything taller takes its lamps from the nearest bin.
-const TALL: f64 = 5.0;
+/// Bins cover what is in view up to this height. Anything taller uses the nearest bin.
+const BINNED_HEIGHT: f64 = 5.0;
 const SMALLEST_BIN: f32 = 2.0;
 const MOST_BINS_A_SIDE: f32 = 128.0;
-/// Bins grow until their lists are this short together.
+/// Bins are enlarged until all their lists together are shorter than this.
 const MOST_ENTRIES: f32 = 1e6;
-/// A bin keeps the strongest.
+/// A fuller bin keeps the strongest lamps.
 const MOST_IN_A_BIN: u32 = 256;
 
-/// The angles and distances in each shadow map, for up to so many lamps.
+/// Pairs of a number of lamps and the size, in angles and distances, of their shadow maps.
 const SHADOW_SIZES: [(usize, [u32; 2]); 3] = [(64, [256, 64]), (512, [128, 32]), (4096, [64, 16])];
-/// The groups of lamps that the shadows of sprites tell apart.
+/// The colour channels of the sprites' shadow mask. Each lamp uses one.
 const CHANNELS: u32 = 3;
 
-pub(super) struct Lamps {
+pub(super) struct BinnedLights {
     /// Those with walls in range come first.
     pub lamps: Vec<Lamp>,
     pub shadowed: u32,
@@ -43,24 +44,24 @@ pub(super) struct Lamps {
     grid: BinGrid,
 }
 
-impl Lamps {
+impl BinnedLights {
     pub fn new(world: &World, lights: &[Light], view: &View, walls: Option<&Chunks>) -> Self {
-        let (mut lamps, mut open, mut lit) = (Vec::new(), Vec::new(), None::<Rect>);
+        let (mut lamps, mut unshadowed, mut lit) = (Vec::new(), Vec::new(), None::<Rect>);
         let most_shadowed = SHADOW_SIZES[SHADOW_SIZES.len() - 1].0;
         for light in lights {
-            // What the scene multiplies the light by is taken at its word.
+            // The scene's own multipliers apply linearly, outside the response curve.
             let own = world.fires().get(light.fire).map_or(1.0, |emitter| emitter.light);
             let gain = GAIN * own * world.scene().lighting.fire;
             let strength = gain * (light.power / own).powf(RESPONSE);
             let range = (strength / FAINTEST).sqrt().min(LONGEST_RANGE);
             let (mut position, reach) = (DVec3::from(light.position), f64::from(range));
-            if !(strength > 1e-4 && view.sees(position - reach, position + reach)) {
+            if !(strength > 1e-4 && view.may_see(position - reach, position + reach)) {
                 continue;
             }
             if let Some((walls, source)) = walls.zip(world.fires().position(light.fire)) {
-                position = before_walls(walls, source.into(), position);
+                position = clamp_to_walls(walls, source.into(), position);
             }
-            let area = Rect::round(position.xz(), reach);
+            let area = Rect::around(position.xz(), reach);
             lit = Some(lit.map_or(area, |lit| lit.union(area)));
             let color =
                 Vec3::from(light.color).max(Vec3::ZERO).powf(SATURATION) * strength.min(1e8);
@@ -68,14 +69,15 @@ impl Lamps {
             let core = (SMALLEST_CORE + CORE_RADII * light.radius).powi(2);
             let lamp = Lamp { position, range, color: color.into(), core, ..Lamp::default() };
             let is_walled = walls.is_some_and(|walls| walls.has_walls_in(area));
-            if is_walled && lamps.len() < most_shadowed { &mut lamps } else { &mut open }
+            if is_walled && lamps.len() < most_shadowed { &mut lamps } else { &mut unshadowed }
                 .push(lamp);
         }
         let shadowed = lamps.len() as u32;
-        lamps.append(&mut open);
+        lamps.append(&mut unshadowed);
         assign_channels(&mut lamps);
 
-        let seen = [0.0, TALL].into_iter().filter_map(|height| view.seen_of(lit?, height));
+        let seen =
+            [0.0, BINNED_HEIGHT].into_iter().filter_map(|height| view.visible_part(lit?, height));
         let area = seen.reduce(Rect::union).or(lit).map_or([0.0; 4], |area| view.local_rect(area));
         let grid = BinGrid::new(area, &lamps);
         Self { bins: grid.fill(&lamps), lamps, shadowed, grid }
@@ -95,7 +97,7 @@ impl Lamps {
         (size, 2048 / size[0])
     }
 
-    pub fn describe(&self, stage: &mut Stage) {
+    pub fn write_uniforms(&self, stage: &mut Stage) {
         stage.bin_corner = self.grid.corner.into();
         stage.bin_count = self.grid.count.into();
         stage.bins_per_metre = self.grid.side.recip();
@@ -119,15 +121,15 @@ impl Lamp {
 
 /// Particles fly through walls, and can take the centre of a jet's light with them. This brings it
 /// back to the emitter's side.
-fn before_walls(walls: &Chunks, emitter: DVec3, centre: DVec3) -> DVec3 {
+fn clamp_to_walls(walls: &Chunks, emitter: DVec3, centre: DVec3) -> DVec3 {
     const STEP: f64 = 0.125;
     const MOST_STEPS: f64 = 256.0;
     const CLEARANCE: f64 = 0.4;
-    let (way, length) = (centre - emitter).xz().normalize_and_length();
+    let (direction, length) = (centre - emitter).xz().normalize_and_length();
     if length < STEP {
         return centre;
     }
-    let cell_at = |along: f64| (emitter.xz() + way * along).round().as_ivec2();
+    let cell_at = |along: f64| (emitter.xz() + direction * along).round().as_ivec2();
     let steps = ((length + CLEARANCE) / STEP).min(MOST_STEPS) as u32;
     let wall = (1..=steps).map(|step| f64::from(step) * STEP).find(|&along| {
         let height = f64::from(walls.wall_at(cell_at(along)));
@@ -138,19 +140,19 @@ fn before_walls(walls: &Chunks, emitter: DVec3, centre: DVec3) -> DVec3 {
     })
 }
 
-/// A sprite's shadow takes the light of every lamp of a channel, so those should be far apart.
+/// A shadow in the mask blocks every lamp of its channel, so spread those lamps far apart.
 fn assign_channels(lamps: &mut [Lamp]) {
-    const REMEMBERED: usize = 32;
+    const LOOK_BACK: usize = 32;
     for index in 0..lamps.len() {
-        let (here, before) = (lamps[index].foot(), &lamps[index.saturating_sub(REMEMBERED)..index]);
-        let room = |&channel: &u32| {
+        let (here, before) = (lamps[index].foot(), &lamps[index.saturating_sub(LOOK_BACK)..index]);
+        let separation = |&channel: &u32| {
             let sharing = before.iter().filter(|other| other.channel == channel);
             sharing
                 .map(|other| other.foot().distance_squared(here) as u32)
                 .min()
                 .unwrap_or(u32::MAX)
         };
-        lamps[index].channel = (0..CHANNELS).max_by_key(room).unwrap_or_default();
+        lamps[index].channel = (0..CHANNELS).max_by_key(separation).unwrap_or_default();
     }
 }
 
@@ -185,10 +187,10 @@ impl BinGrid {
     /// The runs of bins that a lamp reaches, one for each row.
     fn reached(&self, lamp: &Lamp) -> impl Iterator<Item = std::ops::RangeInclusive<usize>> {
         let (foot, range) = (lamp.foot(), lamp.range);
-        let home = self.bin(foot).y;
+        let lamp_row = self.bin(foot).y;
         (self.bin(foot - range).y..=self.bin(foot + range).y).map(move |row| {
-            let edge = self.corner.y + self.side * (row + i32::from(row < home)) as f32;
-            let gap = if row == home { 0.0 } else { edge - foot.y };
+            let edge = self.corner.y + self.side * (row + i32::from(row < lamp_row)) as f32;
+            let gap = if row == lamp_row { 0.0 } else { edge - foot.y };
             let half = (range * range - gap * gap).max(0.0).sqrt();
             let at = |x: f32| self.index(self.bin(foot.with_x(x)).with_y(row));
             at(foot.x - half)..=at(foot.x + half)
@@ -225,7 +227,7 @@ impl BinGrid {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::sprites::cell_hash;
+    use crate::world::sprites::hash::cell_hash;
 
     #[test]
     fn a_bin_lists_every_lamp_that_reaches_it_and_none_far_beyond() {
@@ -237,7 +239,7 @@ mod tests {
         };
         let lamps: Vec<_> = (0..200).map(lamp).collect();
         let grid = BinGrid::new([0.0, 0.0, 100.0, 100.0], &lamps);
-        let binned = Lamps { bins: grid.fill(&lamps), lamps, shadowed: 0, grid };
+        let binned = BinnedLights { bins: grid.fill(&lamps), lamps, shadowed: 0, grid };
         for point in (0..500).map(|n| Vec2::new(draw(n, 3), draw(n, 4)) * 94.0 + 3.0) {
             let gap = |lamp: &Lamp| lamp.foot().distance(point) - lamp.range;
             let reaching = binned.lamps.iter().filter(|lamp| gap(lamp) < 0.0).count();

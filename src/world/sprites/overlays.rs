@@ -1,4 +1,4 @@
-//! The overlays: the paths being walked, and each squad's slots with who is bound for them.
+//! The overlays: the paths being walked, and each squad's slots with the followers heading for them.
 
 use glam::{DVec2, DVec3, Vec2};
 
@@ -23,8 +23,9 @@ const FREE_SLOT: [u8; 3] = [150, 170, 190];
 const CLAIMED_SLOT: [u8; 3] = [84, 230, 240];
 const SHARED_SLOT: [u8; 3] = [255, 96, 80];
 
-pub(super) fn of(world: &World, view: &View) -> Vec<Mark> {
-    let mut marks = Marks { view, marks: Vec::new() };
+/// The overlay shapes in view.
+pub(super) fn marks(world: &World, view: &View) -> Vec<Mark> {
+    let mut marks = OverlayBuilder { view, marks: Vec::new() };
     let Some(crowd) = world.crowd().filter(|_| world.overlays()) else { return marks.marks };
     let actors: Vec<_> = world.actors().collect();
     for actor in &actors {
@@ -36,18 +37,18 @@ pub(super) fn of(world: &World, view: &View) -> Vec<Mark> {
     marks.marks
 }
 
-struct Marks<'a> {
+struct OverlayBuilder<'a> {
     view: &'a View,
     marks: Vec<Mark>,
 }
 
-impl Marks<'_> {
+impl OverlayBuilder<'_> {
     fn add_path(&mut self, actor: &Actor, ahead: &[Cell]) {
         if ahead.is_empty() {
             return;
         }
         let color = if actor.role == Role::Monster { MONSTER } else { LEADER };
-        let mut from = place(actor);
+        let mut from = position(actor);
         for to in [&actor.cell].into_iter().chain(ahead).map(|&cell| centre(cell)) {
             self.add(CELL, [to; 2], 0.44, color, 36);
             self.add(STROKE, [from, to], 0.035, color, 230);
@@ -61,7 +62,7 @@ impl Marks<'_> {
         let color = [FREE_SLOT, CLAIMED_SLOT, SHARED_SLOT][slot.weight.min(2) as usize];
         self.add(OUTLINE, [at; 2], 0.44, color, 200);
         for actor in slot.actors.iter().filter_map(|&id| actors.get(id as usize)) {
-            self.add(STROKE, [place(actor), at], 0.025, color, 200);
+            self.add(STROKE, [position(actor), at], 0.025, color, 200);
         }
         // In the near corner, where whoever stands on the slot does not hide it.
         let mut spot = at + DVec2::new(0.26, 0.22);
@@ -73,7 +74,7 @@ impl Marks<'_> {
 
     fn add(&mut self, shape: u32, ends: [DVec2; 2], radius: f32, [r, g, b]: [u8; 3], alpha: u8) {
         let [from, to] = ends.map(|end| DVec3::new(end.x, 0.0, end.y));
-        if self.view.sees(from.min(to) - 1.0, from.max(to) + 1.0) {
+        if self.view.may_see(from.min(to) - 1.0, from.max(to) + 1.0) {
             let [start, end] = ends.map(|end| self.view.local_2d(end).into());
             let color = [r, g, b, alpha];
             self.marks.push(Mark { start, end, radius, shape, color, ..Mark::default() });
@@ -81,7 +82,7 @@ impl Marks<'_> {
     }
 }
 
-fn place(actor: &Actor) -> DVec2 {
+fn position(actor: &Actor) -> DVec2 {
     Vec2::from(actor.position).as_dvec2()
 }
 

@@ -1,4 +1,4 @@
-//! A scene's sprites on the GPU: the built-in ones, and its own in their place.
+//! The sprite atlas on the GPU: the scene's own sprites, and the built-in ones that it leaves.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -8,8 +8,8 @@ use std::{
 use glam::Vec2;
 
 use super::{
+    packing::{AtlasImage, AtlasLayout},
     shaders::Frame,
-    sheet::{Picture, Sheet},
 };
 use crate::{
     base::error::Result,
@@ -21,25 +21,30 @@ use crate::{
 pub(super) const WALL_SIDE: &str = "wall.side";
 pub(super) const WALL_TOP: &str = "wall.top";
 
-/// A run of frames or variants.
+/// A range of the atlas's frames: an animation, or variants to pick from.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sprite {
     pub first: u32,
     pub count: u32,
-    /// In metres.
+    /// A texel's size in metres.
     pub texel: f32,
 }
 
-/// One frame, ready to be drawn.
+/// One frame of a billboard: its rectangle in the atlas, and its size in the world.
 #[derive(Clone, Copy)]
-pub(super) struct Cutout {
+pub(super) struct BillboardFrame {
     pub rect: [f32; 4],
-    /// In metres, with the clear texel all round.
+    /// In metres, with the transparent border.
     pub size: Vec2,
     pub texel: f32,
 }
 
-/// The way that an actor looks on screen.
+/// The radius that bounds a billboard of this size and its shadow, about its base.
+pub(super) fn bounding_radius(size: Vec2) -> f64 {
+    f64::from(2.0 * size.y + size.x)
+}
+
+/// The direction that an actor faces on screen.
 #[derive(Clone, Copy)]
 pub(super) enum Heading {
     South,
@@ -56,84 +61,90 @@ pub(super) struct Pose {
 }
 
 /// For each heading, the idle pose and the walking one.
-type Costume = [[Pose; 2]; 4];
+type Skin = [[Pose; 2]; 4];
 
-pub(super) struct Art {
+pub(super) struct GpuAtlas {
     own: Option<Arc<Atlas>>,
     pub colors: Texture,
-    pub reliefs: Texture,
+    pub normals: Texture,
     pub frames: Vec<Frame>,
-    cutouts: HashMap<String, Sprite>,
+    billboards: HashMap<String, Sprite>,
     tiles: BTreeMap<String, Sprite>,
     /// For leaders, followers and monsters.
-    wardrobes: [Vec<Costume>; 3],
+    skins: [Vec<Skin>; 3],
 }
 
-impl Art {
+impl GpuAtlas {
     pub fn new(gpu: &mut Gpu, scene: &Scene) -> Result<Self> {
-        let (builtin, own, tiled) = (Atlas::builtin(), scene.atlas.as_deref(), tiled(scene));
-        let (mut pictures, mut cutouts, mut tiles) = (Vec::new(), HashMap::new(), BTreeMap::new());
+        let (builtin, own, tiled) = (Atlas::builtin(), scene.atlas.as_deref(), tile_names(scene));
+        let (mut pictures, mut billboards, mut tiles) =
+            (Vec::new(), HashMap::new(), BTreeMap::new());
         for atlas in own.into_iter().chain([&*builtin]) {
             for (name, images) in &atlas.sprites {
-                if cutouts.contains_key(name) {
+                if billboards.contains_key(name) {
                     continue;
                 }
                 let mut add = |cutout| {
                     let (first, count) = (pictures.len() as u32, images.len() as u32);
-                    pictures.extend(images.iter().map(|image| Picture { image, cutout }));
+                    pictures.extend(images.iter().map(|image| AtlasImage { image, cutout }));
                     Sprite { first, count, texel: atlas.pixels_per_metre.recip() }
                 };
-                cutouts.insert(name.clone(), add(true));
+                billboards.insert(name.clone(), add(true));
                 if tiled.contains(name.as_str()) {
                     tiles.insert(name.clone(), add(false));
                 }
             }
         }
-        let sheet = Sheet::pack("sprites", &pictures, gpu.limits.max_texture_dimension_2d)?;
-        let wardrobes = [Role::Leader, Role::Follower, Role::Monster].map(|role| {
-            let own = own.map(|own| wardrobe(role, own, &cutouts)).filter(|own| !own.is_empty());
-            own.unwrap_or_else(|| wardrobe(role, &builtin, &cutouts))
+        let layout = AtlasLayout::pack("sprites", &pictures, gpu.limits.max_texture_dimension_2d)?;
+        let skins = [Role::Leader, Role::Follower, Role::Monster].map(|role| {
+            let own =
+                own.map(|own| role_skins(role, own, &billboards)).filter(|own| !own.is_empty());
+            own.unwrap_or_else(|| role_skins(role, &builtin, &billboards))
         });
-        let (colors, reliefs) = (sheet.colors(gpu)?, sheet.reliefs(gpu)?);
-        let (own, frames) = (scene.atlas.clone(), sheet.frames);
-        Ok(Self { own, colors, reliefs, frames, cutouts, tiles, wardrobes })
+        let (colors, normals) = (layout.colors(gpu)?, layout.normals(gpu)?);
+        let (own, frames) = (scene.atlas.clone(), layout.frames);
+        Ok(Self { own, colors, normals, frames, billboards, tiles, skins })
     }
 
-    /// Whether it is just what `scene` would be given.
-    pub fn is_of(&self, scene: &Scene) -> bool {
+    /// Whether this is still the atlas that `scene` needs.
+    pub fn matches(&self, scene: &Scene) -> bool {
         self.own.as_ref().map(Arc::as_ptr) == scene.atlas.as_ref().map(Arc::as_ptr)
-            && self.tiles.keys().eq(tiled(scene))
+            && self.tiles.keys().eq(tile_names(scene))
     }
 
-    /// An upright sprite.
+    /// A sprite to draw as a billboard.
     pub fn sprite(&self, name: &str) -> Option<Sprite> {
-        self.cutouts.get(name).copied()
+        self.billboards.get(name).copied()
     }
 
-    /// A ground or a wall.
+    /// A sprite to tile over the ground or a wall.
     pub fn tile(&self, name: &str) -> Option<Sprite> {
         self.tiles.get(name).copied()
     }
 
-    /// Frames count round and round.
+    /// `number` wraps at the sprite's last frame.
     pub fn frame(&self, sprite: Sprite, number: u32) -> &Frame {
         &self.frames[(sprite.first + number % sprite.count.max(1)) as usize]
     }
 
-    pub fn cutout(&self, sprite: Sprite, number: u32) -> Cutout {
+    pub fn billboard_frame(&self, sprite: Sprite, number: u32) -> BillboardFrame {
         let rect = self.frame(sprite, number).rect();
-        Cutout { rect, size: Vec2::new(rect[2], rect[3]) * sprite.texel, texel: sprite.texel }
+        BillboardFrame {
+            rect,
+            size: Vec2::new(rect[2], rect[3]) * sprite.texel,
+            texel: sprite.texel,
+        }
     }
 
-    /// Actors of one role take its costumes in turn.
+    /// Actors of one role take its skins in turn.
     pub fn pose(&self, role: Role, id: u32, heading: Heading, walking: bool) -> Pose {
-        let wardrobe = &self.wardrobes[role as usize];
-        wardrobe[id as usize % wardrobe.len()][heading as usize][usize::from(walking)]
+        let role_skins = &self.skins[role as usize];
+        role_skins[id as usize % role_skins.len()][heading as usize][usize::from(walking)]
     }
 }
 
-/// The sprites that a scene lays side by side.
-fn tiled(scene: &Scene) -> BTreeSet<&str> {
+/// The names of the sprites that a scene uses as tiles.
+fn tile_names(scene: &Scene) -> BTreeSet<&str> {
     let mut names = BTreeSet::from([WALL_SIDE, WALL_TOP]);
     if let Some(Surface::Letters { legend, .. }) = scene.terrain.as_ref().map(|map| &map.surface) {
         names.extend(legend.iter().filter_map(|kind| kind.ground.as_deref()));
@@ -141,16 +152,16 @@ fn tiled(scene: &Scene) -> BTreeSet<&str> {
     names
 }
 
-/// The costumes `role`, `role2`, `role3` and so on, for as long as `atlas` has them.
-fn wardrobe(role: Role, atlas: &Atlas, sprites: &HashMap<String, Sprite>) -> Vec<Costume> {
+/// The skins `role`, `role2`, `role3` and so on, for as long as `atlas` has them.
+fn role_skins(role: Role, atlas: &Atlas, sprites: &HashMap<String, Sprite>) -> Vec<Skin> {
     let numbered = (2..).map(|number| format!("{}{number}", role.name()));
     let names = std::iter::once(role.name().to_owned()).chain(numbered);
     let find = |name: String| atlas.sprites.contains_key(&name).then(|| sprites[&name]);
-    names.map_while(|name| costume(&name, find)).collect()
+    names.map_while(|name| skin(&name, find)).collect()
 }
 
-/// A missing pose is made up from the nearest that there is, so one picture is enough.
-fn costume(name: &str, find: impl Fn(String) -> Option<Sprite>) -> Option<Costume> {
+/// A missing pose falls back to the most similar one, so a single sprite is enough.
+fn skin(name: &str, find: impl Fn(String) -> Option<Sprite>) -> Option<Skin> {
     let pose = |headings: [&str; 4], gaits: [&str; 2]| {
         let drawn = headings.into_iter().find_map(|heading| {
             let sprite =

@@ -1,0 +1,132 @@
+//! Billboards: the actors and props in view, sorted from back to front. Each is one `Card`.
+
+use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::{
+    atlas::{BillboardFrame, GpuAtlas, Heading, Sprite, bounding_radius},
+    hash::cell_hash,
+    shaders::Card,
+    view::View,
+};
+use crate::{
+    fire::{Emitter, FireId},
+    game::squad::Actor,
+    world::World,
+};
+
+/// Metres walked in one walk cycle.
+const WALK_CYCLE: f32 = 2.0;
+const IDLE_FRAMES_A_SECOND: f64 = 1.6;
+/// The texels from the bottom of a built-in prop to its flame. Any other burns at its top.
+const FLAME_HEIGHTS: [(&str, f32); 2] = [("logs", 7.0), ("brazier", 19.0)];
+/// The widest flame that `logs` hold at their own size, in metres from its axis.
+const HEARTH_RADIUS: f32 = 0.4;
+
+/// The states of a holder, a prop that carries a flame. The same in `cards.wgsl`.
+const HOLDS_FLAME: u32 = 1;
+const GONE_OUT: u32 = 2;
+
+pub(super) struct Billboards<'a> {
+    atlas: &'a GpuAtlas,
+    view: &'a View,
+    pub instances: Vec<Card>,
+}
+
+impl<'a> Billboards<'a> {
+    /// `on_map` are the props of the map's cells, and where they stand.
+    pub fn new(
+        world: &World,
+        on_map: impl Iterator<Item = (Sprite, DVec3)>,
+        atlas: &'a GpuAtlas,
+        view: &'a View,
+    ) -> Self {
+        let (mut billboards, scene) = (Self { atlas, view, instances: Vec::new() }, world.scene());
+        on_map.for_each(|(sprite, position)| billboards.add_prop(sprite, position, 1.0));
+        for prop in &scene.props {
+            if let Some(sprite) = atlas.sprite(&prop.sprite) {
+                billboards.add_prop(sprite, prop.position.into(), prop.scale);
+            }
+        }
+        if scene.terrain.is_some() {
+            // A world spawns the scene's fires first, and its host may since have removed some.
+            for (placed, id) in scene.emitters.iter().zip((0..).map(FireId)) {
+                if let Some((name, flame)) = placed.prop.as_ref().zip(world.fires().position(id)) {
+                    billboards.add_holder(name, flame.into(), &placed.emitter, world.time());
+                }
+            }
+        }
+        world.actors().for_each(|actor| billboards.add_actor(&actor, world.time()));
+        let depth_key =
+            |card: &Card| view.right.perp_dot(Vec3::from(card.anchor).xz()) - card.setback;
+        billboards.instances.sort_by(|a, b| depth_key(a).total_cmp(&depth_key(b)));
+        billboards
+    }
+
+    /// A billboard anchored at `foot`, unless it is culled.
+    fn card(&self, frame: BillboardFrame, foot: DVec3, scale: f32) -> Option<Card> {
+        let size = frame.size * scale;
+        self.view.may_see(foot - bounding_radius(size), foot + bounding_radius(size)).then(|| {
+            Card {
+                rect: frame.rect,
+                anchor: self.view.local(foot).into(),
+                hang: 2.0 * frame.texel * scale,
+                size: size.into(),
+                ..Card::default()
+            }
+        })
+    }
+
+    fn add_prop(&mut self, sprite: Sprite, position: DVec3, scale: f32) {
+        let bits = cell_hash((position.xz() * 16.0).round().as_ivec2());
+        let card = self.card(self.atlas.billboard_frame(sprite, bits >> 8), position, scale);
+        self.instances.extend(card.map(|card| Card { setback: depth_bias(bits), ..card }));
+    }
+
+    /// A holder hangs from its flame and lies just behind it, whatever the angle of the view.
+    fn add_holder(&mut self, name: &str, flame: DVec3, emitter: &Emitter, time: f64) {
+        let Some(sprite) = self.atlas.sprite(name) else { return };
+        let frame = self.atlas.billboard_frame(sprite, 0);
+        let radius =
+            emitter.effect.layers.first().map_or(0.0, |flame| flame.shape.reach()) * emitter.scale;
+        let scale = if name == "logs" { (radius / HEARTH_RADIUS).max(1.0) } else { 1.0 };
+        let known = FLAME_HEIGHTS.iter().find(|(known, _)| *known == name);
+        let top = frame.size.y - frame.texel;
+        let hang = known.map_or(top, |(_, texels)| (texels / 24.0 + frame.texel).min(top)) * scale;
+        let setback = (0.4 * frame.size.x * scale).max(0.15);
+        let card = self.card(frame, flame, scale);
+        let is_lit = time >= emitter.start && emitter.stop.is_none_or(|stop| time < stop);
+        let holder = if is_lit { HOLDS_FLAME } else { GONE_OUT };
+        self.instances.extend(card.map(|card| Card { hang, setback, holder, ..card }));
+    }
+
+    fn add_actor(&mut self, actor: &Actor, time: f64) {
+        let (facing, right) = (Vec2::from(actor.facing), self.view.right);
+        let heading = match facing.dot(right) {
+            ..-0.5 => Heading::West,
+            0.5.. => Heading::East,
+            _ if right.perp_dot(facing) < 0.0 => Heading::North,
+            _ => Heading::South,
+        };
+        let pose = self.atlas.pose(actor.role, actor.id, heading, actor.moving);
+        // Offset the animation, so that actors do not walk in step.
+        let phase = f64::from(cell_hash(IVec2::new(actor.id as i32, 1)) % 64) / 16.0;
+        let number = phase
+            + match actor.moving {
+                true => f64::from(actor.walked / WALK_CYCLE * pose.sprite.count as f32),
+                false => time * IDLE_FRAMES_A_SECOND,
+            };
+        let foot = DVec3::new(actor.position[0].into(), 0.0, actor.position[1].into());
+        if let Some(mut card) =
+            self.card(self.atlas.billboard_frame(pose.sprite, number as u32), foot, 1.0)
+        {
+            card.size[0] *= if pose.mirrored { -1.0 } else { 1.0 };
+            card.setback = depth_bias(actor.id);
+            self.instances.push(card);
+        }
+    }
+}
+
+/// A small depth offset that stops billboards in one row from z-fighting.
+fn depth_bias(bits: u32) -> f32 {
+    (bits % 16) as f32 * 0.003
+}

@@ -1,1 +1,29 @@
-//! Solved flows of hot gas, as tables that layers ride.
+//! Flows of hot gas, solved ahead of time and kept as tables that particles ride.
+//!
+//! [`FlowSettings`] describes a source in still air, and [`Flow::solve`] turns it into a [`Flow`].
+//! None of this needs a GPU.
+
+mod advection;
+mod confinement;
+mod file;
+mod gas;
+mod grid;
+mod multigrid;
+mod noise;
+mod obstacle;
+mod openings;
+mod packing;
+mod presets;
+mod pressure;
+mod settings;
+mod source;
+mod table;
+
+pub use obstacle::{Obstacle, ObstacleKind};
+#[allow(unused_imports)]
+pub(crate) use presets::{PRESETS, preset, shipped};
+pub use settings::{
+    FlowSettings, MAX_CELLS, MAX_FRAMES, MAX_OBSTACLES, MAX_ROWS, MAX_SLICES, MAX_TABLE_BYTES,
+    MAX_WORK,
+};
+pub use table::Flow;

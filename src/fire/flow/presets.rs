@@ -1,0 +1,166 @@
+//! The flows whose tables ship with the crate, so that built-in effects need no solve.
+
+use std::sync::{Arc, OnceLock};
+
+use super::{settings::FlowSettings, table::Flow};
+
+#[allow(dead_code)]
+pub(crate) const PRESETS: &[&str] = &["pool", "oil", "blast"];
+
+/// In the order of [`PRESETS`].
+static FILES: [&[u8]; 3] = [
+    include_bytes!("../../../assets/flows/pool.flow"),
+    include_bytes!("../../../assets/flows/oil.flow"),
+    include_bytes!("../../../assets/flows/blast.flow"),
+];
+
+#[allow(dead_code)]
+pub(crate) fn preset(name: &str) -> Option<FlowSettings> {
+    match name {
+        "pool" => Some(pool()),
+        "oil" => Some(oil()),
+        "blast" => Some(blast()),
+        _ => None,
+    }
+}
+
+/// The table of the preset that has these settings. It is decoded on first use, and then kept.
+#[allow(dead_code)]
+pub(crate) fn shipped(settings: &FlowSettings) -> Option<Arc<Flow>> {
+    static TABLES: [OnceLock<Arc<Flow>>; 3] = [const { OnceLock::new() }; 3];
+    let index = PRESETS.iter().position(|name| preset(name).as_ref() == Some(settings))?;
+    let decode = || Arc::new(Flow::from_bytes(FILES[index]).expect("a shipped flow is sound"));
+    Some(TABLES[index].get_or_init(decode).clone())
+}
+
+/// NIST's propane burner, 0.37 m across at 50 kW, for five puffs.
+fn pool() -> FlowSettings {
+    FlowSettings {
+        width: 0.76,
+        height: 1.52,
+        cells: 32,
+        refinement: 1.5,
+        source_radius: 0.185,
+        source_height: 0.0,
+        source_thickness: 0.0,
+        source_speed: 0.1,
+        fuel: 3.3,
+        lumpiness: 0.6,
+        lump_size: 0.25,
+        puff_rate: 2.4,
+        puff_amount: 0.33,
+        lift: 39.0,
+        density_ratio: 4.0,
+        cooling: 3.9,
+        confinement: 3.5,
+        expansion: 3.5,
+        expansion_time: 60.0,
+        burn_time: 60.0,
+        warm_up: 0.9,
+        duration: 2.0833,
+        frame_rate: 30.72,
+        looped: true,
+        seed: 1,
+        obstacles: Vec::new(),
+    }
+}
+
+/// A pool of oil 2.2 m across, under a column of smoke.
+fn oil() -> FlowSettings {
+    FlowSettings {
+        width: 8.5,
+        height: 17.0,
+        cells: 32,
+        refinement: 1.5,
+        source_radius: 1.1,
+        source_height: 0.0,
+        source_thickness: 0.0,
+        source_speed: 0.8,
+        fuel: 1.7,
+        lumpiness: 0.8,
+        lump_size: 0.5,
+        puff_rate: 1.0,
+        puff_amount: 0.6,
+        lift: 10.0,
+        density_ratio: 3.0,
+        cooling: 0.9,
+        confinement: 2.0,
+        expansion: 1.3,
+        expansion_time: 60.0,
+        burn_time: 60.0,
+        warm_up: 6.0,
+        duration: 6.0,
+        frame_rate: 10.67,
+        looped: true,
+        seed: 0,
+        obstacles: Vec::new(),
+    }
+}
+
+/// A fireball on the ground, which rolls up into a mushroom.
+fn blast() -> FlowSettings {
+    FlowSettings {
+        width: 12.0,
+        height: 18.0,
+        cells: 38,
+        refinement: 1.58,
+        source_radius: 1.3,
+        source_height: 0.9,
+        source_thickness: 2.6,
+        source_speed: 0.0,
+        fuel: 2.0,
+        lumpiness: 0.9,
+        lump_size: 0.45,
+        puff_rate: 0.0,
+        puff_amount: 0.0,
+        lift: 8.5,
+        density_ratio: 2.0,
+        cooling: 0.85,
+        confinement: 2.5,
+        expansion: 22.0,
+        expansion_time: 0.3,
+        burn_time: 1.0,
+        warm_up: 0.0,
+        duration: 4.0,
+        frame_rate: 12.25,
+        looped: false,
+        seed: 0,
+        obstacles: Vec::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn table(name: &str) -> Arc<Flow> {
+        shipped(&preset(name).unwrap()).unwrap()
+    }
+
+    #[test]
+    fn each_preset_ships_its_own_table_within_the_limits() {
+        for name in PRESETS {
+            let flow = table(name);
+            assert_eq!(Some(flow.settings()), preset(name).as_ref());
+            assert!(size_of_val(flow.texels()) <= 16 << 20, "{name}");
+            assert!(Arc::ptr_eq(&flow, &table(name)));
+        }
+        assert!(FILES.iter().map(|file| file.len()).sum::<usize>() <= 7_500_000);
+        assert!(shipped(&FlowSettings { seed: 99, ..pool() }).is_none());
+    }
+
+    /// With `PYRELIGHT_UPDATE_FLOWS` set, this writes the files instead.
+    #[test]
+    #[ignore = "solves every preset, which takes half a minute when optimised"]
+    fn shipped_tables_equal_fresh_solves() {
+        for name in PRESETS {
+            let fresh = Flow::solve(&preset(name).unwrap()).unwrap();
+            if std::env::var_os("PYRELIGHT_UPDATE_FLOWS").is_some() {
+                let path = format!("{}/assets/flows/{name}.flow", env!("CARGO_MANIFEST_DIR"));
+                std::fs::write(path, fresh.to_bytes()).unwrap();
+            } else {
+                assert_eq!(*table(name), fresh, "{name}");
+            }
+        }
+    }
+}

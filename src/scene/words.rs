@@ -1,5 +1,7 @@
 //! Names as people type them.
 
+pub(super) use crate::base::error::quoted;
+
 /// Whether two names differ at most in letter case.
 pub(super) fn same(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() {
@@ -7,15 +9,6 @@ pub(super) fn same(a: &str, b: &str) -> bool {
     } else {
         a.to_lowercase() == b.to_lowercase()
     }
-}
-
-/// A user's text made fit for a message: in backticks, short, and without control characters.
-pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 100;
-    let safe = |c: char| if c.is_control() { char::REPLACEMENT_CHARACTER } else { c };
-    let mut chars = text.chars();
-    let start: String = chars.by_ref().take(LONGEST).map(safe).collect();
-    format!("`{start}{}`", if chars.next().is_some() { "…" } else { "" })
 }
 
 /// Suggests the name that `written` is most likely a slip for.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pyrelight::{Result, Source, World};
+use pyrelight::{Diagnostic, Result, Source, World};
 
 use super::{Status, options, output::extension, scenario::ScenarioFile, terminal};
 
@@ -20,7 +20,7 @@ pub fn run(args: &Args) -> Result<Status> {
     let mut worst = Status::Done;
     for file in &args.files {
         let checked = check(file, &args.set).and_then(|()| {
-            terminal::print(format_args!("{}: ok", terminal::printable(file.display())))
+            terminal::print(format_args!("{}: ok", Diagnostic::escape(file.display())))
         });
         worst = worst.max(checked.map_or_else(|error| Status::report(&error), |()| Status::Done));
     }

@@ -115,5 +115,5 @@ fn csv_text(text: &str) -> Cow<'_, str> {
     }
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with('\t');
     let mark = if is_formula { "'" } else { "" };
-    format!("\"{mark}{}\"", terminal::printable(text).replace('"', "\"\"")).into()
+    format!("\"{mark}{}\"", Diagnostic::escape(text).replace('"', "\"\"")).into()
 }

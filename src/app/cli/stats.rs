@@ -52,5 +52,5 @@ pub fn describe(adapter: &wgpu::AdapterInfo) -> String {
     };
     let driver = format!("{} {}", adapter.driver, adapter.driver_info);
     let line = format!("{} ({}), {kind}, {}", adapter.name, adapter.backend, driver.trim());
-    terminal::printable(line.trim_end_matches([',', ' ']))
+    Diagnostic::escape(line.trim_end_matches([',', ' ']))
 }

@@ -13,7 +13,7 @@ use pyrelight::{Diagnostic, Error, Result};
 
 static MUST_FINISH: AtomicBool = AtomicBool::new(false);
 
-/// Prints a line of results. Text from a file must have been made [`printable`].
+/// Prints a line of results. Text from a file must be [escaped](Diagnostic::escape).
 pub fn print(line: impl Display) -> Result<()> {
     let printed = writeln!(io::stdout(), "{line}");
     outlive_reader(printed.map_err(|error| Error::io("standard output", error)))
@@ -44,7 +44,7 @@ pub fn is_closed_pipe(error: &Error) -> bool {
 
 /// Says what was done.
 pub fn note(message: impl Display) {
-    say(&printable(message));
+    say(&Diagnostic::escape(message));
 }
 
 pub fn warn(diagnostic: &Diagnostic) {
@@ -66,40 +66,26 @@ pub fn progress(steps: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-/// Spells out whatever a terminal would obey, or that would reorder the text round it.
-pub fn printable(text: impl Display) -> String {
-    let mut shown = String::new();
-    for c in text.to_string().chars() {
-        match c {
-            '\t' => shown.push(c),
-            '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => shown.extend(c.escape_unicode()),
-            _ if c.is_control() => shown.extend(c.escape_debug()),
-            _ => shown.push(c),
-        }
-    }
-    shown
-}
-
 fn say(text: &str) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{text}");
 }
 
 fn draw(level: Level<'_>, diagnostic: &Diagnostic) -> String {
-    // Shader compilers and drivers explain themselves over several lines.
-    let message: Vec<_> = diagnostic.message.lines().map(printable).collect();
-    let mut group = Group::with_title(level.primary_title(message.join("\n")));
-    let file = diagnostic.file.as_ref().map(|file| printable(file.display()));
+    let mut group = Group::with_title(level.primary_title(&diagnostic.message));
+    let file = diagnostic.file.as_ref().map(|file| Diagnostic::escape(file.display()));
     if let Some(place) = &diagnostic.place {
-        let offset = |end: usize| printable(place.text.get(..end).unwrap_or(&place.text)).len();
+        let offset =
+            |end: usize| Diagnostic::escape(place.text.get(..end).unwrap_or(&place.text)).len();
         let span = offset(place.span.start)..offset(place.span.end);
-        let snippet = Snippet::source(printable(&place.text)).line_start(place.line).path(file);
+        let snippet =
+            Snippet::source(Diagnostic::escape(&place.text)).line_start(place.line).path(file);
         group = group.element(snippet.annotation(AnnotationKind::Primary.span(span)));
     } else if let Some(file) = file {
         group = group.element(Origin::path(file));
     }
     if let Some(help) = &diagnostic.help {
-        group = group.element(Level::HELP.message(printable(help)));
+        group = group.element(Level::HELP.message(help));
     }
     let renderer = if has_color() { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[group])

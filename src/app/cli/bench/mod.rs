@@ -5,7 +5,7 @@ mod table;
 
 use std::path::PathBuf;
 
-use pyrelight::{Result, Timings};
+use pyrelight::{Diagnostic, Result, Timings};
 use serde_json::{Map, Value, json};
 
 use self::measure::{Measurement, Run};
@@ -94,7 +94,7 @@ fn print_summary(name: &str, run: &Run, whole: &Measurement, passes: &[(&str, f6
     let Measurement { median_ms, range_ms: [least, most], stats } = whole;
     terminal::print(format_args!(
         "{} at {}x{}: {} alive, {} drawn, {:.1} MiB; medians of {} frames\n",
-        terminal::printable(name),
+        Diagnostic::escape(name),
         run.size[0],
         run.size[1],
         stats.alive,

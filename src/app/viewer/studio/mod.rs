@@ -7,7 +7,7 @@ mod tests;
 use std::time::{Duration, Instant};
 
 pub use files::{Destination, Prompt};
-use pyrelight::{Draw, Error, Result, Show};
+use pyrelight::{Diagnostic, Draw, Error, Result, Show};
 
 use super::{
     document::{Document, tree::slot},
@@ -139,7 +139,7 @@ impl Studio {
         let mark = if self.document().is_modified() { "*" } else { "" };
         let state =
             if scene.is_some() || shaders.is_some() || drawing.is_some() { " (error)" } else { "" };
-        let name = self.document().source().name().replace(char::is_control, " ");
+        let name = Diagnostic::escape(self.document().source().name());
         format!("{name}{mark}{state} - Pyrelight")
     }
 

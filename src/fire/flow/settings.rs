@@ -189,13 +189,14 @@ impl FlowSettings {
         let slices = f64::from(self.cells) * frames;
         let bytes = 4.0 * volume(self.table_cells()) * frames;
         let work = cells * f64::from(steps);
+        let longest = if self.warm_up > self.duration { "warm_up" } else { "duration" };
         let limits: [(_, f64, _, f64, _); 6] = [
             ("height", rows as f64, "cells from ground to top", MAX_ROWS.into(), "cells"),
             ("cells", cells, "cells to solve", MAX_CELLS.into(), "refinement"),
             ("duration", frames, "frames", MAX_FRAMES.into(), "frame_rate"),
             ("frame_rate", slices, "slices (`cells` times frames)", MAX_SLICES.into(), "duration"),
             ("cells", bytes, "bytes", MAX_TABLE_BYTES.into(), "frame_rate"),
-            ("cells", work, "updates of a cell", MAX_WORK as f64, "duration"),
+            ("cells", work, "updates of a cell", MAX_WORK as f64, longest),
         ];
         limits.into_iter().try_for_each(|(key, amount, unit, limit, other)| {
             let message = format!(

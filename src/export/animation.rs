@@ -9,7 +9,9 @@ use crate::base::{
     image::Image,
 };
 
-/// The fastest that a GIF plays: browsers slow down any delay below two hundredths of a second.
+/// The most frames a second that [`encode_gif`] takes.
+///
+/// Browsers slow down any delay below two hundredths of a second.
 pub const MAX_GIF_FPS: f64 = 50.0;
 
 /// The palette index that leaves a pixel as the frame before drew it.
@@ -18,6 +20,8 @@ const UNCHANGED: u8 = 255;
 const TOLERANCE: f32 = 1.5;
 
 /// A lossless animated PNG file. The frames must be of one size.
+///
+/// `fps` may reach 1000, but browsers play an animation of 100 or more at 10 frames a second.
 pub fn encode_apng(frames: &[Image], fps: f64) -> Result<Vec<u8>> {
     let first = check(frames, fps, 1000.0)?;
     let opaque = frames.iter().all(is_opaque);

@@ -26,10 +26,10 @@ pub use alpha::{Alpha, to_8_bit};
 #[cfg(feature = "export")]
 pub use animation::{MAX_GIF_FPS, encode_apng, encode_gif};
 #[cfg(feature = "export")]
-pub use atomic::{check_writable, write_atomic, write_atomic_with};
+pub use atomic::{check_writable, write_all_atomic, write_atomic, write_atomic_with};
 #[cfg(feature = "export")]
 pub use flipbook::{Flipbook, Sheet};
 #[cfg(feature = "export")]
-pub use period::make_periodic;
+pub use period::{check_loop, make_periodic};
 #[cfg(feature = "export")]
 pub use still::{Picture, encode_exr, encode_png, write_png};

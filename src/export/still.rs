@@ -4,7 +4,7 @@ use std::{borrow::Cow, fmt::Display, io::Cursor, path::Path};
 
 use exr::prelude::{self as openexr, WritableImage as _, f16};
 
-use super::write_atomic;
+use super::atomic::write_atomic;
 use crate::base::{
     error::{Error, Result},
     image::Image,

@@ -47,6 +47,8 @@ fn the_seam_of_a_loop_is_a_step_like_any_other() {
     let name = sidecar["animations"]["fire"][7].as_str().unwrap();
     let rectangle = serde_json::json!({ "x": 48, "y": 48, "w": 48, "h": 48 });
     assert_eq!(sidecar["frames"][name]["frame"], rectangle);
+    let [anchor, pivot] = ["anchor", "pivot"].map(|key| &sidecar["frames"][name][key]);
+    assert!(anchor == pivot && anchor["y"].as_f64().unwrap() > 0.5, "{anchor} and {pivot}");
     assert_eq!(sidecar["meta"]["image"], "f.png");
     assert_eq!(sidecar["meta"]["size"]["w"], 288);
     assert!((sidecar["meta"]["fps"].as_f64().unwrap() - 24.0 / 0.9).abs() < 1e-9);

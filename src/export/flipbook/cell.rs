@@ -2,8 +2,10 @@
 
 use glam::Vec4;
 
-use super::VISIBLE;
 use crate::base::{error::Result, image::Image};
+
+/// The least value of a channel that counts as seen.
+const VISIBLE: f32 = 2.0 / 255.0;
 
 pub(super) fn blank<T: Copy + Default>([width, height]: [u32; 2]) -> Result<Image<T>> {
     Image::new(width, height, vec![[T::default(); 4]; width as usize * height as usize])
@@ -54,16 +56,6 @@ pub(super) fn lit(image: &Image<f32>) -> impl Iterator<Item = [u32; 2]> {
 
 pub(super) fn touches_edge(image: &Image<f32>) -> bool {
     lit(image).any(|[x, y]| x == 0 || y == 0 || x + 1 == image.width() || y + 1 == image.height())
-}
-
-/// Whether the light has moved by more than rounding explains.
-pub(super) fn differ(a: &Image<f32>, b: &Image<f32>) -> bool {
-    let (mut change, mut light) = (0.0, 0.0);
-    for (&a, &b) in a.pixels().as_flattened().iter().zip(b.pixels().as_flattened()) {
-        change += f64::from((a - b).abs());
-        light += f64::from(a.max(b));
-    }
-    change > 0.005 * light
 }
 
 fn places(image: &Image<f32>) -> impl Iterator<Item = [u32; 2]> + use<> {

@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec2, Vec3, Vec3Swizzles};
 
-use super::{Flipbook, cell};
+use super::{cell, settings::Flipbook};
 use crate::{
     base::{camera::Camera, error::Result, image::Image},
     render::Particle,

@@ -1,13 +1,15 @@
 //! The moments that a flipbook's cells show.
 
-use super::DEFAULT_PERIOD;
 use crate::{
     base::error::{Error, Result},
-    export::make_periodic,
+    export::period::make_periodic,
     fire::Emitter,
     scene::Scene,
     world::World,
 };
+
+/// Seconds in the loop of an endless fire, if none are asked for.
+const DEFAULT_PERIOD: f64 = 2.0;
 
 pub(super) struct Timeline {
     pub start: f64,

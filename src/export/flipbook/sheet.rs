@@ -1,9 +1,36 @@
-//! The JSON file that tells an engine where a sheet's cells are.
+//! A baked sheet, and the JSON sidecar that tells an engine where its cells are.
 
 use serde_json::{Map, json};
 
-use super::Sheet;
-use crate::export::Alpha;
+use super::settings::Flipbook;
+use crate::{
+    base::{error::Diagnostic, image::Image},
+    export::{alpha::Alpha, still::Picture},
+};
+
+/// A baked flipbook.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Sheet {
+    /// The cells.
+    pub picture: Picture,
+    /// How far each pixel moves by the next cell: red to the right and green down, with 128 for
+    /// not at all. The sidecar holds the scale.
+    pub motion: Option<Image>,
+    /// Seconds that all the cells take to play.
+    pub seconds: f64,
+    /// Whether the first cell follows the last.
+    pub looped: bool,
+    /// What a user would not expect of it.
+    pub warnings: Vec<Diagnostic>,
+    pub(super) flipbook: Flipbook,
+    pub(super) name: String,
+    /// Where the first emitter is, as a share of a cell from its top left.
+    pub(super) pivot: [f32; 2],
+    pub(super) metres_per_pixel: Option<f32>,
+    /// The pixels of motion that 127 steps stand for.
+    pub(super) motion_scale: f32,
+}
 
 impl Sheet {
     /// The sheet's description in TexturePacker's "JSON (Hash)" layout. `image` and `motion` are
@@ -22,6 +49,8 @@ impl Sheet {
                 "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
                 "sourceSize": { "w": w, "h": h },
                 "pivot": { "x": self.pivot[0], "y": self.pivot[1] },
+                // PixiJS reads the same point under this name.
+                "anchor": { "x": self.pivot[0], "y": self.pivot[1] },
                 "duration": (seconds * 1e3).round() as u64,
             });
             (format!("{}_{index:04}", self.name), frame)

@@ -1,6 +1,7 @@
 //! The `pyrelight` command.
 
 mod cli;
+mod format;
 #[cfg(feature = "viewer")]
 mod viewer;
 

@@ -121,13 +121,53 @@ mod unix {
     }
 
     #[test]
+    #[cfg(target_os = "linux")]
+    fn nor_does_a_termination_or_a_hang_up() {
+        let folder = Folder::new();
+        let line = "simulate yard.map --set squad.0.start=[0,0] --time 999999 --actors a.jsonl";
+        for signal in ["TERM", "HUP"] {
+            interrupt(&folder, line, signal, || folder.names("").len() > 2).exits(130);
+            folder.assert_untouched();
+        }
+    }
+
+    #[test]
+    fn under_nohup_a_hang_up_stops_nothing() {
+        let folder = Folder::new();
+        let script = r#"trap "" HUP; "$0" render fire.toml --size 8x8 -o out --frames 0..200 &
+            while [ ! -e out/00000.png ] && kill -0 $!; do sleep 0.01; done
+            kill -s HUP $!; wait $!"#;
+        shell(&folder, script).exits(0).says("wrote 200 of 200");
+    }
+
+    /// Runs `script` with the command as `$0`.
+    fn shell(folder: &Folder, script: &str) -> Outcome {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", script, env!("CARGO_BIN_EXE_pyrelight")]).current_dir(folder.path(""));
+        shell.output().unwrap().into()
+    }
+
+    #[test]
+    fn a_full_disk_leaves_no_half_of_a_set() {
+        let folder = Folder::new();
+        folder.write("jet.pex", include_str!("../release/frozen/import/jet.pex"));
+        folder.write("spark.png", include_bytes!("../release/frozen/import/spark.png"));
+        // The picture of each set fits in one block, and the text that follows it does not.
+        let before = folder.names("");
+        for line in ["import jet.pex", "bake fire.toml -o f.png --grid 2x2 --size 5x5"] {
+            let script = format!(r#"trap "" XFSZ; ulimit -f 1; exec "$0" {line}"#);
+            let message = shell(&folder, &script).exits(3).says("too large").stderr;
+            assert!(!message.contains(".png"), "{message}");
+            assert_eq!(folder.names(""), before);
+        }
+    }
+
+    #[test]
     fn a_file_that_cannot_grow_is_a_failure_and_leaves_nothing() {
         let folder = Folder::new();
         let script =
             r#"trap "" XFSZ; ulimit -f 4; exec "$0" simulate yard.map --time 99 --actors a"#;
-        let mut shell = Command::new("sh");
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_pyrelight")]).current_dir(folder.path(""));
-        Outcome::from(shell.output().unwrap()).exits(3).says("too large");
+        shell(&folder, script).exits(3).says("too large");
         folder.assert_untouched();
     }
 
@@ -137,9 +177,7 @@ mod unix {
         folder.write("log", "before\n");
         let script =
             r#"{ "$0" simulate yard.map --time 0 --actors /dev/fd/3; echo after >&3; } 3>>log"#;
-        let mut shell = Command::new("sh");
-        shell.args(["-c", script, env!("CARGO_BIN_EXE_pyrelight")]).current_dir(folder.path(""));
-        Outcome::from(shell.output().unwrap()).exits(0);
+        shell(&folder, script).exits(0);
         assert_eq!(folder.text("log"), "before\n{\"tick\": 0, \"actors\": []}\nafter\n");
     }
 

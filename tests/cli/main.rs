@@ -10,5 +10,6 @@ mod manual;
 mod messages;
 mod path;
 mod render;
+mod resume;
 mod simulate;
 mod support;

@@ -1,4 +1,4 @@
-use std::{fs, io::Cursor};
+use std::io::Cursor;
 
 use pyrelight::Image;
 
@@ -61,20 +61,6 @@ fn ranges_from_separate_processes_join_into_one_run() {
 }
 
 #[test]
-fn resume_renders_only_what_is_missing() {
-    let folder = Folder::new();
-    let line = format!("{SMALL} -o out --frames 30..34 --resume");
-    folder.ok(&line);
-    let lost = folder.bytes("out/00032.png");
-    fs::remove_file(folder.path("out/00032.png")).unwrap();
-    folder.write("out/00031.png", "kept");
-    folder.ok(&line).says("1 of 4");
-    assert_eq!(folder.text("out/00031.png"), "kept");
-    assert!(folder.bytes("out/00032.png") == lost);
-    folder.without_gpu(&line).exits(0);
-}
-
-#[test]
 fn a_loop_repeats_exactly_even_between_ticks() {
     let folder = Folder::new();
     folder.ok(&format!("{SMALL} -o out --loop 0.52 --fps 25 --frames 0..15"));
@@ -123,6 +109,10 @@ fn thinning_by_the_budget_is_reported() {
     let folder = Folder::new();
     assert!(!folder.ok(SMALL).stderr.contains("budget"));
     folder.ok(&format!("{SMALL} --set detail.budget=100")).says("over its particle budget");
+    let few = "--set detail.budget=1 --set effect.fire.flame.rate=1e5";
+    let message = folder.ok(&format!("{SMALL} {few}")).stderr;
+    let percent = message.split("thinned to ").nth(1).unwrap().split(' ').next().unwrap();
+    assert!((1e-4..1e-2).contains(&percent.parse::<f64>().unwrap()), "{message}");
 }
 
 #[test]
@@ -163,25 +153,15 @@ fn compare_answers_by_the_lit_pixels() {
 }
 
 #[test]
-fn stats_are_written_even_if_no_frame_is_missing() {
-    let folder = Folder::new();
-    let line = "render fire.toml --size 32x32 -o out --frames 8..10 --resume --stats";
-    folder.ok(&format!("{line} first.json"));
-    folder.ok(&format!("{line} again.json")).says("every frame is already");
-    assert_eq!(folder.json("again.json")["alive"], folder.json("first.json")["alive"]);
-}
-
-#[test]
-fn resuming_at_another_size_is_refused() {
-    let folder = Folder::new();
-    folder.ok(&format!("{SMALL} --frames 0..1 -o f"));
-    folder.run("render fire.toml --size 8x8 --frames 0..2 -o f --resume").exits(2).says("48x64");
-    assert_eq!(folder.names("f"), ["00000.png"]);
-}
-
-#[test]
 fn an_animation_whose_loop_cannot_close_gets_a_warning() {
     let (folder, line) = (Folder::new(), format!("{SMALL} --loop 1 --fps 2 -o f.gif"));
     assert!(!folder.ok(&line).stderr.contains("warning"));
     folder.ok(&format!("{line} --set emitter.0.velocity=[0.4,0,0]")).says("does not close");
+}
+
+#[test]
+fn an_apng_that_browsers_would_slow_down_gets_a_warning() {
+    let (folder, line) = (Folder::new(), format!("{SMALL} --frames 0..2 -o f.apng --fps"));
+    assert!(!folder.ok(&format!("{line} 99")).stderr.contains("warning"));
+    folder.ok(&format!("{line} 100")).says("browsers play");
 }

@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::{
     interrupt,
     options::{AlphaChoice, GpuOptions, SceneOptions},
-    output::{Outputs, extension, require_extension},
+    output::{Outputs, extension, require_extension, write_together},
     stats, terminal, values,
 };
 
@@ -80,12 +80,14 @@ pub fn run(args: &Args) -> Result<()> {
     drop(progress);
     sheet.warnings.iter().for_each(terminal::warn);
 
-    sheet_file.write(sheet.picture.encode()?)?;
-    if let Some((output, image)) = motion_file.zip(sheet.motion.as_ref()) {
-        output.write(export::encode_png(image)?)?;
-    }
-    let motion = args.motion.as_ref().map(|path| seen_from(&sidecar, path));
-    sidecar_file.write(sheet.sidecar(&seen_from(&sidecar, &args.output), motion.as_deref()))?;
+    let motion_name = args.motion.as_ref().map(|path| relative_path(&sidecar, path));
+    let json = sheet.sidecar(&relative_path(&sidecar, &args.output), motion_name.as_deref());
+    let picture = sheet.picture.encode()?;
+    let motion = sheet.motion.as_ref().map(export::encode_png).transpose()?;
+    let mut files = vec![(&sheet_file, picture.as_slice())];
+    files.extend(motion_file.as_ref().zip(motion.as_deref()));
+    files.push((&sidecar_file, json.as_bytes()));
+    write_together(&files)?;
     terminal::note(format_args!(
         "wrote {} and {}: {cells} cells, to play {} at {:.2} a second",
         args.output.display(),
@@ -111,7 +113,7 @@ fn flipbook(args: &Args) -> Flipbook {
     flipbook
 }
 
-/// The user did not name this file, so it may replace only an earlier sidecar.
+/// The default sidecar. The user did not name it, so it may replace only an earlier sidecar.
 fn sidecar_beside(sheet: &Path) -> Result<PathBuf> {
     let path = sheet.with_extension("json");
     let json = read_text(&path).ok().and_then(|text| serde_json::from_str::<Value>(&text).ok());
@@ -123,7 +125,7 @@ fn sidecar_beside(sheet: &Path) -> Result<PathBuf> {
 }
 
 /// The relative path by which the file `from` names the file `to`.
-fn seen_from(from: &Path, to: &Path) -> String {
+fn relative_path(from: &Path, to: &Path) -> String {
     let [from, to] = [from, to].map(|it| path::absolute(it).unwrap_or_else(|_| it.into()));
     let folder = from.parent().unwrap_or(&from);
     let shared = folder.components().zip(to.components()).take_while(|(a, b)| a == b).count();

@@ -1,4 +1,4 @@
-//! `pyrelight list`, `new`, `adapters`: what there is, and copies of it.
+//! `pyrelight list`, `new` and `adapters`.
 
 use std::{
     fs,
@@ -8,7 +8,7 @@ use std::{
 use pyrelight::{Diagnostic, Result, Scene, Source};
 
 use super::{
-    output::{Outputs, extension, require_extension},
+    output::{Outputs, extension, require_extension, write_together},
     stats, terminal,
 };
 
@@ -65,16 +65,22 @@ pub fn new(args: &NewArgs) -> Result<()> {
     let mut outputs = Outputs::sparing(None::<&Path>);
     let scene_file = outputs.claim_new(&path, args.force)?;
     let (schema_path, schema) = (path.with_file_name(SCHEMA_FILE), Scene::schema() + "\n");
-    match fs::read(&schema_path) {
-        Ok(present) if present == schema.as_bytes() => {}
-        Ok(_) if !args.force => terminal::warn(
-            &Diagnostic::new("the schema is not this version's, and was left as it is")
-                .in_file(&schema_path)
-                .with_help("delete it, and the next `pyrelight new` writes it afresh"),
-        ),
-        _ => outputs.claim(&schema_path)?.write(schema)?,
-    }
-    scene_file.write(format!("#:schema ./{SCHEMA_FILE}\n{}", source.text()))?;
+    let schema_file = match fs::read(&schema_path) {
+        Ok(present) if present == schema.as_bytes() => None,
+        Ok(_) if !args.force => {
+            terminal::warn(
+                &Diagnostic::new("the schema is not this version's, and was left as it is")
+                    .in_file(&schema_path)
+                    .with_help("delete it, and the next `pyrelight new` writes it afresh"),
+            );
+            None
+        }
+        _ => Some(outputs.claim(&schema_path)?),
+    };
+    let text = format!("#:schema ./{SCHEMA_FILE}\n{}", source.text());
+    let mut files: Vec<_> = schema_file.iter().map(|file| (file, schema.as_bytes())).collect();
+    files.push((&scene_file, text.as_bytes()));
+    write_together(&files)?;
     terminal::note(format_args!("wrote {}, a copy of {}", path.display(), source.name()));
     Ok(())
 }

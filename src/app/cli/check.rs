@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use pyrelight::{Diagnostic, Result, Source, World};
 
-use super::{Status, options, output::extension, scenario::ScenarioFile, terminal};
+use super::{options, output::extension, scenario::ScenarioFile, status::Status, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {

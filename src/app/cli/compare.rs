@@ -6,8 +6,8 @@ use pyrelight::{Image, Result, compare, export};
 use serde_json::json;
 
 use super::{
-    Status,
     output::{Outputs, require_extension},
+    status::Status,
     terminal, values,
 };
 

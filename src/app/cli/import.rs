@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use pyrelight::{Diagnostic, Result, export, import};
 
 use super::{
-    Status, interrupt,
-    output::{Outputs, require_extension},
+    interrupt,
+    output::{Outputs, require_extension, write_together},
+    status::Status,
     terminal,
 };
 
@@ -57,14 +58,17 @@ fn convert(file: &Path, path: &Path, args: &Args, outputs: &mut Outputs) -> Resu
 
     require_extension(path, &["toml"])?;
     let scene_file = outputs.claim_new(path, args.force)?;
-    // The texture goes first, so that no scene is ever without it.
+    let mut texture = None;
     if let Some((name, image)) = &imported.texture {
-        let texture_file = outputs.claim_new(&path.with_file_name(name), args.force)?;
-        texture_file.write(export::encode_png(image)?)?;
-        terminal::note(format_args!("wrote {}", texture_file.path().display()));
+        let file = outputs.claim_new(&path.with_file_name(name), args.force)?;
+        texture = Some((file, export::encode_png(image)?));
     }
-    scene_file.write(&imported.toml)?;
-    terminal::note(format_args!("wrote {}", path.display()));
+    let mut files: Vec<_> = texture.iter().map(|(file, png)| (file, png.as_slice())).collect();
+    files.push((&scene_file, imported.toml.as_bytes()));
+    write_together(&files)?;
+    for (file, _) in files {
+        terminal::note(format_args!("wrote {}", file.path().display()));
+    }
     imported.warnings.iter().for_each(terminal::warn);
     Ok(())
 }

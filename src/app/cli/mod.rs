@@ -14,6 +14,7 @@ mod render;
 mod scenario;
 mod simulate;
 mod stats;
+mod status;
 mod terminal;
 mod values;
 mod view;
@@ -21,7 +22,9 @@ mod view;
 use std::{env, process::ExitCode};
 
 use clap::{CommandFactory, Parser, Subcommand};
-use pyrelight::{Diagnostic, Error, Result, Scene, Source};
+use pyrelight::{Diagnostic, Result, Scene, Source};
+
+use self::status::Status;
 
 /// Real-time fire: view it, render it, bake it into flipbooks.
 #[derive(Parser)]
@@ -71,34 +74,6 @@ enum Command {
     },
 }
 
-/// How a command ended, if it has no error left to report.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
-    Done = 0,
-    No = 1,
-    BadInput = 2,
-    Failed = 3,
-    Interrupted = 130,
-}
-
-impl Status {
-    fn of_answer(is_yes: bool) -> Self {
-        if is_yes { Self::Done } else { Self::No }
-    }
-
-    /// Tells the user of `error`, unless the user caused it on purpose.
-    fn report(error: &Error) -> Self {
-        let status = match error {
-            _ if terminal::is_closed_pipe(error) => return Self::Done,
-            _ if interrupt::is_requested() => return Self::Interrupted,
-            Error::Input(_) => Self::BadInput,
-            _ => Self::Failed,
-        };
-        terminal::error(error);
-        status
-    }
-}
-
 pub fn main() -> ExitCode {
     let status = match Cli::try_parse() {
         Ok(Cli { command: Some(command), .. }) => run(command),
@@ -109,8 +84,8 @@ pub fn main() -> ExitCode {
     ExitCode::from(status.unwrap_or_else(|error| Status::report(&error)) as u8)
 }
 
-/// A first word that is no command starts the viewer's arguments, so clap cannot tell that a
-/// command was meant.
+/// Fails if a command is misspelt or comes after a flag. clap cannot tell, because it takes any
+/// other first word for the start of the viewer's arguments.
 fn refuse_stray_command(is_parsed: bool) -> Result<()> {
     let words: Vec<_> =
         env::args_os().skip(1).map(|it| it.to_string_lossy().into_owned()).collect();
@@ -161,21 +136,4 @@ fn run(command: Command) -> Result<Status> {
         }
     }?;
     Ok(Status::Done)
-}
-
-#[cfg(test)]
-mod tests {
-    use pyrelight::{Headless, World};
-
-    use super::*;
-
-    #[test]
-    fn a_lost_device_is_status_3() {
-        let world = World::new(&Scene::open("plume").unwrap()).unwrap();
-        let mut headless = Headless::new(None).unwrap();
-        headless.device().destroy();
-        let error = headless.render(&world, [8, 8]).unwrap_err();
-        assert!(error.to_string().contains("the device was lost"), "{error}");
-        assert_eq!(Status::report(&error) as u8, 3);
-    }
 }

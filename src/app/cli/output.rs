@@ -20,16 +20,18 @@ pub struct Outputs {
 pub struct Output(PathBuf);
 
 impl Outputs {
+    /// No output may overwrite one of `inputs`.
     pub fn sparing(inputs: impl IntoIterator<Item = impl AsRef<Path>>) -> Self {
-        let inputs = inputs.into_iter().map(|path| identity(path.as_ref())).collect();
+        let inputs = inputs.into_iter().map(|path| canonical_path(path.as_ref())).collect();
         Self { inputs, claimed: Vec::new() }
     }
 
+    /// Reserves `path`, and checks that it can be written.
     pub fn claim(&mut self, path: &Path) -> Result<Output> {
-        let output = self.unprobed(path)?;
-        self.claimed.push(identity(path));
+        let output = self.check_distinct(path)?;
+        self.claimed.push(canonical_path(path));
         if !output.is_stdout() {
-            interrupt::shielded(|| export::check_writable(path))?;
+            interrupt::deferred(|| export::check_writable(path))?;
             terminal::must_finish();
         }
         Ok(output)
@@ -39,11 +41,11 @@ impl Outputs {
         path.map(|path| self.claim(path)).transpose()
     }
 
-    /// For the path after a flag such as `--stats`. That reads like a switch, and since the scene
-    /// may be left out, a scene written after it would be taken for the output.
+    /// Claims the path after a flag such as `--stats`, and refuses one that names a scene. Such a
+    /// flag reads like a switch, so `render --stats fire.toml` is an easy mistake.
     pub fn claim_data(&mut self, path: &Path) -> Result<Output> {
         if is_source(path) {
-            self.unprobed(path)?;
+            self.check_distinct(path)?;
             let diagnostic =
                 Diagnostic::new("this names a scene or one of its files, not an output");
             let help =
@@ -59,7 +61,7 @@ impl Outputs {
 
     /// Claims a file that may exist only if `force` is set.
     pub fn claim_new(&mut self, path: &Path, force: bool) -> Result<Output> {
-        self.unprobed(path)?;
+        self.check_distinct(path)?;
         if !force && path.symlink_metadata().is_ok() {
             let diagnostic = Diagnostic::new("the file already exists").in_file(path);
             return Err(diagnostic.with_help("add `--force` to replace it").into());
@@ -67,9 +69,10 @@ impl Outputs {
         self.claim(path)
     }
 
-    /// One of many files in a folder that is known to be writable.
-    pub fn unprobed(&self, path: &Path) -> Result<Output> {
-        let file = identity(path);
+    /// Checks only that `path` is no input and no other output. It suits one of many files in a
+    /// folder that is known to be writable.
+    pub fn check_distinct(&self, path: &Path) -> Result<Output> {
+        let file = canonical_path(path);
         let clash = if self.inputs.contains(&file) {
             "the output would overwrite a file that this command reads"
         } else if self.claimed.contains(&file) {
@@ -94,15 +97,17 @@ impl Output {
         self.write(format!("{value:#}\n"))
     }
 
+    /// Writes content that is made as it is written.
     pub fn stream(&self, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-        terminal::outlive_reader(if self.is_stdout() {
+        terminal::ignore_closed_pipe(if self.is_stdout() {
             let mut stdout = BufWriter::new(io::stdout().lock());
             write(&mut stdout).and_then(|()| stdout.flush().map_err(|error| self.failed(error)))
         } else {
-            interrupt::shielded(|| export::write_atomic_with(&self.0, write))
+            interrupt::deferred(|| export::write_atomic_with(&self.0, write))
         })
     }
 
+    /// Adds this output's name to `error`.
     pub fn failed(&self, error: io::Error) -> Error {
         Error::io(&self.0, error)
     }
@@ -112,7 +117,16 @@ impl Output {
     }
 }
 
-/// In lower case; empty if there is none.
+/// Writes files that are of no use without one another: all of them, or none.
+pub fn write_together(files: &[(&Output, &[u8])]) -> Result<()> {
+    let (printed, stored): (Vec<_>, Vec<_>) =
+        files.iter().copied().partition(|(output, _)| output.is_stdout());
+    let stored = stored.into_iter().map(|(output, bytes)| (output.path(), bytes));
+    terminal::ignore_closed_pipe(interrupt::deferred(|| export::write_all_atomic(stored)))?;
+    printed.into_iter().try_for_each(|(output, bytes)| output.write(bytes))
+}
+
+/// The extension in lower case, or an empty string.
 pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
 }
@@ -135,7 +149,7 @@ fn is_source(path: &Path) -> bool {
 }
 
 /// One spelling for all the paths of a file, whether or not it exists yet.
-fn identity(path: &Path) -> PathBuf {
+fn canonical_path(path: &Path) -> PathBuf {
     let path = path::absolute(path).unwrap_or_else(|_| path.into());
     let in_real_folder = || Some(fs::canonicalize(path.parent()?).ok()?.join(path.file_name()?));
     fs::canonicalize(&path).ok().or_else(in_real_folder).unwrap_or(path)

@@ -4,6 +4,7 @@ use pyrelight::{Diagnostic, Headless, Result, Stats};
 use serde_json::{Value, json};
 
 use super::{output::Output, terminal};
+use crate::format::percent;
 
 /// Warns if the budget thinned the last frame, and writes `--stats` if it was asked for.
 pub fn report(headless: &mut Headless, output: Option<&Output>) -> Result<()> {
@@ -15,8 +16,8 @@ pub fn report(headless: &mut Headless, output: Option<&Output>) -> Result<()> {
 pub fn warn_if_thinned(stats: &Stats) {
     if stats.budget_share < 1.0 {
         let message = format!(
-            "the scene is over its particle budget, and was thinned to {:.1} % of its births",
-            100.0 * stats.budget_share
+            "the scene is over its particle budget, and was thinned to {} % of its births",
+            percent(stats.budget_share)
         );
         terminal::warn(
             &Diagnostic::new(message).with_help("raise `detail.budget`, or lower `rate`"),

@@ -11,27 +11,28 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use pyrelight::{Diagnostic, Error, Result};
 
+/// Whether the command goes on when the reader of standard output has closed it.
 static MUST_FINISH: AtomicBool = AtomicBool::new(false);
 
 /// Prints a line of results. Text from a file must be [escaped](Diagnostic::escape).
 pub fn print(line: impl Display) -> Result<()> {
     let printed = writeln!(io::stdout(), "{line}");
-    outlive_reader(printed.map_err(|error| Error::io("standard output", error)))
+    ignore_closed_pipe(printed.map_err(|error| Error::io("standard output", error)))
 }
 
-/// Prints the result of a command whose exit status tells it too, whether or not anyone reads it.
+/// Prints a result that the exit status also tells, so a closed pipe must not change that status.
 pub fn answer(line: impl Display) -> Result<()> {
     must_finish();
     print(line)
 }
 
-/// Notes that the command owes a file or a verdict, which a closed pipe must not cost the user.
+/// From now on a closed pipe does not end the command, which has a file or a status to deliver.
 pub fn must_finish() {
     MUST_FINISH.store(true, Ordering::Relaxed);
 }
 
-/// Passes on the failure of a write, unless its reader has left and the command must go on.
-pub fn outlive_reader(written: Result<()>) -> Result<()> {
+/// Turns a closed pipe into success, if [`must_finish`] was called.
+pub fn ignore_closed_pipe(written: Result<()>) -> Result<()> {
     match written {
         Err(error) if is_closed_pipe(&error) && MUST_FINISH.load(Ordering::Relaxed) => Ok(()),
         other => other,
@@ -42,19 +43,21 @@ pub fn is_closed_pipe(error: &Error) -> bool {
     matches!(error, Error::Io { source, .. } if source.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Says what was done.
+/// Prints a line about what was done, on standard error.
 pub fn note(message: impl Display) {
-    say(&Diagnostic::escape(message));
+    print_error_line(&Diagnostic::escape(message));
 }
 
 pub fn warn(diagnostic: &Diagnostic) {
-    say(&draw(Level::WARNING, diagnostic));
+    print_error_line(&format_diagnostic(Level::WARNING, diagnostic));
 }
 
 pub fn error(error: &Error) {
     match error {
-        Error::Input(diagnostic) => say(&draw(Level::ERROR, diagnostic)),
-        other => say(&draw(Level::ERROR, &Diagnostic::new(other.to_string()))),
+        Error::Input(diagnostic) => print_error_line(&format_diagnostic(Level::ERROR, diagnostic)),
+        other => {
+            print_error_line(&format_diagnostic(Level::ERROR, &Diagnostic::new(other.to_string())))
+        }
     }
 }
 
@@ -66,12 +69,12 @@ pub fn progress(steps: u64) -> ProgressBar {
         .with_finish(ProgressFinish::AndClear)
 }
 
-fn say(text: &str) {
+fn print_error_line(text: &str) {
     // There is nowhere left to report a failure to.
     let _ = writeln!(io::stderr(), "{text}");
 }
 
-fn draw(level: Level<'_>, diagnostic: &Diagnostic) -> String {
+fn format_diagnostic(level: Level<'_>, diagnostic: &Diagnostic) -> String {
     let mut group = Group::with_title(level.primary_title(&diagnostic.message));
     let file = diagnostic.file.as_ref().map(|file| Diagnostic::escape(file.display()));
     if let Some(place) = &diagnostic.place {

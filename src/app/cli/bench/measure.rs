@@ -6,10 +6,11 @@ use pyrelight::{Headless, Result, Scene, Stats, Timings, World};
 
 use crate::cli::interrupt;
 
-/// Untimed frames that compile pipelines, fill the pool and let the clocks rise.
+/// Untimed frames that compile pipelines, fill the pool and let the GPU reach its full clock speed.
 const WARM_UP: u32 = 8;
 
-pub struct Run {
+/// Which frames to time.
+pub struct Workload {
     pub size: [u32; 2],
     pub frames: u32,
     pub time: Option<f64>,
@@ -18,7 +19,7 @@ pub struct Run {
 pub struct Measurement {
     pub median_ms: f64,
     pub range_ms: [f64; 2],
-    /// Of the last frame.
+    /// The last frame's counts.
     pub stats: Stats,
 }
 
@@ -28,7 +29,7 @@ impl Measurement {
     }
 }
 
-impl Run {
+impl Workload {
     /// Whole frames by the wall clock, with no timers in them to slow them down.
     pub fn frames(&self, headless: &mut Headless, scene: &Scene) -> Result<Measurement> {
         let mut times = self.play(headless, scene, |_, ms| Ok(ms))?;

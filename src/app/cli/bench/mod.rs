@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use pyrelight::{Diagnostic, Result, Timings};
 use serde_json::{Map, Value, json};
 
-use self::measure::{Measurement, Run};
+use self::measure::{Measurement, Workload};
 use super::{
     options::{DEFAULT_SIZE, GpuOptions, SceneOptions},
     output::Outputs,
@@ -49,9 +49,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let run = Run { size: args.size, frames: args.frames, time: args.time };
+    let workload = Workload { size: args.size, frames: args.frames, time: args.time };
     if args.all {
-        return table::print(&run, &args.gpu, &args.scene.overrides());
+        return table::print(&workload, &args.gpu, &args.scene.overrides());
     }
     let scene = args.scene.load()?;
     let mut outputs = Outputs::sparing(scene.files());
@@ -59,8 +59,8 @@ pub fn run(args: &Args) -> Result<()> {
     let stats_file = outputs.claim_data_if(args.stats.as_ref())?;
 
     let mut headless = args.gpu.open()?;
-    let whole = run.frames(&mut headless, &scene)?;
-    let timings = run.passes(&mut headless, &scene)?;
+    let whole = workload.frames(&mut headless, &scene)?;
+    let timings = workload.passes(&mut headless, &scene)?;
     let passes = measure::median_passes(&timings);
     let wall_clock = timings.iter().any(|frame| frame.wall_clock);
     stats::warn_if_thinned(&whole.stats);
@@ -77,12 +77,12 @@ pub fn run(args: &Args) -> Result<()> {
     }
     if !args.json {
         terminal::print(stats::describe(headless.adapter()))?;
-        return print_summary(scene.name(), &run, &whole, &passes);
+        return print_summary(scene.name(), &workload, &whole, &passes);
     }
     let passes: Map<_, _> = passes.iter().map(|&(name, ms)| (name.into(), ms.into())).collect();
     report["scene"] = scene.name().into();
-    report["size"] = json!(run.size);
-    report["frames"] = run.frames.into();
+    report["size"] = json!(workload.size);
+    report["frames"] = workload.frames.into();
     report["frame_ms"] = whole.median_ms.into();
     report["frame_ms_range"] = json!(whole.range_ms);
     report["passes"] = passes.into();
@@ -90,17 +90,22 @@ pub fn run(args: &Args) -> Result<()> {
     terminal::print(format_args!("{report:#}"))
 }
 
-fn print_summary(name: &str, run: &Run, whole: &Measurement, passes: &[(&str, f64)]) -> Result<()> {
+fn print_summary(
+    name: &str,
+    workload: &Workload,
+    whole: &Measurement,
+    passes: &[(&str, f64)],
+) -> Result<()> {
     let Measurement { median_ms, range_ms: [least, most], stats } = whole;
     terminal::print(format_args!(
         "{} at {}x{}: {} alive, {} drawn, {:.1} MiB; medians of {} frames\n",
         Diagnostic::escape(name),
-        run.size[0],
-        run.size[1],
+        workload.size[0],
+        workload.size[1],
         stats.alive,
         stats.drawn,
         whole.mebibytes(),
-        run.frames,
+        workload.frames,
     ))?;
     for (name, ms) in passes {
         terminal::print(format_args!("{name:<16}{ms:>10.3} ms"))?;

@@ -14,21 +14,21 @@ use pyrelight::{
 
 use crate::cli::{interrupt, terminal};
 
-/// Each holds a frame or two in memory.
+/// The most threads that encode and save. Each holds a frame or two in memory.
 const MAX_WORKERS: usize = 8;
 
 /// Takes each frame's number and picture, in order.
 type Sink<'a> = &'a mut dyn FnMut(u32, Picture) -> Result<()>;
 
 /// The kind of picture that is wanted.
-pub struct Shot {
+pub struct PictureSpec {
     pub size: [u32; 2],
     pub is_linear: bool,
     pub alpha: Option<Alpha>,
 }
 
-impl Shot {
-    pub fn take(&self, headless: &mut Headless, world: &World) -> Result<Picture> {
+impl PictureSpec {
+    pub fn draw(&self, headless: &mut Headless, world: &World) -> Result<Picture> {
         if self.is_linear {
             return headless.render_linear(world, self.size).map(Picture::Linear);
         }
@@ -40,7 +40,8 @@ impl Shot {
         }))
     }
 
-    pub fn take_all(
+    /// Draws `frames` in order. One is drawn while the one before it is read back.
+    pub fn draw_all(
         &self,
         headless: &mut Headless,
         world: &mut World,
@@ -54,7 +55,7 @@ impl Shot {
             interrupt::check()?;
             world.seek(f64::from(frame) / fps)?;
             if self.is_linear || self.alpha.is_some() {
-                sink(frame, self.take(headless, world)?)?;
+                sink(frame, self.draw(headless, world)?)?;
             } else if let Some((earlier, pending)) =
                 in_flight.replace((frame, headless.start(world, self.size)?))
             {
@@ -67,7 +68,7 @@ impl Shot {
     }
 }
 
-/// Runs `produce` with a sink that deals its frames to threads that `save` them.
+/// Runs `produce` with a sink that hands its frames in turn to threads that `save` them.
 pub fn with_workers(
     save: impl Fn(u32, Picture) -> Result<()> + Sync,
     produce: impl FnOnce(Sink<'_>) -> Result<()>,

@@ -4,13 +4,15 @@ use std::{ops::Range, path::PathBuf};
 
 use pyrelight::{Diagnostic, Error, Result, export::MAX_GIF_FPS, limits::MAX_TIME};
 
-use super::Args;
+use super::args::Args;
 use crate::cli::{output::extension, terminal};
 
-/// In one run. Longer sequences are rendered in ranges.
+/// The most frames in one run. Longer sequences are rendered in ranges.
 const MAX_FRAMES: usize = 1_000_000;
-/// In all the frames of an animation, which are held in memory.
+/// The most pixels in all the frames of an animation, which are held in memory.
 const MAX_ANIMATION_PIXELS: u64 = 200_000_000;
+/// Browsers show a frame of 10 ms or less for 100 ms.
+const APNG_FPS_TOO_FAST: f64 = 100.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -20,6 +22,7 @@ pub enum Format {
     Apng,
 }
 
+/// What `render` writes, and where.
 pub struct Plan {
     /// A folder, if there are `frames` and the format holds only one.
     pub path: PathBuf,
@@ -72,6 +75,11 @@ fn animation_frames(args: &Args, format: Format) -> Result<Range<u32>> {
     if format == Format::Gif && args.fps > MAX_GIF_FPS {
         let message = format!("a GIF plays at most {MAX_GIF_FPS} frames a second");
         return Err(Diagnostic::new(message).with_help("lower `--fps`, or write an .apng").into());
+    }
+    if format == Format::Apng && args.fps >= APNG_FPS_TOO_FAST {
+        let message = format!("browsers play an APNG of {} frames a second at 10", args.fps);
+        let help = format!("keep `--fps` below {APNG_FPS_TOO_FAST}");
+        terminal::warn(&Diagnostic::new(message).with_help(help));
     }
     let frames = match (&args.frames, args.period) {
         (Some(frames), _) => frames.clone(),

@@ -33,7 +33,7 @@ mod x11 {
     pub struct Mapping(RustConnection, u32);
 
     impl Mapping {
-        pub fn of(window: &super::Window) -> Option<Self> {
+        pub fn of(window: &winit::window::Window) -> Option<Self> {
             let RawWindowHandle::Xlib(handle) = window.window_handle().ok()?.as_raw() else {
                 return None;
             };
@@ -53,7 +53,7 @@ mod x11 {
     pub enum Mapping {}
 
     impl Mapping {
-        pub fn of(_: &super::Window) -> Option<Self> {
+        pub fn of(_: &winit::window::Window) -> Option<Self> {
             None
         }
 

@@ -13,7 +13,7 @@ use serde_json::Value;
 
 use super::{
     Document, changed,
-    tree::{fresh_name, get_mut, same},
+    tree::{get_mut, same, unused_name},
 };
 
 /// What came of reading a document's files again.
@@ -24,29 +24,23 @@ pub enum Reload {
     Conflict,
 }
 
-/// The file that `source` was read or converted from: all that a blank scene in its place reads.
-pub(super) fn origin(source: &Source) -> Option<PathBuf> {
-    let blank = Scene::parse(&source.with_text("format = 1".into()), &[]).ok()?;
-    blank.files().first().cloned()
-}
-
 impl Document {
     /// Reads every file again. Unsaved edits give way to the scene's file only if `discard` is
     /// set, and undo then brings them back.
     pub fn reload(&mut self, discard: bool) -> Result<Reload> {
         let Some(origin) = &self.origin else {
-            return self.adopt(self.source.clone()).map(|_| Reload::Done);
+            return self.set_source(self.source.clone()).map(|_| Reload::Done);
         };
         let disk = Source::open(origin)?;
         let is_new = disk.text() != self.saved;
         if self.is_modified() && !discard && disk.text() != self.source.text() {
-            self.adopt(disk.with_text(self.source.text().into()))?;
+            self.set_source(disk.with_text(self.source.text().into()))?;
             return Ok(if is_new { Reload::Conflict } else { Reload::Done });
         }
-        let left = self.adopt(disk)?;
+        let left = self.set_source(disk)?;
         self.saved = self.source.text().into();
         if left != self.saved {
-            self.remember(left);
+            self.push_undo(left);
             self.end_gesture();
         }
         Ok(Reload::Done)
@@ -62,14 +56,14 @@ impl Document {
     pub fn save_as(&mut self, path: &Path) -> Result<()> {
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let beside = |stem: &str| path.with_file_name(format!("{stem}.png"));
-        let texture = fresh_name(&format!("{stem}-texture"), |stem| beside(stem).exists());
+        let texture = unused_name(&format!("{stem}-texture"), |stem| beside(stem).exists());
         let (text, embedded) = self.text_for(path, &format!("{texture}.png"))?;
         // The texture goes first, so that no scene is ever without it.
         embedded.iter().try_for_each(|name| self.write_texture(name, &beside(&texture)))?;
         let has_crlf = fs::read(path).is_ok_and(|old| old.windows(2).any(|pair| pair == b"\r\n"));
         let written = if has_crlf { text.replace('\n', "\r\n") } else { text };
         write_atomic(path, written.as_bytes())?;
-        let left = self.adopt(Source::open(path)?)?;
+        let left = self.set_source(Source::open(path)?)?;
         self.saved = self.source.text().into();
         self.origin = Some(path.into());
         if left != self.saved {
@@ -94,7 +88,8 @@ impl Document {
     /// The text, with its paths made relative to the folder of `path`. A texture that came out of
     /// an imported emitter is called `texture_file` in it, and its former name is returned too.
     fn text_for(&self, path: &Path, texture_file: &str) -> Result<(String, Option<String>)> {
-        let way_back = way_between(path.parent().unwrap_or(Path::new("")), self.source.folder())?;
+        let old_folder =
+            relative_path(path.parent().unwrap_or(Path::new("")), self.source.folder())?;
         let mut embedded = None;
         let text = changed(self.source.text(), |values| {
             let mut paths = Vec::new();
@@ -126,9 +121,9 @@ impl Document {
             }
             for path in paths {
                 if let Some(written) = path.as_str().filter(|written| !written.is_empty())
-                    && !way_back.as_os_str().is_empty()
+                    && !old_folder.as_os_str().is_empty()
                 {
-                    *path = way_back.join(written).to_string_lossy().replace('\\', "/").into();
+                    *path = old_folder.join(written).to_string_lossy().replace('\\', "/").into();
                 }
             }
         })?;
@@ -152,7 +147,7 @@ fn children(value: &mut Value) -> Box<dyn Iterator<Item = &mut Value> + '_> {
 }
 
 /// The path from one folder to another: relative, unless they are on different drives.
-fn way_between(from: &Path, to: &Path) -> Result<PathBuf> {
+fn relative_path(from: &Path, to: &Path) -> Result<PathBuf> {
     let real = |folder: &Path| {
         Path::new(".").join(folder).canonicalize().map_err(|error| Error::io(folder, error))
     };

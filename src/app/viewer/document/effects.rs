@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     Document, changed, text,
-    tree::{entries, fresh_name, get, remove, same, slot},
+    tree::{entries, get, remove, same, slot, unused_name},
 };
 
 /// An effect that a built-in scene defines.
@@ -70,7 +70,7 @@ impl Document {
 
     /// Adds a layer under `name` or one like it, and returns the name that it got.
     pub fn add_layer(&mut self, effect: &str, name: &str, layer: Value) -> Result<String> {
-        let name = fresh_name(name, |name| self.has_layer(effect, name));
+        let name = unused_name(name, |name| self.has_layer(effect, name));
         self.edit_effect(effect, |layers| *slot(layers, &name) = layer)?;
         Ok(name)
     }
@@ -97,7 +97,7 @@ impl Document {
     pub fn fork_effect(&mut self, emitter: usize) -> Result<String> {
         let effect = self.effect_of(emitter);
         let layers = self.layers(effect).ok_or_else(|| elsewhere(effect))?.clone();
-        let name = fresh_name(effect, |name| self.layers(name).is_some());
+        let name = unused_name(effect, |name| self.layers(name).is_some());
         self.edit(|values| {
             *slot(slot(values, "effect"), &name) = layers;
             if let Some(emitter) = slot(values, "emitter").get_mut(emitter) {

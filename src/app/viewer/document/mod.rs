@@ -1,5 +1,5 @@
-//! The scene being edited. Its TOML text is the only truth: every edit makes a new text, which
-//! stands only if it is a valid scene, and undo is a stack of texts.
+//! The scene being edited. Its TOML text is the only state: every edit makes a new text, which is
+//! kept only if it is a valid scene, and undo is a stack of texts.
 
 pub mod curve;
 mod disk;
@@ -40,7 +40,7 @@ impl Document {
         Ok(Self {
             scene: Scene::parse(&source, &overrides)?,
             values: text::read(source.text()).unwrap_or_default(),
-            origin: disk::origin(&source),
+            origin: origin(&source),
             saved: source.text().into(),
             source,
             overrides,
@@ -103,7 +103,7 @@ impl Document {
 
     pub fn undo(&mut self) -> Result<()> {
         let Some(text) = self.undo.last() else { return Ok(()) };
-        let left = self.adopt(self.source.with_text(text.clone()))?;
+        let left = self.set_source(self.source.with_text(text.clone()))?;
         self.undo.pop();
         self.redo.push(left);
         self.end_gesture();
@@ -112,7 +112,7 @@ impl Document {
 
     pub fn redo(&mut self) -> Result<()> {
         let Some(text) = self.redo.last() else { return Ok(()) };
-        let left = self.adopt(self.source.with_text(text.clone()))?;
+        let left = self.set_source(self.source.with_text(text.clone()))?;
         self.redo.pop();
         self.undo.push(left);
         self.end_gesture();
@@ -121,15 +121,15 @@ impl Document {
 
     fn commit(&mut self, text: String) -> Result<()> {
         if text != self.source.text() {
-            let left = self.adopt(self.source.with_text(text))?;
+            let left = self.set_source(self.source.with_text(text))?;
             if !std::mem::replace(&mut self.in_gesture, true) {
-                self.remember(left);
+                self.push_undo(left);
             }
         }
         Ok(())
     }
 
-    fn remember(&mut self, text: String) {
+    fn push_undo(&mut self, text: String) {
         let mut bytes = 0;
         let kept = self.undo.iter().rev().take_while(|text| {
             bytes += text.len();
@@ -142,7 +142,7 @@ impl Document {
     }
 
     /// Takes `source` if it is a valid scene, and returns the text that it replaces.
-    fn adopt(&mut self, source: Source) -> Result<String> {
+    fn set_source(&mut self, source: Source) -> Result<String> {
         self.scene = Scene::parse(&source, &self.overrides)?;
         self.values = text::read(source.text()).unwrap_or_default();
         Ok(std::mem::replace(&mut self.source, source).text().into())
@@ -154,4 +154,11 @@ fn changed(text: &str, change: impl FnOnce(&mut Value)) -> Result<String> {
     let mut values = text::read(text)?;
     change(&mut values);
     text::write(text, &values)
+}
+
+/// The file that `source` was read or converted from. A blank scene in its place reads
+/// that file and no other.
+fn origin(source: &Source) -> Option<PathBuf> {
+    let blank = Scene::parse(&source.with_text("format = 1".into()), &[]).ok()?;
+    blank.files().first().cloned()
 }

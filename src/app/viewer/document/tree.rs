@@ -45,7 +45,7 @@ pub fn remove(table: &mut Value, key: &str) {
 }
 
 /// `stem`, or the first of `stem-2`, `stem-3` and so on that is not taken.
-pub fn fresh_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub fn unused_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut name = stem.to_owned();
     for number in 2.. {
         if !is_taken(&name) {

@@ -43,7 +43,7 @@ pub fn figures(value: f64) -> String {
 
 const COMPLAINT: &str = "complaint";
 
-/// The number in `text`, which may end in its unit. Anything else leaves a complaint.
+/// The number in `text`, which may end in its unit. Anything else stores an error to show.
 fn typed(context: &Context, text: &str, unit: &str) -> Option<f64> {
     let digits = text.trim().trim_end_matches(unit).replace(['_', ' '], "");
     let number = digits.parse().ok().filter(|number: &f64| number.is_finite());
@@ -55,7 +55,7 @@ fn typed(context: &Context, text: &str, unit: &str) -> Option<f64> {
     number
 }
 
-/// Why what was just typed into a bar was turned down, if it was.
+/// Why what was just typed into a bar was rejected, if it was.
 pub fn take_complaint(context: &Context) -> Option<String> {
     context.data_mut(|data| data.remove_temp(Id::unique(COMPLAINT)))
 }

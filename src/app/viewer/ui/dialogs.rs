@@ -6,76 +6,77 @@ use egui::{Align2, Area, Color32, Context, Frame, Id, Key, Modal, Rect, RichText
 use pyrelight::Error;
 
 use super::{
-    browser::Browser,
+    file_browser::FileBrowser,
     keys,
     theme::{ERROR, ERROR_GROUND, NOTICE_GROUND, PANEL},
 };
-use crate::viewer::studio::{Command, Destination, Prompt, Studio};
+use crate::viewer::editor::{Command, Destination, Editor, Prompt};
 
 #[derive(Default)]
 pub struct Dialogs {
-    browser: Option<Browser>,
+    file_browser: Option<FileBrowser>,
 }
 
 impl Dialogs {
-    pub fn show(&mut self, context: &Context, studio: &mut Studio) {
-        if studio.shows_keys
+    pub fn show(&mut self, context: &Context, editor: &mut Editor) {
+        if editor.shows_keys
             && Modal::new(Id::unique("keys")).show(context, keys::list).should_close()
         {
-            studio.shows_keys = false;
+            editor.shows_keys = false;
         }
-        if !matches!(studio.prompt, Some(Prompt::Open | Prompt::SaveAs(_))) {
-            self.browser = None;
+        if !matches!(editor.prompt, Some(Prompt::Open | Prompt::SaveAs(_))) {
+            self.file_browser = None;
         }
-        let Some(prompt) = studio.prompt.clone() else { return };
+        let Some(prompt) = editor.prompt.clone() else { return };
         let frame = Frame::popup(&context.global_style()).inner_margin(14);
         let modal = Modal::new(Id::unique(std::mem::discriminant(&prompt))).frame(frame).show(
             context,
             |ui| {
                 ui.set_width((context.content_rect().width() - 60.0).clamp(120.0, 460.0));
-                self.ask(ui, studio, prompt.clone());
+                self.ask(ui, editor, prompt.clone());
             },
         );
         if modal.should_close() {
-            studio.prompt = None;
+            editor.prompt = None;
         }
-        if studio.prompt != Some(prompt) {
-            self.browser = None;
+        if editor.prompt != Some(prompt) {
+            self.file_browser = None;
             context.request_repaint();
         }
     }
 
-    fn ask(&mut self, ui: &mut Ui, studio: &mut Studio, prompt: Prompt) {
-        let source = studio.document().source();
+    fn ask(&mut self, ui: &mut Ui, editor: &mut Editor, prompt: Prompt) {
+        let source = editor.document().source();
         match prompt {
             Prompt::Open => {
                 ui.heading("Open a scene, a map or an emitter");
                 if let Some(path) = self
-                    .browser
-                    .get_or_insert_with(|| Browser::new(source.folder(), ""))
+                    .file_browser
+                    .get_or_insert_with(|| FileBrowser::new(source.folder(), ""))
                     .show(ui, "Open")
                 {
-                    studio.prompt = None;
-                    studio.run(Command::Leave(Destination::Open(path)));
+                    editor.prompt = None;
+                    editor.run(Command::Leave(Destination::Open(path)));
                 }
             }
             Prompt::SaveAs(then) => {
                 ui.heading("Save the scene as");
-                let start = || Browser::new(source.folder(), &format!("{}.toml", source.name()));
-                if let Some(path) = self.browser.get_or_insert_with(start).show(ui, "Save") {
-                    studio.save_as(path, then);
+                let start =
+                    || FileBrowser::new(source.folder(), &format!("{}.toml", source.name()));
+                if let Some(path) = self.file_browser.get_or_insert_with(start).show(ui, "Save") {
+                    editor.save_as(path, then);
                 }
             }
             Prompt::Unsaved(destination) => {
                 ui.heading(format!("Save your edits to {}?", source.name()));
                 match answer(ui, &[("Save", Key::Enter), ("Discard", Key::D)]) {
-                    Some(0) => studio.save(Some(destination)),
-                    Some(_) => studio.go(destination),
+                    Some(0) => editor.save(Some(destination)),
+                    Some(_) => editor.go(destination),
                     None => {}
                 }
             }
             Prompt::Overwrite(path, then) => {
-                let is_own = source.path() == Some(&path) && studio.document().changed_on_disk();
+                let is_own = source.path() == Some(&path) && editor.document().changed_on_disk();
                 ui.heading(if is_own {
                     "The file has changed on disk"
                 } else {
@@ -83,8 +84,8 @@ impl Dialogs {
                 });
                 ui.label(format!("Saving replaces what is now in {}.", path.display()));
                 match answer(ui, &[("Replace", Key::R), ("Save as…", Key::A)]) {
-                    Some(0) => studio.write(&path, then),
-                    Some(_) => studio.prompt = Some(Prompt::SaveAs(then)),
+                    Some(0) => editor.write(&path, then),
+                    Some(_) => editor.prompt = Some(Prompt::SaveAs(then)),
                     None => {}
                 }
             }
@@ -112,13 +113,13 @@ fn answer(ui: &mut Ui, answers: &[(&str, Key)]) -> Option<usize> {
     chosen
 }
 
-/// Standing problems at the top of the picture, and passing news at its foot.
-pub fn notices(context: &Context, studio: &mut Studio, picture: Rect) {
+/// Lasting errors at the top of the picture, and notifications at its bottom.
+pub fn notices(context: &Context, editor: &mut Editor, picture: Rect) {
     let card = |ui: &mut Ui, fill: Color32, contents: &mut dyn FnMut(&mut Ui)| {
         ui.set_max_width((picture.width() - 20.0).max(40.0));
         Frame::new().fill(fill).corner_radius(4).inner_margin(8).show(ui, contents);
     };
-    let problems = &studio.problems;
+    let problems = &editor.problems;
     let faults = [
         (problems.scene.as_ref(), "The scene cannot be read. This is its last good state."),
         (problems.shaders.as_ref(), "The shaders cannot be used. The last good ones stay."),
@@ -150,10 +151,10 @@ pub fn notices(context: &Context, studio: &mut Studio, picture: Rect) {
             });
     }
     if is_reloaded {
-        studio.reload(true);
+        editor.reload(true);
     }
-    studio.message.take_if(|message| message.until <= Instant::now());
-    if let Some(message) = &studio.message {
+    editor.message.take_if(|message| message.until <= Instant::now());
+    if let Some(message) = &editor.message {
         context.request_repaint_after(message.until.saturating_duration_since(Instant::now()));
         let area = Area::new(Id::unique("message")).pivot(Align2::LEFT_BOTTOM).interactable(false);
         area.fixed_pos(picture.left_bottom() + vec2(10.0, -10.0)).fade_in(false).show(

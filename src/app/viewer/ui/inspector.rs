@@ -15,7 +15,7 @@ use crate::viewer::{
         Document, builtin_effects,
         tree::{get, remove, slot},
     },
-    studio::{Command, Studio},
+    editor::{Command, Editor},
 };
 
 #[derive(Clone, Copy, Debug, Default, Hash, PartialEq)]
@@ -34,7 +34,7 @@ pub struct Inspector {
 }
 
 impl Inspector {
-    pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let tabs = [
             (Tab::Effect, "Effect"),
             (Tab::Fires, "Fires"),
@@ -43,46 +43,46 @@ impl Inspector {
         ];
         ui.horizontal(|ui| controls::segments(ui, &mut self.tab, &tabs));
         ui.separator();
-        if !studio.document().overrides().is_empty() {
+        if !editor.document().overrides().is_empty() {
             note(
                 ui,
                 format!(
                     "These hide edits, and are not saved: --set {}",
-                    studio.document().overrides().join(" --set ")
+                    editor.document().overrides().join(" --set ")
                 ),
             );
             if ui.button("Drop the overrides").clicked() {
-                studio.edit(Document::drop_overrides);
+                editor.edit(Document::drop_overrides);
             }
             ui.separator();
         }
         ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
-            Tab::Effect => self.layers.show(ui, studio),
-            Tab::Fires => fires(ui, studio),
-            Tab::Scene => scene(ui, studio),
+            Tab::Effect => self.layers.show(ui, editor),
+            Tab::Fires => fires(ui, editor),
+            Tab::Scene => scene(ui, editor),
             Tab::Cost => {
-                cost::show(ui, studio);
+                cost::show(ui, editor);
                 heading(ui, "The scene's detail");
-                table(ui, studio, "detail");
+                table(ui, editor, "detail");
             }
         });
     }
 }
 
 /// The form of one of the scene's tables.
-fn table(ui: &mut Ui, studio: &mut Studio, key: &str) {
-    let mut keys = get(studio.document().values(), key).clone();
+fn table(ui: &mut Ui, editor: &mut Editor, key: &str) {
+    let mut keys = get(editor.document().values(), key).clone();
     if fields::record(ui, &schema::scene()["properties"][key], &mut keys, &fields::all) {
-        studio.edit(|document| document.edit(|values| *slot(values, key) = keys));
+        editor.edit(|document| document.edit(|values| *slot(values, key) = keys));
     }
 }
 
 /// The form of some keys at the top of the scene.
-fn top_keys(ui: &mut Ui, studio: &mut Studio, names: &[&str]) {
-    let given = names.iter().map(|&name| (name, get(studio.document().values(), name).clone()));
+fn top_keys(ui: &mut Ui, editor: &mut Editor, names: &[&str]) {
+    let given = names.iter().map(|&name| (name, get(editor.document().values(), name).clone()));
     let mut keys: Value = given.filter(|(_, value)| !value.is_null()).collect();
     if fields::record(ui, schema::scene(), &mut keys, &|key, _| names.contains(&key)) {
-        studio.edit(|document| {
+        editor.edit(|document| {
             document.edit(|values| {
                 for name in names {
                     match get(&keys, name) {
@@ -95,84 +95,84 @@ fn top_keys(ui: &mut Ui, studio: &mut Studio, names: &[&str]) {
     }
 }
 
-fn scene(ui: &mut Ui, studio: &mut Studio) {
-    top_keys(ui, studio, &["seed", "tick_rate", "time", "wind", "background"]);
+fn scene(ui: &mut Ui, editor: &mut Editor) {
+    top_keys(ui, editor, &["seed", "tick_rate", "time", "wind", "background"]);
     ui.add_space(6.0);
     for (key, title) in [("post", "Post"), ("lighting", "Lighting"), ("camera", "Camera")] {
         CollapsingHeader::new(title).default_open(key == "post").show_unindented(ui, |ui| {
             if key == "camera"
                 && ui
-                    .add_enabled(studio.session.is_steered(), Button::new("Keep this view"))
+                    .add_enabled(editor.playback.has_user_camera(), Button::new("Keep this view"))
                     .clicked()
             {
-                studio.run(Command::KeepCamera);
+                editor.run(Command::KeepCamera);
             }
-            table(ui, studio, key);
+            table(ui, editor, key);
         });
     }
     CollapsingHeader::new("Squads and monsters")
-        .show_unindented(ui, |ui| top_keys(ui, studio, &["squad", "monster"]));
-    for warning in studio.document().scene().warnings() {
+        .show_unindented(ui, |ui| top_keys(ui, editor, &["squad", "monster"]));
+    for warning in editor.document().scene().warnings() {
         heading(ui, "Warning");
         note(ui, warning.to_string());
     }
 }
 
-fn fires(ui: &mut Ui, studio: &mut Studio) {
-    let count = studio.document().emitters().len();
+fn fires(ui: &mut Ui, editor: &mut Editor) {
+    let count = editor.document().emitters().len();
     ScrollArea::vertical().max_height(6.0 * (ROW + 4.0)).show_rows(ui, ROW, count, |ui, rows| {
         for index in rows {
-            let button = Button::new(studio.document().effect_of(index))
+            let button = Button::new(editor.document().effect_of(index))
                 .right_text(index.to_string())
                 .truncate();
             if ui
                 .add(
                     button
-                        .selected(studio.fire == Some(index))
+                        .selected(editor.fire == Some(index))
                         .min_size([ui.available_width(), ROW].into()),
                 )
                 .clicked()
             {
-                studio.select_fire(index);
+                editor.select_fire(index);
             }
         }
     });
-    let mut names = studio.document().effect_names();
+    let mut names = editor.document().effect_names();
     let others = builtin_effects().iter().map(|builtin| builtin.name.clone());
     names.extend(others.filter(|name| !names.contains(name)).collect::<Vec<_>>());
     ui.horizontal(|ui| {
         ui.menu_button("Add fire", |ui| {
             if let Some(name) = names.iter().find(|name| ui.button(*name).clicked()) {
-                studio.effect = Some(name.clone());
-                let [x, _, z] = studio.session.world().viewpoint().target;
-                studio.place_fire([x, 0.0, z]);
+                editor.effect = Some(name.clone());
+                let [x, _, z] = editor.playback.world().viewpoint().target;
+                editor.place_fire([x, 0.0, z]);
             }
         });
-        if ui.add_enabled(studio.fire.is_some(), Button::new("Remove")).clicked() {
-            studio.run(Command::RemoveFire);
+        if ui.add_enabled(editor.fire.is_some(), Button::new("Remove")).clicked() {
+            editor.run(Command::RemoveFire);
         }
-        let fork = ui.add_enabled(studio.fire.is_some(), Button::new("Make its effect unique"));
-        if let Some(index) = studio.fire.filter(|_| fork.clicked()) {
-            studio.edit(|document| document.fork_effect(index));
-            studio.select_fire(index);
+        let fork = ui.add_enabled(editor.fire.is_some(), Button::new("Make its effect unique"));
+        if let Some(index) = editor.fire.filter(|_| fork.clicked()) {
+            editor.edit(|document| document.fork_effect(index));
+            editor.select_fire(index);
         }
     });
-    let Some(index) = studio.fire else {
+    let Some(index) = editor.fire else {
         return note(
             ui,
             "Select a fire here or by its ring in the picture. F places one under the pointer.",
         );
     };
     heading(ui, "Emitter");
-    let mut keys = studio.document().emitters()[index].clone();
-    let effect = studio.document().effect_of(index).into();
+    let mut keys = editor.document().emitters()[index].clone();
+    let effect = editor.document().effect_of(index).into();
     let picked = controls::row(ui, "effect", |ui| fields::choice(ui, &effect, &names.into()));
     let is_picked = picked.map(|name| *slot(&mut keys, "effect") = name.into()).is_some();
     let form = ui.push_id(index, |ui| {
         fields::record(ui, schema::emitter(), &mut keys, &|key, _| key != "effect")
     });
     if form.inner || is_picked {
-        studio.edit(|document| document.edit_fire(index, |emitter| *emitter = keys));
-        studio.select_fire(index);
+        editor.edit(|document| document.edit_fire(index, |emitter| *emitter = keys));
+        editor.select_fire(index);
     }
 }

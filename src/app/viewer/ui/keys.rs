@@ -1,9 +1,9 @@
-//! The keyboard: one table for obeying keys, for menus and for the list that `?` shows.
+//! The keyboard: one table for handling keys, for menus and for the list that `?` shows.
 
 use egui::{Context, Event, Grid, Key, KeyboardShortcut, Modifiers, RichText, Ui};
 
 use super::{controls::heading, theme::ACCENT};
-use crate::viewer::studio::{Command, Destination, Studio};
+use crate::viewer::editor::{Command, Destination, Editor};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
@@ -38,14 +38,14 @@ static BINDINGS: [(Modifiers, Key, Command, &str); 25] = [
     (PLAIN, Key::F1, Command::Keys, ""),
 ];
 
-/// What other programs have taught the hands.
+/// Second shortcuts, as other programs have them.
 static ALIASES: [(Modifiers, Key, Command, &str); 3] = [
     (CTRL, Key::Y, Command::Redo, ""),
     (PLAIN, Key::Backspace, Command::RemoveFire, ""),
     (PLAIN, Key::F12, Command::Screenshot, ""),
 ];
 
-/// The viewport obeys these itself.
+/// Keys that the viewport handles itself, listed here for the help.
 const POINTER: [(&str, &str); 11] = [
     ("Drag", "Orbit"),
     ("Right or Shift drag", "Pan"),
@@ -60,12 +60,12 @@ const POINTER: [(&str, &str); 11] = [
     ("Right-click a name", "Reset it to its default"),
 ];
 
-/// `deferred` holds a command for one frame, in which a text field hands in its value.
-pub fn obey(context: &Context, studio: &mut Studio, deferred: &mut Option<Command>) {
+/// `deferred` holds a command for one frame, in which a text field commits its value.
+pub fn obey(context: &Context, editor: &mut Editor, deferred: &mut Option<Command>) {
     if let Some(command) = deferred.take() {
-        studio.run(command);
+        editor.run(command);
     }
-    if studio.prompt.is_some() {
+    if editor.prompt.is_some() {
         return;
     }
     if context.text_edit_focused() {
@@ -76,7 +76,7 @@ pub fn obey(context: &Context, studio: &mut Studio, deferred: &mut Option<Comman
     context.input_mut(|input| {
         input
             .events
-            .retain(|event| command_of(event).map(|command| studio.run(command.clone())).is_none());
+            .retain(|event| command_of(event).map(|command| editor.run(command.clone())).is_none());
     });
 }
 

@@ -13,7 +13,7 @@ use crate::viewer::{
         builtin_effects,
         tree::{entries, get, same, slot},
     },
-    studio::Studio,
+    editor::Editor,
 };
 
 const GROUPS: [(&str, &str); 4] =
@@ -31,22 +31,22 @@ impl Default for Layers {
 }
 
 impl Layers {
-    pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio) {
-        let effect = studio.effect();
-        let names = studio.document().effect_names().into();
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
+        let effect = editor.effect();
+        let names = editor.document().effect_names().into();
         if let Some(name) =
             controls::row(ui, "effect", |ui| fields::choice(ui, &effect.as_str().into(), &names))
         {
-            studio.effect = Some(name);
+            editor.effect = Some(name);
         }
-        let Some(layers) = studio.document().layers(&effect).cloned() else {
+        let Some(layers) = editor.document().layers(&effect).cloned() else {
             return note(
                 ui,
                 "This effect is in another file. Open that file to edit it; changes to it show here at once.",
             );
         };
         // There is always a line, or the form would jump under the first drag.
-        match studio.document().defines(&effect) {
+        match editor.document().defines(&effect) {
             true => note(ui, "Defined in this scene."),
             false => note(ui, "Built in. Your first edit copies it into the scene."),
         }
@@ -54,10 +54,10 @@ impl Layers {
             self.layer = entries(&layers).next().map(|(name, _)| name.clone()).unwrap_or_default();
         }
         heading(ui, "Layers");
-        self.list(ui, studio, &effect, &layers);
-        self.buttons(ui, studio, &effect, &layers);
+        self.list(ui, editor, &effect, &layers);
+        self.buttons(ui, editor, &effect, &layers);
 
-        let mut keys = studio
+        let mut keys = editor
             .document()
             .layers(&effect)
             .map_or(Value::Null, |layers| get(layers, &self.layer).clone());
@@ -79,28 +79,28 @@ impl Layers {
             fields::record(ui, schema::layer(), &mut keys, &is_shown)
         });
         if form.inner {
-            studio.set_layer(&effect, &self.layer, keys);
+            editor.set_layer(&effect, &self.layer, keys);
         }
     }
 
-    fn list(&mut self, ui: &mut Ui, studio: &mut Studio, effect: &str, layers: &Value) {
+    fn list(&mut self, ui: &mut Ui, editor: &mut Editor, effect: &str, layers: &Value) {
         for (name, keys) in entries(layers) {
             let is_muted = *get(keys, "enabled") == false;
-            let is_solo = studio.session.solo() == Some((effect, name));
-            let is_silenced = studio.session.solo().is_some_and(|(soloed, _)| soloed == effect);
+            let is_solo = editor.playback.solo() == Some((effect, name));
+            let is_silenced = editor.playback.solo().is_some_and(|(soloed, _)| soloed == effect);
             ui.horizontal(|ui| {
                 if toggle(ui, "M", is_muted)
                     .on_hover_text("Mute: the layer emits nothing. This is saved.")
                     .clicked()
                 {
-                    studio.edit(|document| document.set_muted(effect, name, !is_muted));
+                    editor.edit(|document| document.set_muted(effect, name, !is_muted));
                 }
                 if toggle(ui, "S", is_solo)
                     .on_hover_text("Solo: see this layer alone. This is not saved.")
                     .clicked()
                 {
-                    let outcome = studio.session.set_solo((!is_solo).then_some((effect, name)));
-                    studio.report(outcome);
+                    let outcome = editor.playback.set_solo((!is_solo).then_some((effect, name)));
+                    editor.report(outcome);
                 }
                 let color = if is_solo || !(is_muted || is_silenced) { TEXT } else { DIM };
                 let blend =
@@ -117,7 +117,7 @@ impl Layers {
         }
     }
 
-    fn buttons(&mut self, ui: &mut Ui, studio: &mut Studio, effect: &str, layers: &Value) {
+    fn buttons(&mut self, ui: &mut Ui, editor: &mut Editor, effect: &str, layers: &Value) {
         let mut added = None;
         ui.horizontal(|ui| {
             ui.menu_button("Add layer", |ui| {
@@ -139,12 +139,12 @@ impl Layers {
                 }
             });
             if ui.add_enabled(entries(layers).count() > 1, Button::new("Remove")).clicked() {
-                studio.edit(|document| document.remove_layer(effect, &self.layer));
+                editor.edit(|document| document.remove_layer(effect, &self.layer));
             }
             ui.weak(" name");
             let typed = ui.push_id(&self.layer, |ui| controls::text(ui, &self.layer, "")).inner;
             if let Some(name) = typed
-                && studio
+                && editor
                     .edit(|document| document.rename_layer(effect, &self.layer, &name))
                     .is_some()
             {
@@ -152,7 +152,7 @@ impl Layers {
             }
         });
         if let Some((name, keys)) = added
-            && let Some(name) = studio.edit(|document| document.add_layer(effect, &name, keys))
+            && let Some(name) = editor.edit(|document| document.add_layer(effect, &name, keys))
         {
             self.layer = name;
         }

@@ -8,7 +8,7 @@ pub const LINE: Color32 = Color32::from_rgb(52, 52, 59);
 pub const TEXT: Color32 = Color32::from_rgb(228, 226, 222);
 pub const DIM: Color32 = Color32::from_rgb(152, 151, 156);
 pub const ACCENT: Color32 = Color32::from_rgb(255, 158, 66);
-/// The accent as a ground for text.
+/// The accent as a background for text.
 pub const EMBER: Color32 = Color32::from_rgb(128, 68, 28);
 /// The fill of a value that the scene leaves at its default.
 pub const ASH: Color32 = Color32::from_rgb(72, 72, 82);

@@ -10,8 +10,8 @@ use super::{
     theme::{ACCENT, ASH, DIM, WELL},
 };
 use crate::viewer::{
-    session::clock::{Clock, SPEEDS},
-    studio::{Command, Studio},
+    editor::{Command, Editor},
+    playback::clock::{Clock, SPEEDS},
 };
 
 type Polygon = &'static [[f32; 2]];
@@ -23,11 +23,11 @@ const REWIND: [Polygon; 2] =
 const LEFT_BAR: Polygon = &[[-0.8, -1.0], [-0.4, -1.0], [-0.4, 1.0], [-0.8, 1.0]];
 const RIGHT_BAR: Polygon = &[[0.4, -1.0], [0.8, -1.0], [0.8, 1.0], [0.4, 1.0]];
 
-pub fn show(ui: &mut Ui, studio: &mut Studio) {
+pub fn show(ui: &mut Ui, editor: &mut Editor) {
     let is_roomy = ui.available_width() > 560.0;
     ui.horizontal(|ui| {
         let play: &[Polygon] =
-            if studio.session.clock.is_playing { &[LEFT_BAR, RIGHT_BAR] } else { &[FORWARD] };
+            if editor.playback.clock.is_playing { &[LEFT_BAR, RIGHT_BAR] } else { &[FORWARD] };
         let buttons: [(&[Polygon], _); 4] = [
             (&REWIND, Command::Rewind),
             (&[LEFT_BAR, SMALL_BACK], Command::Step(-1)),
@@ -37,10 +37,10 @@ pub fn show(ui: &mut Ui, studio: &mut Studio) {
         for (picture, command) in buttons {
             if icon(ui, picture).on_hover_ui(|ui| _ = ui.label(keys::hint(ui, &command))).clicked()
             {
-                studio.run(command);
+                editor.run(command);
             }
         }
-        let clock = &mut studio.session.clock;
+        let clock = &mut editor.playback.clock;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if is_roomy {
                 ui.toggle_value(&mut clock.is_looping, "Loop");

@@ -9,22 +9,22 @@ use pyrelight::{Camera, Show, grid::Cell};
 
 use super::theme::{ACCENT, TEXT};
 use crate::viewer::{
-    session::orbit,
-    studio::{Studio, VIEWS},
+    editor::{Editor, VIEWS},
+    playback::orbit,
 };
 
 /// Radians for each point that the pointer moves.
 const TURN: f64 = 0.006;
-/// How near the pointer must be to a fire's foot, in points.
-const GRIP: f32 = 12.0;
+/// How near the pointer must be to a fire's base, in points.
+const GRAB_RADIUS: f32 = 12.0;
 /// Rings would hide small flames, so they show only this near the pointer.
-const REACH: f32 = 70.0;
+const HOVER_RADIUS: f32 = 70.0;
 
 pub struct Viewport {
     pub rect: Rect,
     /// In pixels.
     pub size: [u32; 2],
-    /// The fire being dragged, and the way from the pointer to its foot.
+    /// The fire being dragged, and the offset from the pointer to its base.
     held: Option<(usize, Vec2)>,
     /// Where the view is split, as a share of its width.
     split: f32,
@@ -36,14 +36,14 @@ impl Default for Viewport {
     }
 }
 
-/// Between the world and the points of the window.
-struct Lens {
+/// Converts between world positions and egui's points.
+struct Projection {
     camera: Camera,
     corner: Pos2,
     pixels_per_point: f32,
 }
 
-impl Lens {
+impl Projection {
     fn pixel(&self, point: Pos2) -> [f32; 2] {
         ((point - self.corner) * self.pixels_per_point).into()
     }
@@ -58,42 +58,44 @@ impl Lens {
 }
 
 impl Viewport {
-    pub fn show(&mut self, ui: &mut Ui, studio: &mut Studio, reference: TextureId) {
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, reference: TextureId) {
         // On whole pixels, or the picture would be resampled.
         let pixels_per_point = ui.pixels_per_point();
         self.rect = ui.available_rect_before_wrap().round_to_pixels(pixels_per_point);
         self.size =
             [0, 1].map(|axis| (self.rect.size()[axis] * pixels_per_point).round().max(1.0) as u32);
         let response = ui.allocate_rect(self.rect, Sense::CLICK | Sense::DRAG);
-        if studio.session.reference().is_some() {
+        if editor.playback.reference().is_some() {
             self.wipe(ui, reference);
         }
         if let Some((_, name)) =
-            VIEWS.iter().find(|&&(show, _)| show == studio.show && show != Show::Fire)
+            VIEWS.iter().find(|&&(show, _)| show == editor.show && show != Show::Fire)
         {
             tag(ui, self.rect.left_top() + vec2(10.0, 8.0), Align2::LEFT_TOP, name);
         }
 
-        let camera = studio.session.world().camera(self.size);
-        let lens = Lens { camera, corner: self.rect.min, pixels_per_point };
-        let is_on_fire = self.fires(ui, studio, &response, &lens);
+        let camera = editor.playback.world().camera(self.size);
+        let projection = Projection { camera, corner: self.rect.min, pixels_per_point };
+        let is_on_fire = self.fires(ui, editor, &response, &projection);
         if self.held.is_none() {
-            self.steer(ui, studio, &response);
+            self.move_camera(ui, editor, &response);
         }
         if let Some(pointer) =
             response.interact_pointer_pos().filter(|_| response.clicked() && !is_on_fire)
         {
-            studio.fire = None;
-            lens.ground(pointer).into_iter().for_each(|ground| command_squad(studio, ground));
+            editor.fire = None;
+            projection.ground(pointer).into_iter().for_each(|ground| command_squad(editor, ground));
         }
-        if studio.prompt.is_none() && !ui.egui_wants_keyboard_input() {
-            walk(ui, studio);
+        if editor.prompt.is_none() && !ui.egui_wants_keyboard_input() {
+            walk(ui, editor);
             if ui.input_mut(|input| input.consume_key(egui::Modifiers::NONE, Key::F)) {
-                let [x, _, z] = studio.session.world().viewpoint().target;
-                match response.hover_pos().map_or(Some([x, 0.0, z]), |pointer| lens.ground(pointer))
+                let [x, _, z] = editor.playback.world().viewpoint().target;
+                match response
+                    .hover_pos()
+                    .map_or(Some([x, 0.0, z]), |pointer| projection.ground(pointer))
                 {
-                    Some(ground) => studio.place_fire(ground),
-                    None => studio.say("Point at the ground to place a fire."),
+                    Some(ground) => editor.place_fire(ground),
+                    None => editor.notify("Point at the ground to place a fire."),
                 }
             }
         }
@@ -115,34 +117,40 @@ impl Viewport {
             (self.split + grip.drag_delta().x / self.rect.width().max(1.0)).clamp(0.02, 0.98);
     }
 
-    /// Selects and drags fires by the rings at their feet. Says whether the pointer is on one.
-    fn fires(&mut self, ui: &Ui, studio: &mut Studio, response: &Response, lens: &Lens) -> bool {
+    /// Selects and drags fires by the rings at their bases. Says whether the pointer is on one.
+    fn fires(
+        &mut self,
+        ui: &Ui,
+        editor: &mut Editor,
+        response: &Response,
+        projection: &Projection,
+    ) -> bool {
         if !response.dragged() {
             self.held = None;
         }
         let origin =
             ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started());
         let pointer = origin.or(response.hover_pos()).or(response.interact_pointer_pos());
-        if pointer.is_none() && studio.fire.is_none() {
+        if pointer.is_none() && editor.fire.is_none() {
             return false;
         }
-        let places = studio.session.fire_positions();
-        let feet: Vec<_> = places
+        let places = editor.playback.fire_positions();
+        let bases: Vec<_> = places
             .iter()
             .enumerate()
-            .filter_map(|(index, &place)| Some((index, lens.point(place)?)))
+            .filter_map(|(index, &place)| Some((index, projection.point(place)?)))
             .collect();
-        let distance = |foot: Pos2| pointer.map_or(f32::INFINITY, |pointer| pointer.distance(foot));
-        let near = feet.iter().filter(|(_, foot)| distance(*foot) <= GRIP);
+        let distance = |base: Pos2| pointer.map_or(f32::INFINITY, |pointer| pointer.distance(base));
+        let near = bases.iter().filter(|(_, base)| distance(*base) <= GRAB_RADIUS);
         let nearest = near.min_by(|a, b| distance(a.1).total_cmp(&distance(b.1))).copied();
 
-        if let Some(((index, foot), pointer)) = nearest.zip(pointer) {
+        if let Some(((index, base), pointer)) = nearest.zip(pointer) {
             ui.set_cursor_icon(CursorIcon::Grab);
             if response.drag_started_by(PointerButton::Primary) {
-                self.held = Some((index, foot - pointer));
+                self.held = Some((index, base - pointer));
             }
             if self.held.is_some_and(|held| held.0 == index) || response.clicked() {
-                studio.select_fire(index);
+                editor.select_fire(index);
             }
         }
         if let Some(((index, offset), pointer)) = self.held.zip(response.interact_pointer_pos())
@@ -150,28 +158,31 @@ impl Viewport {
             && (response.drag_started() || response.drag_delta() != Vec2::ZERO)
         {
             let is_vertical = ui.input(|input| input.modifiers.command);
-            if let Some(by) =
-                orbit::drag(&lens.camera, place, lens.pixel(pointer + offset), is_vertical)
-            {
-                studio.edit(|document| document.move_fire(index, by.into()));
+            if let Some(by) = orbit::drag(
+                &projection.camera,
+                place,
+                projection.pixel(pointer + offset),
+                is_vertical,
+            ) {
+                editor.edit(|document| document.move_fire(index, by.into()));
             }
         }
 
         let painter = ui.painter_at(self.rect);
-        for &(index, foot) in feet.iter().filter(|_| studio.shows_panels) {
+        for &(index, base) in bases.iter().filter(|_| editor.shows_panels) {
             let color = match () {
-                () if studio.fire == Some(index) => ACCENT,
+                () if editor.fire == Some(index) => ACCENT,
                 () if nearest.is_some_and(|nearest| nearest.0 == index) => Color32::WHITE,
-                () if distance(foot) <= REACH => Color32::from_white_alpha(110),
+                () if distance(base) <= HOVER_RADIUS => Color32::from_white_alpha(110),
                 () => continue,
             };
-            painter.circle_stroke(foot, 6.0, Stroke::new(3.5, Color32::from_black_alpha(110)));
-            painter.circle_stroke(foot, 7.0, Stroke::new(1.5, color));
+            painter.circle_stroke(base, 6.0, Stroke::new(3.5, Color32::from_black_alpha(110)));
+            painter.circle_stroke(base, 7.0, Stroke::new(1.5, color));
         }
         nearest.is_some()
     }
 
-    fn steer(&self, ui: &Ui, studio: &mut Studio, response: &Response) {
+    fn move_camera(&self, ui: &Ui, editor: &mut Editor, response: &Response) {
         let (is_shifted, scroll, pinch) = ui.input(|input| match response.hovered() {
             true => (input.modifiers.shift, input.smooth_scroll_delta(), input.zoom_delta()),
             false => (input.modifiers.shift, Vec2::ZERO, 1.0),
@@ -190,7 +201,7 @@ impl Viewport {
         }
         if turn != Vec2::ZERO || pan != Vec2::ZERO || zoom != 1.0 {
             let pan = pan / self.rect.height().max(1.0);
-            studio.session.steer(|view| {
+            editor.playback.move_camera(|view| {
                 if turn != Vec2::ZERO {
                     orbit::turn(view, -TURN * f64::from(turn.x), TURN * f64::from(turn.y));
                 }
@@ -209,28 +220,28 @@ fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
 }
 
 /// Takes over the squad whose leader stands at `ground`, or else sends the present one there.
-fn command_squad(studio: &mut Studio, [x, _, z]: [f64; 3]) {
-    let Some(crowd) = studio.session.world().crowd().filter(|crowd| crowd.squads().len() > 0)
+fn command_squad(editor: &mut Editor, [x, _, z]: [f64; 3]) {
+    let Some(crowd) = editor.playback.world().crowd().filter(|crowd| crowd.squads().len() > 0)
     else {
         return;
     };
     let cell = Cell::new(x.round() as i32, z.round() as i32);
-    let present = studio.squad.min(crowd.squads().len() - 1);
+    let present = editor.squad.min(crowd.squads().len() - 1);
     let other = crowd.squads().position(|squad| {
         squad.index() != present && crowd.leader(squad).is_some_and(|leader| leader.cell == cell)
     });
-    studio.squad = other.unwrap_or(present);
+    editor.squad = other.unwrap_or(present);
     match other {
-        Some(squad) => studio.say(format!("You lead squad {squad}.")),
+        Some(squad) => editor.notify(format!("You lead squad {squad}.")),
         None => {
-            let outcome = studio.session.send_leader(present, cell);
-            studio.report(outcome);
+            let outcome = editor.playback.send_leader(present, cell);
+            editor.report(outcome);
         }
     }
 }
 
 /// Walks the leader a cell at a time, in the directions of the screen.
-fn walk(ui: &Ui, studio: &mut Studio) {
+fn walk(ui: &Ui, editor: &mut Editor) {
     let held = |keys: [Key; 2]| {
         ui.input(|input| {
             let is_event = |key| input.events.iter().any(|event| matches!(event, egui::Event::Key { key: pressed, pressed: true, modifiers, .. } if *pressed == key && modifiers.is_none()));
@@ -240,9 +251,9 @@ fn walk(ui: &Ui, studio: &mut Studio) {
     };
     let rightward = held([Key::ArrowRight, Key::D]) - held([Key::ArrowLeft, Key::A]);
     let upward = held([Key::ArrowUp, Key::W]) - held([Key::ArrowDown, Key::S]);
-    let world = studio.session.world();
+    let world = editor.playback.world();
     let Some((crowd, squad)) =
-        world.crowd().and_then(|crowd| Some((crowd, crowd.squads().nth(studio.squad)?)))
+        world.crowd().and_then(|crowd| Some((crowd, crowd.squads().nth(editor.squad)?)))
     else {
         return;
     };
@@ -259,7 +270,7 @@ fn walk(ui: &Ui, studio: &mut Studio) {
     if let Some(goal) = goals.find(|&goal| {
         is_arriving && goal != leader.cell && crowd.grid().can_step(leader.cell, goal)
     }) {
-        let outcome = studio.session.send_leader(studio.squad, goal);
-        studio.report(outcome);
+        let outcome = editor.playback.send_leader(editor.squad, goal);
+        editor.report(outcome);
     }
 }

@@ -14,7 +14,7 @@ use super::theme::{ACCENT, ERROR, ROW, TEXT, WELL};
 
 const EXTENSIONS: [&str; 6] = ["toml", "map", "tmx", "plist", "pex", "json"];
 
-pub struct Browser {
+pub struct FileBrowser {
     folder: PathBuf,
     /// Whether each entry is a file, and its name; folders come first.
     entries: Result<Vec<(bool, String)>, String>,
@@ -23,7 +23,7 @@ pub struct Browser {
     wants_focus: bool,
 }
 
-impl Browser {
+impl FileBrowser {
     pub fn new(folder: &Path, name: &str) -> Self {
         let folder = path::absolute(Path::new(".").join(folder)).unwrap_or_else(|_| folder.into());
         let entries = fs::read_dir(&folder).map_err(|error| error.to_string()).map(|entries| {

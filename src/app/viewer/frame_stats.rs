@@ -1,11 +1,11 @@
-//! What frames have cost lately.
+//! Frame times and particle counts, for the Cost tab.
 
 use std::collections::VecDeque;
 
 use pyrelight::{Stats, Timings};
 
 #[derive(Default)]
-pub struct Meter {
+pub struct FrameStats {
     /// Milliseconds between frames of play, oldest first.
     pub frames: VecDeque<f32>,
     pub stats: Option<Stats>,
@@ -14,11 +14,11 @@ pub struct Meter {
     /// Whether `passes` were timed by waiting for each.
     pub is_wall_clock: bool,
     pub adapter: String,
-    /// Of the picture as it was last drawn, in pixels.
+    /// The size of the last picture, in pixels.
     pub size: [u32; 2],
 }
 
-impl Meter {
+impl FrameStats {
     pub const FRAMES: usize = 180;
 
     pub fn add_frame(&mut self, seconds: f64) {

@@ -1,7 +1,7 @@
 use glam::DVec3;
 use pyrelight::{Camera, Source, Viewpoint, grid::Cell};
 
-use super::{Session, clock::Clock, orbit};
+use super::{Playback, clock::Clock, orbit};
 use crate::viewer::document::Document;
 
 const YARD: &str = "format = 1
@@ -19,14 +19,14 @@ position = [0, 1, 9]
 [effect.two.b]
 ";
 
-fn session(text: &str) -> Session {
-    Session::new(Document::new(Source::new("test", text), Vec::new()).unwrap()).unwrap()
+fn playback(text: &str) -> Playback {
+    Playback::new(Document::new(Source::new("test", text), Vec::new()).unwrap()).unwrap()
 }
 
-fn leader_at(session: &mut Session, time: f64) -> Cell {
-    session.clock.set(time);
-    session.update(None).unwrap();
-    session.world().crowd().unwrap().actors()[0].cell
+fn leader_at(playback: &mut Playback, time: f64) -> Cell {
+    playback.clock.set(time);
+    playback.update(None).unwrap();
+    playback.world().crowd().unwrap().actors()[0].cell
 }
 
 #[test]
@@ -44,64 +44,66 @@ fn time_passes_alike_at_any_frame_rate() {
 
 #[test]
 fn a_one_shot_plays_again() {
-    let mut shot =
-        session("format = 1\n[[emitter]]\neffect = 'a'\n[effect.a.b]\nburst = 9\nlife = 1.2");
-    (0..100).for_each(|_| shot.clock.advance(0.1));
-    assert!(shot.clock.time() < 2.0 && !session(YARD).clock.is_looping);
+    let mut state =
+        playback("format = 1\n[[emitter]]\neffect = 'a'\n[effect.a.b]\nburst = 9\nlife = 1.2");
+    (0..100).for_each(|_| state.clock.advance(0.1));
+    assert!(state.clock.time() < 2.0 && !playback(YARD).clock.is_looping);
 }
 
 #[test]
 fn an_edit_keeps_the_time_the_orders_and_a_camera_that_follows() {
-    let mut session = session(YARD);
-    leader_at(&mut session, 1.0);
-    session.steer(|view| orbit::zoom(view, 2.0));
-    session.send_leader(0, Cell::new(6, 3)).unwrap();
-    assert_eq!(leader_at(&mut session, 9.0), Cell::new(6, 3));
-    session.edit(|document| document.set_strategy("lag")).unwrap();
-    assert_eq!(session.world().time(), 9.0);
-    assert_eq!(session.world().crowd().unwrap().actors()[0].cell, Cell::new(6, 3));
-    let position = DVec3::from(session.world().viewpoint().position);
+    let mut playback = playback(YARD);
+    leader_at(&mut playback, 1.0);
+    playback.move_camera(|view| orbit::zoom(view, 2.0));
+    playback.send_leader(0, Cell::new(6, 3)).unwrap();
+    assert_eq!(leader_at(&mut playback, 9.0), Cell::new(6, 3));
+    playback.edit(|document| document.set_strategy("lag")).unwrap();
+    assert_eq!(playback.world().time(), 9.0);
+    assert_eq!(playback.world().crowd().unwrap().actors()[0].cell, Cell::new(6, 3));
+    let position = DVec3::from(playback.world().viewpoint().position);
     assert!(position.abs_diff_eq(DVec3::new(6.0, 6.0, 9.0), 1e-6), "{position}");
-    assert_eq!(leader_at(&mut session, 0.5), Cell::new(0, 0));
+    assert_eq!(leader_at(&mut playback, 0.5), Cell::new(0, 0));
 }
 
 #[test]
 fn solo_and_throttling_touch_neither_the_document_nor_a_screenshot_s_budget() {
-    let mut session = session(YARD);
-    session.set_solo(Some(("two", "b"))).unwrap();
-    session.update(Some(5000)).unwrap();
-    let fires = session.world().fires();
+    let mut playback = playback(YARD);
+    playback.set_solo(Some(("two", "b"))).unwrap();
+    playback.update(Some(5000)).unwrap();
+    let fires = playback.world().fires();
     let layers = &fires.get(fires.ids().next().unwrap()).unwrap().effect.layers;
     assert_eq!([layers[0].enabled, layers[1].enabled], [false, true]);
     assert_eq!(fires.settings().detail.budget, 5000);
     assert_eq!(
-        session.unthrottled().unwrap().fires().settings(),
-        session.document().scene().settings()
+        playback.full_budget_world().unwrap().fires().settings(),
+        playback.document().scene().settings()
     );
-    assert!(!session.document().is_modified());
-    session.edit(|document| document.remove_layer("two", "b")).unwrap();
-    assert_eq!(session.solo(), None);
+    assert!(!playback.document().is_modified());
+    playback.edit(|document| document.remove_layer("two", "b")).unwrap();
+    assert_eq!(playback.solo(), None);
 }
 
 #[test]
 fn a_drag_among_actors_shows_at_once_and_ends_in_a_new_world() {
-    let mut session = session(YARD);
+    let mut playback = playback(YARD);
     let effects = |world: &pyrelight::World| -> Vec<_> {
         world.fires().ids().map(|id| world.fires().get(id).unwrap().effect.clone()).collect()
     };
-    session
-        .tune(|document| document.edit_effect("two", |layers| layers["a"]["rate"] = 77.into()))
+    playback
+        .edit_effects(|document| {
+            document.edit_effect("two", |layers| layers["a"]["rate"] = 77.into())
+        })
         .unwrap();
-    let dragged = effects(session.world());
+    let dragged = effects(playback.world());
     assert!(dragged.iter().all(|effect| effect.layers[0].rate.mean == 77.0));
-    session.end_gesture().unwrap();
-    assert_eq!(effects(&pyrelight::World::new(session.world().scene()).unwrap()), dragged);
+    playback.end_gesture().unwrap();
+    assert_eq!(effects(&pyrelight::World::new(playback.world().scene()).unwrap()), dragged);
 }
 
 #[test]
 fn a_grid_of_fires_has_one_ring() {
     assert_eq!(
-        session(YARD).fire_positions(),
+        playback(YARD).fire_positions(),
         [DVec3::new(-8.0, 0.0, 0.0), DVec3::new(0.0, 1.0, 9.0)]
     );
 }

@@ -7,8 +7,8 @@ use std::{
 
 use pyrelight::{Error, Result, Source, export::write_atomic};
 
-use super::Studio;
-use crate::viewer::document::{Document, Reload, tree::fresh_name};
+use super::Editor;
+use crate::viewer::document::{Document, Reload, tree::unused_name};
 
 /// What comes after the present document.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,7 +19,7 @@ pub enum Destination {
     Open(PathBuf),
 }
 
-/// A question that waits for the user. One that was on the way to a destination remembers it.
+/// A question that waits for the user. It holds where to go once it is answered.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Prompt {
     Open,
@@ -28,7 +28,7 @@ pub enum Prompt {
     Overwrite(PathBuf, Option<Destination>),
 }
 
-impl Studio {
+impl Editor {
     /// Goes to `destination`, but asks first if there are unsaved edits.
     pub(super) fn leave(&mut self, destination: Destination) {
         if self.document().is_modified() {
@@ -48,13 +48,13 @@ impl Studio {
             Destination::Open(path) => Source::open(path),
         };
         let document = source.and_then(|source| Document::new(source, Vec::new()));
-        match document.and_then(|document| self.session.open(document)) {
+        match document.and_then(|document| self.playback.open(document)) {
             Ok(()) => {
                 (self.fire, self.effect, self.squad) = (None, None, 0);
-                self.settle();
-                self.mention_warnings();
+                self.clear_file_problems();
+                self.show_first_warning();
             }
-            Err(error) => self.post(error.to_string(), true),
+            Err(error) => self.set_message(error.to_string(), true),
         }
     }
 
@@ -85,14 +85,14 @@ impl Studio {
     pub fn write(&mut self, path: &Path, then: Option<Destination>) {
         self.prompt = None;
         if self.edit(|document| document.save_as(path)).is_some() {
-            self.settle();
-            self.say(format!("Saved {}", path.display()));
+            self.clear_file_problems();
+            self.notify(format!("Saved {}", path.display()));
             then.into_iter().for_each(|destination| self.go(destination));
         }
     }
 
     /// Writes unsaved edits to a new file, if there are any, and returns its path.
-    pub fn rescue(&self) -> Result<Option<PathBuf>> {
+    pub fn save_recovery_file(&self) -> Result<Option<PathBuf>> {
         if !self.document().is_modified() {
             return Ok(None);
         }
@@ -105,17 +105,17 @@ impl Studio {
     pub fn unused_path(&self, extension: &str) -> PathBuf {
         let source = self.document().source();
         let path = |stem: &str| source.folder().join(format!("{stem}.{extension}"));
-        path(&fresh_name(source.name(), |stem| path(stem).exists()))
+        path(&unused_name(source.name(), |stem| path(stem).exists()))
     }
 
     /// Reloads the scene if any of its files has changed, and says whether the window must show it.
     pub fn poll_files(&mut self) -> bool {
         let has_changed =
-            self.watcher.poll(self.session.document().scene().files().iter().cloned());
+            self.watcher.poll(self.playback.document().scene().files().iter().cloned());
         if !has_changed && self.retry.is_none_or(|due| Instant::now() < due) {
             return false;
         }
-        let describe = |studio: &Self| studio.problems.scene.as_ref().map(Error::to_string);
+        let describe = |editor: &Self| editor.problems.scene.as_ref().map(Error::to_string);
         let before = describe(self);
         self.reload(false);
         has_changed || describe(self) != before
@@ -124,7 +124,7 @@ impl Studio {
     /// Reads the files again. After a fault the last good scene plays on.
     pub fn reload(&mut self, discard: bool) {
         let start = Instant::now();
-        let outcome = self.session.edit(|document| document.reload(discard));
+        let outcome = self.playback.edit(|document| document.reload(discard));
         self.fire = self.fire.filter(|&index| index < self.document().emitters().len());
         self.problems.has_conflict = matches!(outcome, Ok(Reload::Conflict));
         self.problems.scene = outcome.err();
@@ -132,8 +132,8 @@ impl Studio {
         self.retry = self.problems.scene.is_some().then(|| Instant::now() + pause);
     }
 
-    /// Notes that the document and its file agree.
-    fn settle(&mut self) {
+    /// Call it once the document and its file agree.
+    fn clear_file_problems(&mut self) {
         (self.problems.scene, self.problems.has_conflict, self.retry) = (None, false, None);
     }
 }

@@ -1,27 +1,27 @@
-//! What lies under the widgets: the panels' ground and the picture.
+//! Draws what lies under egui's widgets: the panels' background and the scene's picture.
 //!
 //! egui could paint both, but its shader costs a software driver more for that many pixels than the
 //! whole fire does.
 
 use super::ui::theme::PANEL;
 
-pub struct Backdrop {
+pub struct Blit {
     pipeline: wgpu::RenderPipeline,
     sampler: wgpu::Sampler,
     /// What to clear the window to.
-    pub ground: wgpu::Color,
+    pub clear_color: wgpu::Color,
 }
 
-impl Backdrop {
+impl Blit {
     pub fn new(device: &wgpu::Device, format: wgpu::TextureFormat) -> Self {
         let source =
-            concat!(include_str!("../../../shaders/common.wgsl"), include_str!("backdrop.wgsl"));
+            concat!(include_str!("../../../shaders/common.wgsl"), include_str!("blit.wgsl"));
         let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
-            label: Some("backdrop"),
+            label: Some("blit"),
             source: wgpu::ShaderSource::Wgsl(source.into()),
         });
         let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label: Some("backdrop"),
+            label: Some("blit"),
             layout: None,
             vertex: wgpu::VertexState {
                 module,
@@ -46,12 +46,12 @@ impl Backdrop {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let ground = match format.is_srgb() {
+        let clear_color = match format.is_srgb() {
             true => egui::Rgba::from(PANEL).to_array(),
             false => PANEL.to_normalized_gamma_f32(),
         };
-        let [r, g, b, a] = ground.map(f64::from);
-        Self { pipeline, sampler, ground: wgpu::Color { r, g, b, a } }
+        let [r, g, b, a] = clear_color.map(f64::from);
+        Self { pipeline, sampler, clear_color: wgpu::Color { r, g, b, a } }
     }
 
     /// Draws `picture` over `place`, which is in pixels.
@@ -73,7 +73,7 @@ impl Backdrop {
             .zip(resources)
             .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource });
         let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("backdrop"),
+            label: Some("blit"),
             layout: &self.pipeline.get_bind_group_layout(0),
             entries: &entries.collect::<Vec<_>>(),
         });

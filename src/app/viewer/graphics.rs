@@ -1,4 +1,4 @@
-//! Everything that dies with the device: the surface, the panels' painter and the stage.
+//! The device and all that is lost with it: the surface, egui's renderer and the scene view.
 
 use std::sync::{
     Arc, Mutex, PoisonError,
@@ -8,14 +8,14 @@ use std::sync::{
 use pyrelight::{Error, Result, open_device};
 use winit::{event_loop::ActiveEventLoop, window::Window};
 
-use super::{backdrop::Backdrop, stage::Stage, ui};
+use super::{blit::Blit, error::no_window, scene_view::SceneView, ui};
 
-pub struct Display {
+pub struct Graphics {
     pub input: egui_winit::State,
     pub painter: egui_wgpu::Renderer,
-    pub stage: Stage,
+    pub scene_view: SceneView,
     pub adapter: wgpu::AdapterInfo,
-    backdrop: Backdrop,
+    blit: Blit,
     surface: wgpu::Surface<'static>,
     config: wgpu::SurfaceConfiguration,
     is_configured: bool,
@@ -26,7 +26,7 @@ pub struct Display {
     fault: Arc<Mutex<Option<String>>>,
 }
 
-impl Display {
+impl Graphics {
     pub fn open(
         event_loop: &ActiveEventLoop,
         window: &Arc<Window>,
@@ -35,7 +35,7 @@ impl Display {
         let handle = Box::new(event_loop.owned_display_handle());
         let instance =
             wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(handle));
-        let surface = instance.create_surface(window.clone()).map_err(super::no_window)?;
+        let surface = instance.create_surface(window.clone()).map_err(no_window)?;
         let (adapter, device, queue) = open_device(&instance, adapter, Some(&surface))?;
 
         let (is_lost, fault) = (Arc::new(AtomicBool::new(false)), Arc::new(Mutex::new(None)));
@@ -46,8 +46,8 @@ impl Display {
         }));
 
         let config = surface.get_default_config(&adapter, 1, 1);
-        let mut config = config.ok_or_else(|| super::no_window("the adapter cannot present"))?;
-        // egui blends display values, and the stage's pictures hold them.
+        let mut config = config.ok_or_else(|| no_window("the adapter cannot present"))?;
+        // egui blends display values, and the scene view's textures hold them.
         let formats = surface.get_capabilities(&adapter).formats;
         let plain = [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm];
         config.format =
@@ -71,10 +71,10 @@ impl Display {
                 None,
                 Some(side as usize),
             ),
-            stage: Stage::new(&device, &queue, &mut painter),
+            scene_view: SceneView::new(&device, &queue, &mut painter),
             painter,
             adapter: adapter.get_info(),
-            backdrop: Backdrop::new(&device, config.format),
+            blit: Blit::new(&device, config.format),
             surface,
             config,
             is_configured: false,
@@ -94,7 +94,7 @@ impl Display {
         self.device.destroy();
     }
 
-    /// Fails if the display must be opened again.
+    /// Fails if the graphics must be opened again.
     pub fn check(&self) -> Result<()> {
         if self.is_lost.load(Ordering::Relaxed) {
             return Err(Error::gpu("the device was lost"));
@@ -162,7 +162,7 @@ impl Display {
                 depth_slice: None,
                 resolve_target: None,
                 ops: wgpu::Operations {
-                    load: wgpu::LoadOp::Clear(self.backdrop.ground),
+                    load: wgpu::LoadOp::Clear(self.blit.clear_color),
                     store: wgpu::StoreOp::Store,
                 },
             })],
@@ -175,7 +175,7 @@ impl Display {
         let [min, max] =
             [viewport.min, viewport.max].map(|corner| (corner * pixels_per_point).round());
         let place = egui::Rect { min, max }.intersect(whole);
-        self.backdrop.draw(&self.device, &mut pass, self.stage.picture(), place);
+        self.blit.draw(&self.device, &mut pass, self.scene_view.picture(), place);
         self.painter.render(&mut pass.forget_lifetime(), &meshes, &screen);
         self.queue.submit(uploads.into_iter().chain([encoder.finish()]));
         window.pre_present_notify();

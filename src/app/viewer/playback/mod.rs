@@ -1,4 +1,4 @@
-//! A document being played: its world, its time, and what has been steered by hand.
+//! A document being played: its world, its time, and the camera and leaders as the user moved them.
 
 pub mod clock;
 pub mod orbit;
@@ -14,14 +14,14 @@ use super::document::{
     tree::{get, numbers},
 };
 
-/// A leader sent somewhere by hand. Orders outlive the worlds that edits replace.
-struct Order {
+/// A goal that the user gave a leader. It is replayed in each world that an edit makes.
+struct LeaderOrder {
     time: f64,
     squad: usize,
     goal: Cell,
 }
 
-pub struct Session {
+pub struct Playback {
     document: Document,
     /// The document's scene, or that with one layer alone.
     scene: Scene,
@@ -29,10 +29,10 @@ pub struct Session {
     /// The same world at full detail, while the view is split.
     reference: Option<World>,
     pub clock: Clock,
-    orders: Vec<Order>,
-    /// The camera once it has been moved by hand, measured from [`anchor`].
-    hand: Option<Viewpoint>,
-    /// The effect and the layer.
+    orders: Vec<LeaderOrder>,
+    /// The camera once the user has moved it, relative to [`camera_origin`].
+    user_camera: Option<Viewpoint>,
+    /// The effect and the layer that is shown alone.
     solo: Option<(String, String)>,
     pub has_overlays: bool,
     /// Whether the worlds have had their effects replaced since they were made.
@@ -41,25 +41,25 @@ pub struct Session {
     revision: u64,
 }
 
-impl Session {
+impl Playback {
     pub fn new(document: Document) -> Result<Self> {
         let scene = document.scene().clone();
         let world = World::new(&scene)?;
-        let mut session = Self {
+        let mut playback = Self {
             clock: Clock::new(scene.time(), end_of(&world)),
             document,
             scene,
             world,
             reference: None,
             orders: Vec::new(),
-            hand: None,
+            user_camera: None,
             solo: None,
             has_overlays: false,
             is_patched: false,
             revision: 0,
         };
-        session.update(None)?;
-        Ok(session)
+        playback.update(None)?;
+        Ok(playback)
     }
 
     /// Plays another document, from its own start and with its own camera.
@@ -93,7 +93,7 @@ impl Session {
 
     /// The same for a change to effects alone. A new world would have to walk its actors all the
     /// way from time 0, too slow for a drag, so until the gesture ends only the fires are replaced.
-    pub fn tune(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
+    pub fn edit_effects(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
         change(&mut self.document)?;
         if self.world.crowd().is_none_or(|crowd| crowd.actors().is_empty()) {
             return self.rebuild();
@@ -101,12 +101,12 @@ impl Session {
         self.read_scene()?;
         self.is_patched = true;
         self.revision += 1;
-        let tuned = World::new(&self.scene)?;
+        let edited = World::new(&self.scene)?;
         for world in std::iter::once(&mut self.world).chain(&mut self.reference) {
             let ids: Vec<_> = world.fires().ids().collect();
-            let emitters = tuned.fires().ids().filter_map(|id| tuned.fires().get(id));
-            for (id, tuned) in ids.into_iter().zip(emitters) {
-                world.fires_mut().retune(id, |emitter| emitter.effect = tuned.effect.clone())?;
+            let emitters = edited.fires().ids().filter_map(|id| edited.fires().get(id));
+            for (id, edited) in ids.into_iter().zip(emitters) {
+                world.fires_mut().retune(id, |emitter| emitter.effect = edited.effect.clone())?;
             }
         }
         Ok(())
@@ -139,27 +139,27 @@ impl Session {
         }
         let time = self.world.time();
         self.orders.retain(|order| order.time <= time);
-        self.orders.push(Order { time, squad, goal });
+        self.orders.push(LeaderOrder { time, squad, goal });
         self.revision += 1;
         Ok(())
     }
 
     /// Moves the camera by hand.
-    pub fn steer(&mut self, change: impl FnOnce(&mut Viewpoint)) {
+    pub fn move_camera(&mut self, change: impl FnOnce(&mut Viewpoint)) {
         let mut view = self.world.viewpoint();
         change(&mut view);
-        orbit::shift(&mut view, -anchor(&mut self.world));
-        self.hand = Some(view);
-        aim(&mut self.world, self.hand);
+        orbit::shift(&mut view, -camera_origin(&mut self.world));
+        self.user_camera = Some(view);
+        apply_camera(&mut self.world, self.user_camera);
     }
 
-    pub fn is_steered(&self) -> bool {
-        self.hand.is_some()
+    pub fn has_user_camera(&self) -> bool {
+        self.user_camera.is_some()
     }
 
     pub fn reset_camera(&mut self) {
-        self.hand = None;
-        aim(&mut self.world, None);
+        self.user_camera = None;
+        apply_camera(&mut self.world, None);
     }
 
     /// Brings the world to the clock's time, with at most `budget` particles.
@@ -173,13 +173,13 @@ impl Session {
         for world in std::iter::once(&mut self.world).chain(&mut self.reference) {
             world.seek(self.clock.time())?;
             world.set_overlays(self.has_overlays);
-            aim(world, self.hand);
+            apply_camera(world, self.user_camera);
         }
         Ok(())
     }
 
     /// The world as it is now, with the scene's own budget whatever the frame rate.
-    pub fn unthrottled(&self) -> Result<World> {
+    pub fn full_budget_world(&self) -> Result<World> {
         self.replay(&self.scene)
     }
 
@@ -225,14 +225,14 @@ impl Session {
         }
         world.seek(self.clock.time())?;
         world.set_overlays(self.has_overlays);
-        aim(&mut world, self.hand);
+        apply_camera(&mut world, self.user_camera);
         Ok(world)
     }
 }
 
-/// What a hand-held camera is measured from: where a squad may be followed, the target of the
-/// scene's own camera.
-fn anchor(world: &mut World) -> DVec3 {
+/// The point that the user's camera is relative to. With squads it is the target of the scene's
+/// camera, which may follow one; otherwise it is the origin.
+fn camera_origin(world: &mut World) -> DVec3 {
     if world.crowd().is_none_or(|crowd| crowd.squads().len() == 0) {
         return DVec3::ZERO;
     }
@@ -240,11 +240,11 @@ fn anchor(world: &mut World) -> DVec3 {
     world.viewpoint().target.into()
 }
 
-fn aim(world: &mut World, mut hand: Option<Viewpoint>) {
-    if let Some(view) = &mut hand {
-        orbit::shift(view, anchor(world));
+fn apply_camera(world: &mut World, mut user_camera: Option<Viewpoint>) {
+    if let Some(view) = &mut user_camera {
+        orbit::shift(view, camera_origin(world));
     }
-    world.set_viewpoint(hand);
+    world.set_viewpoint(user_camera);
 }
 
 fn at_full_detail(scene: &Scene) -> Scene {

@@ -1,4 +1,4 @@
-//! All that the viewer knows and does, short of a window and a GPU.
+//! The viewer's state and commands. It needs no window and no GPU.
 
 mod files;
 #[cfg(test)]
@@ -11,9 +11,9 @@ use pyrelight::{Diagnostic, Draw, Error, Result, Show};
 
 use super::{
     document::{Document, tree::slot},
-    governor::Governor,
-    meter::Meter,
-    session::Session,
+    frame_stats::FrameStats,
+    playback::Playback,
+    quality::AdaptiveQuality,
     watch::Watcher,
 };
 
@@ -52,33 +52,33 @@ pub enum Command {
 }
 
 /// A command that needs the GPU.
-pub enum Request {
+pub enum GpuRequest {
     Screenshot,
     RestartGpu,
 }
 
-/// What is wrong until someone mends it.
+/// Errors that stay on screen until their cause is gone.
 #[derive(Default)]
 pub struct Problems {
     pub scene: Option<Error>,
     pub shaders: Option<Error>,
-    /// Why nothing is drawn, and the revision of the session at which drawing stopped.
+    /// Why nothing is drawn, and the revision of the playback at which drawing stopped.
     pub drawing: Option<(Error, u64)>,
     /// The scene's file has changed under unsaved edits.
     pub has_conflict: bool,
 }
 
-/// A passing line of news.
+/// A notification that is shown for a few seconds.
 pub struct Message {
     pub text: String,
     pub is_error: bool,
     pub until: Instant,
 }
 
-pub struct Studio {
-    pub session: Session,
-    pub governor: Governor,
-    pub meter: Meter,
+pub struct Editor {
+    pub playback: Playback,
+    pub quality: AdaptiveQuality,
+    pub frame_stats: FrameStats,
     pub draw: Draw,
     pub show: Show,
     /// The `[[emitter]]` that is selected.
@@ -92,19 +92,19 @@ pub struct Studio {
     pub prompt: Option<Prompt>,
     pub problems: Problems,
     pub message: Option<Message>,
-    pub request: Option<Request>,
+    pub gpu_request: Option<GpuRequest>,
     pub is_done: bool,
     watcher: Watcher,
-    /// When to read a broken scene again, whose missing file no one can watch.
+    /// When to read a broken scene again. A file that it lacks is not among the watched ones.
     retry: Option<Instant>,
 }
 
-impl Studio {
+impl Editor {
     pub fn new(document: Document, draw: Draw, target_fps: Option<f32>) -> Result<Self> {
-        let mut studio = Self {
-            session: Session::new(document)?,
-            governor: Governor::new(target_fps),
-            meter: Meter::default(),
+        let mut editor = Self {
+            playback: Playback::new(document)?,
+            quality: AdaptiveQuality::new(target_fps),
+            frame_stats: FrameStats::default(),
             draw,
             show: Show::Fire,
             fire: None,
@@ -115,23 +115,23 @@ impl Studio {
             prompt: None,
             problems: Problems::default(),
             message: None,
-            request: None,
+            gpu_request: None,
             is_done: false,
             watcher: Watcher::default(),
             retry: None,
         };
-        studio.mention_warnings();
-        Ok(studio)
+        editor.show_first_warning();
+        Ok(editor)
     }
 
-    fn mention_warnings(&mut self) {
+    fn show_first_warning(&mut self) {
         if let Some(first) = self.document().scene().warnings().first() {
-            self.say(format!("Warning: {}. The Scene tab lists them all.", first.message));
+            self.notify(format!("Warning: {}. The Scene tab lists them all.", first.message));
         }
     }
 
     pub fn document(&self) -> &Document {
-        self.session.document()
+        self.playback.document()
     }
 
     pub fn title(&self) -> String {
@@ -167,7 +167,7 @@ impl Studio {
     /// Changes the document, or says why not.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Result<T>) -> Option<T> {
         self.message.take_if(|message| message.is_error);
-        let outcome = self.session.edit(change);
+        let outcome = self.playback.edit(change);
         self.fire = self.fire.filter(|&index| index < self.document().emitters().len());
         self.report(outcome)
     }
@@ -176,36 +176,37 @@ impl Studio {
     pub fn set_layer(&mut self, effect: &str, layer: &str, keys: serde_json::Value) {
         self.message.take_if(|message| message.is_error);
         let set = |layers: &mut _| *slot(layers, layer) = keys;
-        let outcome = self.session.tune(|document| document.edit_effect(effect, set));
+        let outcome = self.playback.edit_effects(|document| document.edit_effect(effect, set));
         self.report(outcome);
     }
 
+    /// Shows the error, if there is one.
     pub fn report<T>(&mut self, outcome: Result<T>) -> Option<T> {
         let text = |error| match error {
-            // The place would be one in a text that was turned down.
+            // Its line and column are in a rejected text, which the user never sees.
             Error::Input(fault) if fault.place.is_some() => fault.message,
             other => other.to_string(),
         };
-        outcome.map_err(|error| self.post(text(error), true)).ok()
+        outcome.map_err(|error| self.set_message(text(error), true)).ok()
     }
 
-    pub fn say(&mut self, text: impl Into<String>) {
-        self.post(text.into(), false);
+    pub fn notify(&mut self, text: impl Into<String>) {
+        self.set_message(text.into(), false);
     }
 
-    fn post(&mut self, text: String, is_error: bool) {
+    fn set_message(&mut self, text: String, is_error: bool) {
         self.message =
             Some(Message { text, is_error, until: Instant::now() + Duration::from_secs(6) });
     }
 
     /// Stops drawing the world until it changes.
-    pub fn halt(&mut self, error: Error) {
-        self.session.clock.is_playing = false;
-        self.problems.drawing = Some((error, self.session.revision()));
+    pub fn stop_drawing(&mut self, error: Error) {
+        self.playback.clock.is_playing = false;
+        self.problems.drawing = Some((error, self.playback.revision()));
     }
 
-    pub fn is_halted(&mut self) -> bool {
-        let (revision, is_playing) = (self.session.revision(), self.session.clock.is_playing);
+    pub fn is_drawing_stopped(&mut self) -> bool {
+        let (revision, is_playing) = (self.playback.revision(), self.playback.clock.is_playing);
         self.problems.drawing.take_if(|(_, failed)| *failed != revision || is_playing);
         self.problems.drawing.is_some()
     }
@@ -213,14 +214,14 @@ impl Studio {
     pub fn run(&mut self, command: Command) {
         let (time, tick_rate) =
             (self.document().scene().time(), self.document().scene().settings().tick_rate);
-        let clock = &mut self.session.clock;
+        let clock = &mut self.playback.clock;
         match command {
             Command::Leave(destination) => self.leave(destination),
             Command::Browse => self.prompt = Some(Prompt::Open),
             Command::Save => self.save(None),
             Command::SaveAs => self.prompt = Some(Prompt::SaveAs(None)),
-            Command::Screenshot => self.request = Some(Request::Screenshot),
-            Command::RestartGpu => self.request = Some(Request::RestartGpu),
+            Command::Screenshot => self.gpu_request = Some(GpuRequest::Screenshot),
+            Command::RestartGpu => self.gpu_request = Some(GpuRequest::RestartGpu),
             Command::Undo => _ = self.edit(Document::undo),
             Command::Redo => _ = self.edit(Document::redo),
             Command::Play => clock.is_playing ^= true,
@@ -236,21 +237,21 @@ impl Studio {
                     self.edit(|document| document.remove_fire(index));
                 }
             }
-            Command::ResetCamera => self.session.reset_camera(),
+            Command::ResetCamera => self.playback.reset_camera(),
             Command::KeepCamera => {
-                let viewpoint = self.session.world().viewpoint();
+                let viewpoint = self.playback.world().viewpoint();
                 if self.edit(|document| document.set_camera(&viewpoint)).is_some() {
-                    self.session.reset_camera();
+                    self.playback.reset_camera();
                 }
             }
-            Command::Overlays => self.session.has_overlays ^= true,
+            Command::Overlays => self.playback.has_overlays ^= true,
             Command::NextView => {
                 let index =
                     VIEWS.iter().position(|&(show, _)| show == self.show).unwrap_or_default();
                 self.show = VIEWS[(index + 1) % VIEWS.len()].0;
             }
             Command::Split => {
-                let outcome = self.session.set_split(self.session.reference().is_none());
+                let outcome = self.playback.set_split(self.playback.reference().is_none());
                 self.report(outcome);
             }
             Command::Panels => self.shows_panels ^= true,

@@ -4,11 +4,11 @@ use std::path::Path;
 
 use pyrelight::{Draw, Renderer, Result, Show, Stats, Target, Timings, Viewpoint, World};
 
-use super::session::Session;
+use super::playback::Playback;
 
 /// All that a picture depends on. While it stays the same, nothing is drawn.
 #[derive(Clone, Copy, PartialEq)]
-pub struct Shot {
+pub struct ViewState {
     pub size: [u32; 2],
     pub draw: Draw,
     pub show: Show,
@@ -18,24 +18,25 @@ pub struct Shot {
     pub has_overlays: bool,
 }
 
-/// One picture, and the renderer that keeps its particles.
-struct Picture {
+/// One texture, and the renderer that keeps its particles.
+struct ViewTarget {
     renderer: Option<Renderer>,
     view: wgpu::TextureView,
 }
 
-pub struct Stage {
+/// Draws the playing world and, while the view is split, its full-detail reference.
+pub struct SceneView {
     device: wgpu::Device,
     queue: wgpu::Queue,
     /// The scene, and the scene at full detail.
-    pictures: [Picture; 2],
-    /// The second picture, as the panels know it. They do not paint the first.
+    targets: [ViewTarget; 2],
+    /// egui's handle to the second texture. The first is drawn by the blit, not by egui.
     pub reference: egui::TextureId,
     shaders: Option<Box<Path>>,
-    shown: Option<Shot>,
+    shown: Option<ViewState>,
 }
 
-fn canvas(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::TextureView {
+fn create_texture(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::TextureView {
     let texture = device.create_texture(&wgpu::TextureDescriptor {
         label: Some("viewport"),
         size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
@@ -49,20 +50,20 @@ fn canvas(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::TextureView
     texture.create_view(&Default::default())
 }
 
-impl Stage {
+impl SceneView {
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
         painter: &mut egui_wgpu::Renderer,
     ) -> Self {
-        let pictures = [Some(Renderer::new(device, queue)), None]
-            .map(|renderer| Picture { renderer, view: canvas(device, [1, 1]) });
+        let targets = [Some(Renderer::new(device, queue)), None]
+            .map(|renderer| ViewTarget { renderer, view: create_texture(device, [1, 1]) });
         let reference =
-            painter.register_native_texture(device, &pictures[1].view, wgpu::FilterMode::Linear);
+            painter.register_native_texture(device, &targets[1].view, wgpu::FilterMode::Linear);
         Self {
             device: device.clone(),
             queue: queue.clone(),
-            pictures,
+            targets,
             reference,
             shaders: None,
             shown: None,
@@ -70,12 +71,12 @@ impl Stage {
     }
 
     pub fn picture(&self) -> &wgpu::TextureView {
-        &self.pictures[0].view
+        &self.targets[0].view
     }
 
     /// Reads the shaders in `folder`. If they are faulty, the old ones stay.
     pub fn load_shaders(&mut self, folder: &Path) -> Result<()> {
-        for renderer in self.pictures.iter_mut().filter_map(|picture| picture.renderer.as_mut()) {
+        for renderer in self.targets.iter_mut().filter_map(|target| target.renderer.as_mut()) {
             renderer.load_shaders(Some(folder))?;
         }
         self.shaders = Some(folder.into());
@@ -83,26 +84,27 @@ impl Stage {
         Ok(())
     }
 
-    pub fn shows(&self, shot: &Shot) -> bool {
-        self.shown.as_ref() == Some(shot)
+    pub fn shows(&self, state: &ViewState) -> bool {
+        self.shown.as_ref() == Some(state)
     }
 
-    /// Draws the session's worlds. A shot that fails is not tried again.
+    /// Draws the playback's worlds. A state that fails to draw is not tried again.
     pub fn draw(
         &mut self,
-        session: &Session,
-        shot: Shot,
+        playback: &Playback,
+        state: ViewState,
         is_timed: bool,
         painter: &mut egui_wgpu::Renderer,
     ) -> Result<()> {
-        self.shown = Some(shot);
-        for (index, world) in [Some(session.world()), session.reference()].into_iter().enumerate() {
-            self.resize(index, world.map_or([1, 1], |_| shot.size), painter);
+        self.shown = Some(state);
+        for (index, world) in [Some(playback.world()), playback.reference()].into_iter().enumerate()
+        {
+            self.resize(index, world.map_or([1, 1], |_| state.size), painter);
             let drawn =
-                world.map(|world| self.draw_one(index, world, &shot, is_timed && index == 0));
+                world.map(|world| self.draw_one(index, world, &state, is_timed && index == 0));
             if !matches!(drawn, Some(Ok(()))) {
-                // Frees its memory, and after a fault it would count on work that never ran.
-                self.pictures[index].renderer = None;
+                // This frees its memory. After a fault it would also rely on work that never ran.
+                self.targets[index].renderer = None;
             }
             drawn.transpose()?;
         }
@@ -111,15 +113,15 @@ impl Stage {
 
     /// Waits for the last picture, and says what it cost.
     pub fn measure(&mut self) -> Result<Option<(Stats, Timings)>> {
-        let Some(renderer) = &mut self.pictures[0].renderer else { return Ok(None) };
+        let Some(renderer) = &mut self.targets[0].renderer else { return Ok(None) };
         let timings = renderer.timings()?;
         Ok(Some((renderer.stats()?, timings)))
     }
 
     fn resize(&mut self, index: usize, size: [u32; 2], painter: &mut egui_wgpu::Renderer) {
-        let view = &mut self.pictures[index].view;
+        let view = &mut self.targets[index].view;
         if [view.texture().width(), view.texture().height()] != size {
-            *view = canvas(&self.device, size);
+            *view = create_texture(&self.device, size);
             if index == 1 {
                 let (filter, id) = (wgpu::FilterMode::Linear, self.reference);
                 painter.update_egui_texture_from_wgpu_texture(&self.device, view, filter, id);
@@ -127,16 +129,22 @@ impl Stage {
         }
     }
 
-    fn draw_one(&mut self, index: usize, world: &World, shot: &Shot, is_timed: bool) -> Result<()> {
-        let Picture { renderer, view } = &mut self.pictures[index];
+    fn draw_one(
+        &mut self,
+        index: usize,
+        world: &World,
+        state: &ViewState,
+        is_timed: bool,
+    ) -> Result<()> {
+        let ViewTarget { renderer, view } = &mut self.targets[index];
         let renderer = renderer.get_or_insert_with(|| {
             let mut renderer = Renderer::new(&self.device, &self.queue);
             // If the folder has gone bad since it was loaded, the window already says so.
             _ = renderer.load_shaders(self.shaders.as_deref());
             renderer
         });
-        renderer.set_draw(shot.draw);
-        renderer.set_show(shot.show);
+        renderer.set_draw(state.draw);
+        renderer.set_show(state.show);
         renderer.set_timing(is_timed);
         let mut encoder = self.device.create_command_encoder(&Default::default());
         renderer.render(&mut encoder, world, &Target::new(view))?;

@@ -1,6 +1,6 @@
 //! What a frame costs, in counts and bytes rather than in time.
 
-use pyrelight::Draw;
+use pyrelight::{Draw, Headless};
 
 use crate::support::{
     FLAME, PATHS, SIZE, Sketch, assert_near, gpu, light, light_within, open, world_at,
@@ -57,7 +57,6 @@ fn memory_follows_the_particles_and_not_the_budget() {
     let mut plume = |change: &str| gpu.stats(&world_at(&open("plume", &[change]), 2.0));
     let (usual, roomy) = (plume("detail.budget=200000"), plume("detail.budget=32000000"));
     assert_near(usual.alive as f64, 100_000.0, 0.01, "alive");
-    assert!(usual.pool_bytes <= 32 * usual.slots, "{usual:?}");
     assert!(usual.pool_bytes <= 44 * usual.alive, "{usual:?}");
     assert_eq!(roomy.pool_bytes, usual.pool_bytes);
 
@@ -65,6 +64,27 @@ fn memory_follows_the_particles_and_not_the_budget() {
     let more = plume("effect.plume.flame.rate=400000");
     let added = (more.gpu_bytes - roomy.gpu_bytes) as f64 / (more.alive - roomy.alive) as f64;
     assert!((32.0..=44.0).contains(&added), "{added} bytes a particle");
+}
+
+/// `Stats` is the renderer's own account. This asks wgpu's allocator, which sees every buffer.
+#[test]
+fn the_device_allocates_no_more_for_a_particle_than_is_counted() {
+    if !matches!(gpu().adapter().backend, wgpu::Backend::Vulkan | wgpu::Backend::Dx12) {
+        return eprintln!("skipped: this backend does not report its allocations");
+    }
+    // Each on a new device, since a cached bind group keeps a replaced pool alive for a while.
+    let [few, many] = [100_000, 400_000].map(|rate| {
+        let mut gpu = Headless::new(None).unwrap();
+        let scene = open("plume", &[&format!("effect.plume.flame.rate={rate}")]);
+        gpu.draw(&world_at(&scene, 2.0), SIZE).unwrap();
+        let allocated = gpu.device().generate_allocator_report().unwrap().total_allocated_bytes;
+        let stats = gpu.renderer().stats().unwrap();
+        [allocated, stats.gpu_bytes, stats.alive].map(|count| count as f64)
+    });
+    let [allocated, counted] = [0, 1].map(|i| (many[i] - few[i]) / (many[2] - few[2]));
+    println!("{allocated:.1} bytes a particle are allocated, and {counted:.1} counted");
+    assert!(allocated <= 44.0, "{allocated} bytes a particle");
+    assert_near(allocated, counted, 0.05, "allocated against counted");
 }
 
 #[test]

@@ -6,8 +6,65 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use crate::{
     host::{FLOAT, linear_target},
-    support::{FLAME, SIZE, Sketch, assert_near, difference, gpu, light, pixel},
+    support::{FLAME, Gpu, SIZE, Sketch, assert_near, difference, gpu, light, pixel},
 };
+
+/// Fills `depth` with a wall before the fire, but for a window of 64 by 48 pixels at `corner`.
+fn draw_wall_with_window(gpu: &Gpu, depth: &wgpu::TextureView, [x, y]: [u32; 2]) {
+    let source = format!(
+        "@vertex fn vertex(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {{
+            return vec4f(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1);
+        }}
+        @fragment fn fragment(@builtin(position) at: vec4f) -> @builtin(frag_depth) f32 {{
+            let pixel = at.xy - vec2f({x}, {y});
+            return select(0.1, 0.9, all(pixel > vec2f(0)) && all(pixel < vec2f(64, 48)));
+        }}"
+    );
+    let module = &gpu.device().create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(source.into()),
+    });
+    let pipeline = gpu.device().create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label: None,
+        layout: None,
+        vertex: wgpu::VertexState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            buffers: &[],
+        },
+        primitive: Default::default(),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: depth.texture().format(),
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::Always),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: Default::default(),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: Default::default(),
+            targets: &[],
+        }),
+        multiview_mask: None,
+        cache: None,
+    });
+    let mut encoder = gpu.device().create_command_encoder(&Default::default());
+    let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        depth_stencil_attachment: Some(wgpu::RenderPassDepthStencilAttachment {
+            view: depth,
+            depth_ops: Some(Default::default()),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    });
+    pass.set_pipeline(&pipeline);
+    pass.draw(0..3, 0..1);
+    drop(pass);
+    gpu.queue().submit([encoder.finish()]);
+}
 
 #[test]
 fn a_view_fills_its_part_of_a_larger_target_and_no_more() {
@@ -16,11 +73,10 @@ fn a_view_fills_its_part_of_a_larger_target_and_no_more() {
     let usage =
         TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
     for has_backdrop in [false, true] {
-        let [alone, part] = [(SIZE, None), ([256, 160], Some([100, 20]))].map(|(size, corner)| {
+        let mut draw = |size, corner, window| {
             let [color, backdrop] = [(); 2].map(|()| gpu.texture_with(FLOAT, 1, size, usage));
             let depth = gpu.texture_with(TextureFormat::Depth32Float, 1, size, usage);
-            // A wall through the middle of the fire.
-            gpu.clear_depth(&depth, 0.4975);
+            draw_wall_with_window(&gpu, &depth, window);
             let mut behind = linear_target(&backdrop);
             behind.corner = corner;
             let mut target = linear_target(&color);
@@ -29,11 +85,18 @@ fn a_view_fills_its_part_of_a_larger_target_and_no_more() {
             target.backdrop = has_backdrop.then_some(&backdrop);
             gpu.frame(world.fires(), &[(camera, behind), (camera, target)]).unwrap();
             gpu.read(&color)
-        });
-        let inside = (0..128 * 128).map(|n| pixel(&part, 100 + n % 128, 20 + n / 128));
-        let inside = Image::new(128, 128, inside.collect()).unwrap();
-        assert!(difference(&alone, &inside) < 1e-3, "{}", difference(&alone, &inside));
-        assert_near(light(&part), light(&inside), 1e-6, "nothing lies outside");
+        };
+        let alone = draw(SIZE, None, [0, 0]);
+        let mut error_of_part = |window| {
+            let part = draw([256, 160], Some([100, 20]), window);
+            let inside = (0..128 * 128).map(|n| pixel(&part, 100 + n % 128, 20 + n / 128));
+            let inside = Image::new(128, 128, inside.collect()).unwrap();
+            assert_near(light(&part), light(&inside), 1e-6, "nothing lies outside");
+            difference(&alone, &inside)
+        };
+        // Depth that was read without either half of the corner would look like one of the last two.
+        let errors = [[100, 20], [0, 20], [100, 0]].map(&mut error_of_part);
+        assert!(errors[0] < 1e-3 && errors[1] > 1e-3 && errors[2] > 1e-3, "{errors:?}");
     }
     let color = gpu.texture(FLOAT, 1);
     let mut target = linear_target(&color);

@@ -2,7 +2,10 @@
 
 use std::{collections::BTreeSet, fs};
 
-use pyrelight::{Scene, Source};
+use pyrelight::{
+    Scene, Source,
+    effect::{Effect, Layer, Shape},
+};
 use serde_json::Value as Json;
 use toml::de::{DeTable, DeValue};
 
@@ -150,5 +153,107 @@ fn the_reader_keeps_to_the_ranges_of_the_schema() {
             key.starts_with("emitter.0.grid") || !(says_range(low) || says_range(high)),
             "{key}"
         );
+    }
+}
+
+/// The test above cannot see a range that was left out, since the reader and the schema then agree
+/// on the widest one. This one knows for itself which keys have a meaning below 0 or above 1.
+#[test]
+fn no_key_lacks_the_range_that_its_meaning_needs() {
+    let signed = "wind position target velocity rotation orbit axis speed heading inherit force \
+                  buoyancy radial tangential rise orbit.radius squad.0.start monster.0.start";
+    let shares = "floor cull oblique saturation taper amount bounce";
+    let is_in = |names: &str, key: &str| {
+        names.split(' ').any(|name| format!(".{key}").ends_with(&format!(".{name}")))
+    };
+    for (key, schema) in keys() {
+        let kind = schema["x-kind"].as_str().unwrap();
+        let numeric = ["integer", "number", "vector", "spread", "spread3", "curve", "color-curve"];
+        if !numeric.contains(&kind) {
+            continue;
+        }
+        let [low, high] = ["minimum", "maximum"].map(|end| schema[end].as_f64());
+        let (low, high) = low.zip(high).unwrap_or_else(|| panic!("{key} has no range"));
+        let is_pace = ["squad.0.speed", "monster.0.speed"].contains(&key.as_str());
+        assert!(low >= 0.0 || is_in(signed, &key) && !is_pace, "{key} may be {low}");
+        assert!(high <= 1.0 || !is_in(shares, &key), "{key} may be {high}");
+    }
+}
+
+/// The reader refuses a bad value before `Effect::check` sees it, so no scene can show that the
+/// check, which guards layers made in Rust, has left a key out.
+#[test]
+fn a_layer_made_in_rust_keeps_to_the_ranges_of_the_schema() {
+    type Set = fn(&mut Layer, f32);
+    let setters: &[(&str, Set)] = &[
+        ("rate", |layer, x| layer.rate = x.into()),
+        ("burst", |layer, x| layer.burst = x.into()),
+        ("delay", |layer, x| layer.delay = x.into()),
+        ("life", |layer, x| layer.life = x.into()),
+        ("speed", |layer, x| layer.speed = x.into()),
+        ("inherit", |layer, x| layer.inherit = x.into()),
+        ("mass", |layer, x| layer.mass = x.into()),
+        ("buoyancy", |layer, x| layer.buoyancy = x.into()),
+        ("drag", |layer, x| layer.drag = x.into()),
+        ("pull", |layer, x| layer.pull = x.into()),
+        ("radial", |layer, x| layer.radial = x.into()),
+        ("tangential", |layer, x| layer.tangential = x.into()),
+        ("size", |layer, x| layer.size = x.into()),
+        ("alpha", |layer, x| layer.alpha = x.into()),
+        ("rotation", |layer, x| layer.rotation = x.into()),
+        ("streak", |layer, x| layer.streak = x.into()),
+        ("glow", |layer, x| layer.glow = x.into()),
+        ("duration", |layer, x| layer.duration = Some(x.into())),
+        ("heading", |layer, x| layer.heading = Some(x.into())),
+        ("bounce", |layer, x| layer.bounce = Some(x.into())),
+        ("temperature", |layer, x| layer.temperature = Some(x.into())),
+        ("position", |layer, x| layer.position = [0.0, 0.0, x].into()),
+        ("velocity", |layer, x| layer.velocity = [0.0, 0.0, x].into()),
+        ("force", |layer, x| layer.force = [0.0, 0.0, x].into()),
+        ("color", |layer, x| layer.color = [0.0, 0.0, x].into()),
+        ("taper", |layer, x| layer.taper = x),
+        ("axis", |layer, x| layer.axis = [0.0, 1.0, x]),
+        ("flicker.amount", |layer, x| layer.flicker.get_or_insert_default().amount = x),
+        ("flicker.size", |layer, x| layer.flicker.get_or_insert_default().size = x),
+        ("flicker.rate", |layer, x| layer.flicker.get_or_insert_default().rate = x),
+        ("puff.amount", |layer, x| layer.puff.get_or_insert_default().amount = x),
+        ("puff.rate", |layer, x| layer.puff.get_or_insert_default().rate = x),
+        ("turbulence.size", |layer, x| layer.turbulence.get_or_insert_default().size = x),
+        ("turbulence.roughness", |layer, x| layer.turbulence.get_or_insert_default().roughness = x),
+        ("turbulence.stretch", |layer, x| layer.turbulence.get_or_insert_default().stretch = x),
+        ("turbulence.rise", |layer, x| layer.turbulence.get_or_insert_default().rise = x),
+        ("turbulence.churn", |layer, x| layer.turbulence.get_or_insert_default().churn = x),
+        ("turbulence.strength", |layer, x| {
+            layer.turbulence.get_or_insert_default().strength = x.into()
+        }),
+        ("orbit.radius", |layer, x| layer.orbit.get_or_insert_default().radius = x.into()),
+        ("orbit.speed", |layer, x| layer.orbit.get_or_insert_default().speed = x.into()),
+        ("turbulence.octaves", |layer, x| {
+            layer.turbulence.get_or_insert_default().octaves = x as u32
+        }),
+        ("shape.size", |layer, x| layer.shape = Shape::cuboid([0.0, 0.0, x])),
+        ("shape.angle", |layer, x| layer.shape = Shape::cone(1.0, x)),
+        ("shape.length", |layer, x| layer.shape = Shape::line(x)),
+        ("shape.count", |layer, x| layer.shape = Shape::sheets(x as u32, 1.0, 1.0)),
+        ("shape.within", |layer, x| layer.shape = Shape::sheets(1, 1.0, x)),
+        ("shape.radius", |layer, x| layer.shape = Shape::disc(x)),
+        ("shape.radius", |layer, x| layer.shape = Shape::ring(x)),
+        ("shape.radius", |layer, x| layer.shape = Shape::sphere(x)),
+        ("shape.radius", |layer, x| layer.shape = Shape::cone(x, 1.0)),
+        ("shape.radius", |layer, x| layer.shape = Shape::sheets(1, x, 1.0)),
+    ];
+    let keys = keys();
+    for &(key, set) in setters {
+        let (_, schema) = keys.iter().find(|(it, _)| *it == format!("effect.*.*.{key}")).unwrap();
+        let [low, high] = ["minimum", "maximum"].map(|end| schema[end].as_f64().unwrap() as f32);
+        let check = |value| {
+            let mut layer = Layer::default();
+            set(&mut layer, value);
+            Effect::new("e", [layer]).check()
+        };
+        assert!(check(low).is_ok() && check(high).is_ok(), "{key}");
+        for bad in [low - 1.0, high * 1.01 + 1.0, f32::NAN] {
+            assert!(check(bad).is_err(), "{key} = {bad} is let through");
+        }
     }
 }

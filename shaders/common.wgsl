@@ -17,22 +17,6 @@ fn unit(bits: u32) -> f32 {
     return f32(i32(bits >> 8u)) * 5.9604645e-8;
 }
 
-// Sixteen bytes of a table. Its rows are as long as `table.rs` makes them.
-fn entry(table: texture_2d<u32>, index: u32) -> vec4u {
-    return textureLoad(table, vec2u(index % 1024u, index / 1024u), 0);
-}
-
-fn float_entry(table: texture_2d<u32>, index: u32) -> vec4f {
-    return bitcast<vec4f>(entry(table, index));
-}
-
-// Four bytes of a table.
-fn word(table: texture_2d<u32>, index: u32) -> u32 {
-    let four = entry(table, index / 4u);
-    let two = select(four.xy, four.zw, (index & 2u) != 0u);
-    return select(two.x, two.y, (index & 1u) != 0u);
-}
-
 // Blending can overflow a 16-bit picture to infinity, which filtering turns into NaN. `min` may
 // let a NaN through, but as integers both lie above every number.
 fn finite(light: vec4f) -> vec4f {

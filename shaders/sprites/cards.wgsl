@@ -47,8 +47,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let deep = stage.to_clip * vec4f(upright - card.setback * toward_eye(upright), 1.0);
     let depth = select(shown.z, deep.z / deep.w * shown.w, min(deep.w, shown.w) > 1e-3);
     let texel = vec2f(corner.x, 1.0 - corner.y) * card.rect.zw;
-    let exposure = select(1.3, 0.7, card.holder == 1u);
-    let glow = select(GLOW, COLD_COALS, card.holder == 2u);
+    let exposure = select(1.3, 0.7, card.holder == HOLDS_FLAME);
+    let glow = select(GLOW, COLD_COALS, card.holder == GONE_OUT);
     return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, card.rect, sign(card.size.x), exposure, glow);
 }
 

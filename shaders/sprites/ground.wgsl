@@ -12,7 +12,7 @@ fn wall_height(point: vec2f) -> f32 {
     let on_map = point + vec2f(stage.origin);
     let inside = all(on_map > vec2f(0.0)) && all(on_map < vec2f(stage.map_size));
     let height = textureSampleLevel(heights, bilinear, on_map / vec2f(stage.map_size), 0.0).x;
-    return select(0.0, MAX_WALL_HEIGHT * height, inside);
+    return select(0.0, TALLEST_WALL * height, inside);
 }
 
 fn ground_light(point: vec2f, normal: vec3f) -> vec3f {

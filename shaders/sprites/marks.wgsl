@@ -13,11 +13,6 @@ struct Mark {
 
 @group(0) @binding(7) var<storage> marks: array<Mark>;
 
-const STROKE = 0u;
-const CELL = 1u;
-const OUTLINE = 2u;
-const DIGIT = 3u;
-
 struct Varyings {
     @builtin(position) pixel: vec4f,
     // From the middle of the mark, along it and across it.

@@ -13,7 +13,7 @@ fn wall_at(point: vec2f, lamp_cell: vec2i) -> f32 {
     let inside = clamp(cell, vec2i(0), stage.map_size - 1);
     // Ignore the lamp's own cell, or a flame that leans into a wall would light nothing.
     let counts = all(cell == inside) && any(local != lamp_cell);
-    return select(0.0, MAX_WALL_HEIGHT * textureLoad(heights, inside, 0).x, counts);
+    return select(0.0, TALLEST_WALL * textureLoad(heights, inside, 0).x, counts);
 }
 
 @compute @workgroup_size(64)

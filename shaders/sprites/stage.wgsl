@@ -76,9 +76,6 @@ struct Lamp {
 @group(0) @binding(5) var lamps: texture_2d<u32>;
 @group(0) @binding(6) var heights: texture_2d<f32>;
 
-const LAST_MIP = 3.0;
-// The height of wall that a texel of 1 in `heights` stands for.
-const MAX_WALL_HEIGHT = 12.75;
 // The heights at which a shadow map holds the light.
 const SHADOW_HEIGHTS = vec4f(0.0, 0.8, 1.6, 3.2);
 

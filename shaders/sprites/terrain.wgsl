@@ -19,10 +19,6 @@ struct Ground {
 // Repeats after NOISE_SIDE texels, and has the first row and column again at its end.
 @group(0) @binding(12) var noise: texture_2d<f32>;
 
-const NOISE_SIDE = 64.0;
-// Cells over which the ground goes on past the edge of a map of letters, and fades.
-const FADE_MARGIN = 8.0;
-
 struct Surface {
     // Premultiplied sRGB.
     color: vec4f,

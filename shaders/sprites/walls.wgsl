@@ -16,7 +16,6 @@ struct Face {
 
 @group(0) @binding(9) var<storage> faces: array<Face>;
 
-const TOP = 4u;
 // Tiles up one metre of a side. Seen from above at an angle, their texels then look square.
 const TILES_PER_METRE = 0.75;
 // Tops are darker than the floor, so that a map reads from above.

@@ -1,8 +1,10 @@
 //! The range of each number, and the fault of a value that is outside it.
 
-use super::limits::{
-    MAX_BUDGET, MAX_BURST, MAX_LIFE, MAX_MAGNITUDE, MAX_POSITION, MAX_RATE, MAX_TICK_RATE,
-    MAX_TIME, MIN_REPEAT, MIN_TICK_RATE,
+use super::{
+    error::Error,
+    limits::{
+        MAX_BUDGET, MAX_MAGNITUDE, MAX_POSITION, MAX_TICK_RATE, MAX_TIME, MIN_REPEAT, MIN_TICK_RATE,
+    },
 };
 
 /// The values that one number may take.
@@ -27,20 +29,7 @@ impl Bounds {
     pub const LIGHT: Self = Self::new(0.0, 1e4);
     pub const SCALE: Self = Self::new(1e-3, 1e3);
 
-    pub const RATE: Self = Self::new(0.0, MAX_RATE as f64);
-    pub const BURST: Self = Self::new(0.0, MAX_BURST as f64);
-    pub const LIFE: Self = Self::new(0.0, MAX_LIFE as f64);
-    pub const INHERIT: Self = Self::new(-10.0, 10.0);
-    pub const MASS: Self = Self::new(1e-4, MAX_MAGNITUDE as f64);
-    pub const DRAG: Self = Self::new(0.0, 1e3);
-    pub const PULL: Self = Self::new(0.0, 1e3);
     pub const TEMPERATURE: Self = Self::new(0.0, 40_000.0);
-    pub const STREAK: Self = Self::new(0.0, 10.0);
-    pub const CONE_ANGLE: Self = Self::new(0.0, 180.0);
-    pub const SHEETS: Self = Self::new(1.0, 1024.0);
-    pub const OCTAVES: Self = Self::new(1.0, 5.0);
-    pub const ROUGHNESS: Self = Self::new(0.0, 2.0);
-    pub const STRETCH: Self = Self::new(0.01, 100.0);
 
     pub const TICK_RATE: Self = Self::new(MIN_TICK_RATE, MAX_TICK_RATE);
     pub const REPEAT: Self = Self::new(MIN_REPEAT, MAX_TIME);
@@ -50,6 +39,10 @@ impl Bounds {
 
     pub const fn new(min: f64, max: f64) -> Self {
         Self { min, max }
+    }
+
+    pub const fn up_to(max: f32) -> Self {
+        Self::new(0.0, max as f64)
     }
 
     /// The bounds of a variance round a mean within these.
@@ -63,7 +56,7 @@ impl Bounds {
         (self.min.min(rounded(self.min))..=self.max.max(rounded(self.max))).contains(&value)
     }
 
-    pub fn check<T>(self, key: &'static str, value: T) -> Result<(), Fault>
+    pub fn check<T>(self, key: &str, value: T) -> Result<(), Fault>
     where
         T: Copy + Into<f64> + std::fmt::Debug,
     {
@@ -75,7 +68,7 @@ impl Bounds {
         Err(Fault::new(key, format!("`{key}` is {shown}, but must be from {min} to {max}")))
     }
 
-    pub fn check_all<T>(self, key: &'static str, values: [T; 3]) -> Result<(), Fault>
+    pub fn check_all<T>(self, key: &str, values: [T; 3]) -> Result<(), Fault>
     where
         T: Copy + Into<f64> + std::fmt::Debug,
     {
@@ -83,7 +76,7 @@ impl Bounds {
     }
 
     /// A spread may reach below a lower bound of 0, where its samples are clamped, but past no other.
-    pub fn check_spread(self, key: &'static str, mean: f32, variance: f32) -> Result<(), Fault> {
+    pub fn check_spread(self, key: &str, mean: f32, variance: f32) -> Result<(), Fault> {
         self.check(key, mean)?;
         let Self { min, max } = self;
         let cause = if variance.is_nan() || variance < 0.0 {
@@ -108,22 +101,22 @@ impl Bounds {
 /// What is wrong with a value, and the dotted key by which a file's reader finds its place.
 #[derive(Debug)]
 pub(crate) struct Fault {
-    pub key: &'static str,
+    pub key: String,
     pub message: String,
 }
 
 impl Fault {
-    pub fn new(key: &'static str, message: impl Into<String>) -> Self {
-        Self { key, message: message.into() }
+    pub fn new(key: &str, message: impl Into<String>) -> Self {
+        Self { key: key.into(), message: message.into() }
     }
 
     /// Fails with `message` unless `is_fine`.
-    pub fn unless(is_fine: bool, key: &'static str, message: &str) -> Result<(), Self> {
+    pub fn unless(is_fine: bool, key: &str, message: &str) -> Result<(), Self> {
         if is_fine { Ok(()) } else { Err(Self::new(key, message)) }
     }
 }
 
-impl From<Fault> for crate::base::error::Error {
+impl From<Fault> for Error {
     fn from(fault: Fault) -> Self {
         Self::invalid(fault.message)
     }

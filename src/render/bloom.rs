@@ -3,11 +3,15 @@
 use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
-    gpu::{Commands, ComputePass, Resource, Texture, Variant},
-    layout::Glow,
-    programs::BLOOM,
+    gpu::{Commands, ComputePass, Program, Resource, Texture, Variant, shader_files},
+    layout::BloomWeights,
 };
 use crate::base::error::Result;
+
+pub(super) static BLOOM: Program = Program {
+    flags: &["COVERED", "ROUND"],
+    ..Program::new("bloom", shader_files!["common.wgsl", "post/bloom.wgsl"])
+};
 
 /// The coarsest level has about this many rows, so the glow's width follows the picture's.
 const COARSEST_ROWS: u32 = 8;
@@ -64,9 +68,11 @@ impl Bloom {
                 ("source", source.into()),
                 ("coarser", coarser.into()),
                 ("result", result.into()),
-                ("glow", pass.gpu.uniform(&Glow { weights: [share, 1.0 - share] })),
+                ("glow", pass.gpu.uniform(&BloomWeights { weights: [share, 1.0 - share] })),
             ];
-            let variant = Variant::of(&[entry == "gather" && covering.is_some(), level > 0]);
+            let variant = &Variant::default()
+                .flag("COVERED", entry == "gather" && covering.is_some())
+                .flag("ROUND", level > 0);
             pass.dispatch(
                 (&BLOOM, entry),
                 variant,

@@ -6,17 +6,17 @@ shared_structs! {
     struct View {
         to_clip: [[f32; 4]; 4],
         to_depth: [f32; 4],
-        record_to_clip: [[f32; 4]; 4],
+        importance_to_clip: [[f32; 4]; 4],
         size: [f32; 2],
         focal: f32,
-        lag: f32,
-        record_age: f32,
+        importance_age: f32,
         use_visual: f32,
         use_curvature: f32,
         split: f32,
+        _padding: f32,
     }
 
-    struct Cut {
+    struct CullParams {
         gain: f32,
         median_curvature: f32,
     }
@@ -53,7 +53,7 @@ shared_structs! {
         mirrored: u32,
     }
 
-    struct Survey {
+    struct ImportanceParams {
         cells: [i32; 2],
         precision_scale: f32,
         exposure: f32,
@@ -61,7 +61,7 @@ shared_structs! {
         filmic: f32,
     }
 
-    struct Row {
+    struct ParticleRow {
         place: [f32; 3],
         age: f32,
         velocity: [f32; 3],
@@ -70,7 +70,7 @@ shared_structs! {
         alpha: f32,
         size: f32,
         weight: f32,
-        strand: u32,
+        ring: u32,
         index: u32,
     }
 
@@ -82,11 +82,11 @@ shared_structs! {
         _padding: [f32; 3],
     }
 
-    struct Glow {
+    struct BloomWeights {
         weights: [f32; 2],
     }
 
-    struct Finish {
+    struct CompositeParams {
         background: [f32; 4],
         size: [f32; 2],
         exposure: f32,

@@ -1,21 +1,27 @@
 //! Fire on the GPU: the pool, the step, and the passes that turn particles into a picture.
 
+mod batch_view;
 mod bloom;
-mod canvas;
-mod census;
+mod composite;
+mod depth;
 pub(crate) mod gpu;
 mod importance;
+mod inspect;
 mod layout;
+mod particle_program;
 mod particles;
-mod picture;
 mod programs;
 mod quads;
+mod rect;
 mod renderer;
-mod sight;
+mod sort;
 mod splat;
 mod target;
+mod texture;
+mod view_images;
+mod view_plan;
 
-pub use census::{Particle, Stats};
+pub use inspect::{Particle, Stats};
 #[cfg(test)]
 pub(crate) use programs::LAYOUTS;
 pub(crate) use programs::PROGRAMS;

@@ -1,4 +1,4 @@
-//! The rasteriser path, and the sorting that its order-dependent blends need.
+//! The rasteriser path.
 
 use std::{
     collections::{HashMap, hash_map::Entry},
@@ -8,30 +8,35 @@ use std::{
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, BufferUsages};
 
 use super::{
-    Show,
-    gpu::{Buffer, Commands, ComputePass, Gpu, Growing, Raster, Resource, Table, Texture, Variant},
-    layout::Merge,
-    picture,
-    programs::{QUADS, SORT, SORT_KEYS},
-    sight::{Sheet, Sight, Sighting},
+    batch_view::{Attachment, BatchView},
+    gpu::{Buffer, Commands, Gpu, Program, Raster, Resource, Table, Texture},
+    particle_program::look_program,
+    target::Show,
+    texture,
+    view_plan::ViewPlan,
 };
 use crate::{
-    base::{error::Result, image::Image},
+    base::{error::Result, image::Image, layout::constants},
     fire::effect::Blend,
 };
 
-/// Instances of a single quad leave most of a GPU's vertex unit idle. Mirrored in `quads.wgsl`.
+pub(super) static QUADS: Program = look_program!(
+    "quads",
+    ["particles/quads.wgsl"],
+    ["SMOKE", "DEPTH", "TEXTURED", "SORTED", "COVERS", "HAZE", "WIDE_ONLY"],
+    constants![QUADS_PER_INSTANCE, HAZE_SHRINK]
+);
+
+/// Quads in the index buffer. Instances of a single quad leave most of a GPU's vertex unit idle.
 const QUADS_PER_INSTANCE: u32 = 1024;
-/// Pairs that one workgroup of `sort.wgsl` holds.
-const SORT_BLOCK: u32 = 512;
+/// Haze is drawn into an image this many times smaller each way.
+pub(super) const HAZE_SHRINK: u32 = 4;
 
 #[derive(Default)]
 pub(super) struct Quads {
     indices: Option<Buffer>,
-    /// One for each sorted batch of the view.
-    orders: Vec<Growing>,
     /// By batch, so that a view drawn twice in one submission writes the same to each.
-    wide_runs: Vec<Table>,
+    wide_blocks: Vec<Table>,
     /// By the image's address and whether it holds display values, for as long as the image lives.
     pictures: HashMap<(usize, bool), (Weak<Image>, Texture)>,
 }
@@ -52,93 +57,56 @@ fn blend_state(blend: Blend) -> BlendState {
     }
 }
 
-fn blend_of(sight: &Sight<'_>, sighting: &Sighting<'_>) -> Blend {
-    if sight.show == Show::Fire { sighting.batch.plan.layer().blend } else { Blend::Add }
-}
-
 impl Quads {
-    /// Sorts the batches that need it. Returns the order of each sighting that has one.
-    pub fn sort(
-        &mut self,
-        commands: &mut Commands<'_>,
-        sight: &Sight<'_>,
-    ) -> Result<Vec<Option<Resource>>> {
-        self.pictures.retain(|_, (image, _)| image.strong_count() > 0);
-        let sorted = |sighting: &Sighting<'_>| blend_of(sight, sighting) == Blend::Alpha;
-        self.orders
-            .resize_with(sight.sightings.iter().filter(|s| sorted(s)).count(), Growing::default);
-        let mut orders = vec![None; sight.sightings.len()];
-        if self.orders.is_empty() {
-            return Ok(orders);
-        }
-        commands.compute("sort", |pass| {
-            let wanted = sight.sightings.iter().zip(&mut orders).filter(|(s, _)| sorted(s));
-            for ((sighting, order), buffer) in wanted.zip(&mut self.orders) {
-                let batch = sighting.batch;
-                let buffer = buffer.reserve(pass.gpu, "sort keys", u64::from(batch.threads) * 8)?;
-                let own = [("order", order.insert(buffer.into()).clone())];
-                let resources =
-                    [&own[..], &batch.resources, &sight.simulation.resources, &sight.resources];
-                pass.dispatch(
-                    (&SORT_KEYS, "sort_keys"),
-                    sight.variant(sighting, &[]),
-                    &resources,
-                    batch.groups(),
-                )?;
-                bitonic_sort(pass, &own, batch.threads)?;
-            }
-            Ok(())
-        })?;
-        Ok(orders)
-    }
-
-    /// Draws the sightings of `sheet` that go to the rasteriser, over what `target` holds if `keep`
+    /// Draws the batches of `attachment` that go to the rasteriser, over what `target` holds if `keep`
     /// is set.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
-        sight: &Sight<'_>,
+        plan: &ViewPlan<'_>,
         orders: &[Option<Resource>],
-        (sheet, target): (Sheet, &Texture),
+        (attachment, target): (Attachment, &Texture),
         keep: bool,
     ) -> Result<()> {
+        self.pictures.retain(|_, (image, _)| image.strong_count() > 0);
         let indices = (**self.indices.get_or_insert_with(|| index_buffer(commands.gpu))).clone();
-        let name = if sheet == Sheet::Haze { "haze" } else { "quads" };
+        let name = if attachment == Attachment::Haze { "haze" } else { "quads" };
         let clear = (!keep).then_some(wgpu::Color::TRANSPARENT);
         commands.render(name, &target.view, clear, |pass| {
             pass.pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
-            let drawn =
-                sight.sightings.iter().zip(orders).filter(|(s, _)| s.quads && s.sheet == sheet);
-            for (sighting, order) in drawn {
-                let (batch, blend) = (sighting.batch, blend_of(sight, sighting));
-                let picture = self.picture(pass.gpu, sight, sighting)?;
-                let flags = [
-                    sighting.smoke,
-                    sight.has_depth,
-                    picture.is_some(),
-                    order.is_some(),
-                    blend == Blend::Alpha,
-                    sheet == Sheet::Haze,
-                    sighting.splat,
-                ];
-                let (mut quads, mut wide_runs) = (batch.threads, pass.gpu.blank_integers());
-                if sighting.splat {
-                    (quads, wide_runs) = self.list_wide_runs(pass.gpu, sight, sighting)?;
+            let drawn = plan
+                .batches
+                .iter()
+                .zip(orders)
+                .filter(|(s, _)| s.quads && s.attachment == attachment);
+            for (view, order) in drawn {
+                let (batch, blend) = (view.batch, plan.blend(view.batch));
+                let picture = self.picture(pass.gpu, plan, view)?;
+                let variant = plan
+                    .variant(batch)
+                    .flag("SMOKE", view.smoke)
+                    .flag("DEPTH", plan.has_depth)
+                    .flag("TEXTURED", picture.is_some())
+                    .flag("SORTED", order.is_some())
+                    .flag("COVERS", blend == Blend::Alpha)
+                    .flag("HAZE", attachment == Attachment::Haze)
+                    .flag("WIDE_ONLY", view.splat);
+                let (mut quads, mut wide_blocks) = (batch.threads, pass.gpu.blank_integers());
+                if view.splat {
+                    (quads, wide_blocks) = self.list_wide_blocks(pass.gpu, plan, view)?;
                 }
                 let own = [
-                    ("wide_runs", wide_runs),
+                    ("wide_blocks", wide_blocks),
                     ("picture", picture.unwrap_or_else(|| pass.gpu.blank())),
-                    ("order", order.clone().unwrap_or_else(|| batch.resources[1].1.clone())),
+                    ("order", order.clone().unwrap_or_else(|| batch.resources[0].1.clone())),
                 ];
                 let raster = Raster {
                     blend: Some(blend_state(blend)),
                     ..Raster::new(target.view.texture().format())
                 };
-                let resources =
-                    [&own[..], &batch.resources, &sight.simulation.resources, &sight.resources];
-                pass.bind(&QUADS, sight.variant(sighting, &flags), raster, &resources)?;
-                if sheet != Sheet::Haze {
-                    sighting.rect.scissor(&mut pass.pass);
+                pass.bind(&QUADS, &variant, raster, &plan.resources(batch, &own))?;
+                if attachment != Attachment::Haze {
+                    view.rect.scissor(&mut pass.pass);
                 }
                 let instances = quads.div_ceil(QUADS_PER_INSTANCE);
                 pass.draw_indexed(6 * quads.min(QUADS_PER_INSTANCE), instances);
@@ -147,40 +115,40 @@ impl Quads {
         })
     }
 
-    /// Returns the quads to draw, and the table of their runs.
-    fn list_wide_runs(
+    /// Returns the quads to draw, and the table of their blocks.
+    fn list_wide_blocks(
         &mut self,
         gpu: &mut Gpu,
-        sight: &Sight<'_>,
-        sighting: &Sighting<'_>,
+        plan: &ViewPlan<'_>,
+        view: &BatchView<'_>,
     ) -> Result<(u32, Resource)> {
-        let (batch, mut runs) = (sighting.batch, sighting.wide_runs());
-        let quads = runs.len() as u32 * batch.run;
-        // The last instance runs on into threads that have no particle.
-        runs.resize(
-            (quads.next_multiple_of(QUADS_PER_INSTANCE) / batch.run) as usize,
+        let (batch, mut blocks) = (view.batch, view.wide_blocks());
+        let quads = blocks.len() as u32 * batch.block;
+        // The last instance blocks on into threads that have no particle.
+        blocks.resize(
+            (quads.next_multiple_of(QUADS_PER_INSTANCE) / batch.block) as usize,
             batch.threads,
         );
-        let batches = &sight.simulation.batches;
+        let batches = &plan.simulation.batches;
         let index = batches.iter().take_while(|&other| !std::ptr::eq(other, batch)).count();
-        self.wide_runs.resize_with(batches.len(), Table::default);
-        Ok((quads, self.wide_runs[index].upload(gpu, "thread tables", &runs)?))
+        self.wide_blocks.resize_with(batches.len(), Table::default);
+        Ok((quads, self.wide_blocks[index].upload(gpu, "thread tables", &blocks)?))
     }
 
     fn picture(
         &mut self,
         gpu: &mut Gpu,
-        sight: &Sight<'_>,
-        sighting: &Sighting<'_>,
+        plan: &ViewPlan<'_>,
+        view: &BatchView<'_>,
     ) -> Result<Option<Resource>> {
-        let layer = sighting.batch.plan.layer();
-        let Some(image) = layer.texture.as_ref().filter(|_| sight.show == Show::Fire) else {
+        let layer = view.batch.plan.layer();
+        let Some(image) = layer.texture.as_ref().filter(|_| plan.show == Show::Fire) else {
             return Ok(None);
         };
         let (_, texture) = match self.pictures.entry((Arc::as_ptr(image).addr(), layer.display)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
-                entry.insert((Arc::downgrade(image), picture::upload(gpu, image, layer.display)?))
+                entry.insert((Arc::downgrade(image), texture::upload(gpu, image, layer.display)?))
             }
         };
         Ok(Some(Resource::from(&*texture)))
@@ -195,21 +163,4 @@ fn index_buffer(gpu: &mut Gpu) -> Buffer {
         bytemuck::cast_slice(&corners.collect::<Vec<u16>>()),
         BufferUsages::INDEX,
     )
-}
-
-fn bitonic_sort(pass: &mut ComputePass<'_>, order: &[(&str, Resource)], count: u32) -> Result<()> {
-    let mut round = |entry: &'static str, distance: u32, mirrored: bool| {
-        let merge =
-            [("merge", pass.gpu.uniform(&Merge { count, distance, mirrored: mirrored.into() }))];
-        let groups = [count.next_power_of_two().div_ceil(SORT_BLOCK), 1];
-        pass.dispatch((&SORT, entry), Variant::default(), &[&merge, order], groups)
-    };
-    round("merge_near", 0, true)?;
-    for widest in SORT_BLOCK.ilog2()..count.next_power_of_two().ilog2() {
-        for distance in (SORT_BLOCK.ilog2()..=widest).rev() {
-            round("merge_far", 1 << distance, distance == widest)?;
-        }
-        round("merge_near", 0, false)?;
-    }
-    Ok(())
 }

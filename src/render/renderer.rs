@@ -3,14 +3,15 @@
 use glam::DMat4;
 
 use super::{
-    canvas::Canvas,
-    census::{self, Particle, Stats},
+    batch_view::{BatchView, ViewOptions, WIDEST_SPLAT_NEAR_DEPTH},
     gpu::{Commands, Gpu, Resource},
-    importance::RecordKey,
+    importance::ImportanceKey,
+    inspect::{self, Particle, Stats},
     layout::View,
     particles::Simulation,
-    sight::{Sight, Sighting, WIDEST_SPLAT_NEAR_DEPTH},
     target::{Draw, Show, Target},
+    view_images::ViewImages,
+    view_plan::ViewPlan,
 };
 use crate::{
     base::{
@@ -19,7 +20,7 @@ use crate::{
     },
     fire::{
         Detail, Fires, Importance, Post,
-        particles::{Plans, Roster},
+        particles::{FramePlan, PlanCache},
     },
 };
 
@@ -28,22 +29,22 @@ use crate::{
 pub(crate) struct FireRenderer {
     pub draw: Draw,
     pub show: Show,
-    pub plans: Plans,
-    roster: Roster,
+    pub plans: PlanCache,
+    frame: FramePlan,
     pub simulation: Simulation,
     time: f64,
     detail: Detail,
     cameras: Vec<Camera>,
     /// For each camera, the record of importance that this frame wants.
-    keys: Vec<RecordKey>,
-    canvases: Vec<Canvas>,
+    keys: Vec<ImportanceKey>,
+    views: Vec<ViewImages>,
 }
 
 impl FireRenderer {
     /// Drops all that is on the GPU. The next frame replays it.
     pub fn forget(&mut self) {
         self.simulation = Simulation::default();
-        self.canvases.clear();
+        self.views.clear();
         self.cameras.clear();
     }
 
@@ -58,12 +59,12 @@ impl FireRenderer {
             camera.check()?;
             commands.gpu.check_size("image", camera.size)?;
         }
-        self.roster.call(&mut self.plans, (fires, time), cameras, sleep)?;
+        self.frame.build(&mut self.plans, (fires, time), cameras, sleep)?;
         (self.time, self.detail) = (time, fires.settings().detail.clone());
         self.cameras = cameras.to_vec();
-        self.keys = cameras.iter().map(|camera| record_key(fires, time, camera.size)).collect();
-        self.canvases.resize_with(cameras.len(), Canvas::default);
-        self.simulation.advance(commands, &self.roster)
+        self.keys = cameras.iter().map(|camera| importance_key(fires, time, camera.size)).collect();
+        self.views.resize_with(cameras.len(), ViewImages::default);
+        self.simulation.advance(commands, &self.frame)
     }
 
     /// Advances as `advance` does, for one camera whose past is known. Importance is then always
@@ -77,12 +78,12 @@ impl FireRenderer {
         sleep: bool,
     ) -> Result<()> {
         let camera = camera_at(fires.time());
-        let key = record_key(fires, fires.time(), camera.size);
-        if self.needs_record(&fires.settings().detail) && !self.has_record(0, key) {
+        let key = importance_key(fires, fires.time(), camera.size);
+        if self.needs_importance(&fires.settings().detail) && !self.has_importance(0, key) {
             let then = key.first_tick as f64 / fires.settings().tick_rate;
             commands.gpu.submit(|commands| {
                 self.advance(commands, (fires, then), &[camera_at(then)], true)?;
-                self.refresh_record(commands, 0, post)
+                self.refresh_importance(commands, 0, post)
             })?;
         }
         self.advance(commands, (fires, fires.time()), &[camera], sleep)
@@ -90,11 +91,11 @@ impl FireRenderer {
 
     /// Counts the last frame, which must have been submitted.
     pub fn stats(&mut self, gpu: &mut Gpu) -> Result<Stats> {
-        let roster = &self.roster;
-        let (born_per_second, budget_share) = (roster.born_per_second, roster.budget_share as f32);
+        let frame = &self.frame;
+        let (born_per_second, budget_share) = (frame.born_per_second, frame.budget_share as f32);
         let (counters, gpu_bytes) = (gpu.counters, gpu.bytes());
         let [alive, drawn] = match self.first_sight(gpu)? {
-            Some(sight) => census::count(gpu, &sight)?,
+            Some(plan) => inspect::count(gpu, &plan)?,
             None => [0; 2],
         };
         gpu.counters = counters;
@@ -115,45 +116,45 @@ impl FireRenderer {
 
     /// The live particles of the last frame, by emitter, layer and birth.
     pub fn particles(&mut self, gpu: &mut Gpu) -> Result<Vec<Particle>> {
-        self.first_sight(gpu)?.map_or(Ok(Vec::new()), |sight| census::list(gpu, &sight))
+        self.first_sight(gpu)?.map_or(Ok(Vec::new()), |plan| inspect::list(gpu, &plan))
     }
 
     /// The first camera's view of the last frame, if that had any particle.
-    fn first_sight(&mut self, gpu: &mut Gpu) -> Result<Option<Sight<'_>>> {
+    fn first_sight(&mut self, gpu: &mut Gpu) -> Result<Option<ViewPlan<'_>>> {
         if self.simulation.batches.is_empty() || self.cameras.is_empty() {
             return Ok(None);
         }
-        let recorded = self.has_record(0, self.keys[0]);
-        let (mut sight, _) = self.sight(gpu, 0, None, Show::Fire)?;
-        sight.cull &= recorded;
-        Ok(Some(sight))
+        let recorded = self.has_importance(0, self.keys[0]);
+        let (mut plan, _) = self.plan(gpu, 0, None, Show::Fire)?;
+        plan.cull &= recorded;
+        Ok(Some(plan))
     }
 
-    fn needs_record(&self, detail: &Detail) -> bool {
+    fn needs_importance(&self, detail: &Detail) -> bool {
         detail.cull > 0.0 || matches!(self.show, Show::Importance | Show::Curvature)
     }
 
-    fn has_record(&self, view: usize, key: RecordKey) -> bool {
-        let made = self.canvases.get(view).and_then(|canvas| canvas.record.made);
+    fn has_importance(&self, view: usize, key: ImportanceKey) -> bool {
+        let made = self.views.get(view).and_then(|images| images.importance.made);
         made.is_some_and(|(made, ..)| made == key)
     }
 
     /// Records importance for `view`, unless it has the record that this frame wants.
-    fn refresh_record(
+    fn refresh_importance(
         &mut self,
         commands: &mut Commands<'_>,
         view: usize,
         post: Post,
     ) -> Result<()> {
-        if !self.needs_record(&self.detail) || self.has_record(view, self.keys[view]) {
+        if !self.needs_importance(&self.detail) || self.has_importance(view, self.keys[view]) {
             return Ok(());
         }
-        self.canvases[view].record.made = Some((self.keys[view], self.cameras[view], self.time));
+        self.views[view].importance.made = Some((self.keys[view], self.cameras[view], self.time));
         // With nothing to cull, the importance view still needs a scale.
         let keep = if self.detail.cull > 0.0 { 1.0 - self.detail.cull } else { 0.5 };
-        let (mut sight, canvas) = self.sight(commands.gpu, view, None, Show::Fire)?;
-        sight.cull = false;
-        canvas.record.refresh(commands, &sight, post, keep)
+        let (mut plan, images) = self.plan(commands.gpu, view, None, Show::Fire)?;
+        plan.cull = false;
+        images.importance.refresh(commands, &plan, post, keep)
     }
 
     /// The camera of `view`, if `target` suits it.
@@ -173,69 +174,75 @@ impl FireRenderer {
         let camera = self.camera_for(view, target, commands.gpu)?;
         let burning = !self.simulation.batches.is_empty();
         if burning {
-            self.refresh_record(commands, view, target.post)?;
+            self.refresh_importance(commands, view, target.post)?;
         }
         let depth = target.depth.filter(|_| burning);
         let corner = target.corner.unwrap_or_default();
-        let surfaces =
-            depth.map(|depth| self.canvases[view].surfaces(commands, &camera, depth, corner));
-        let (sight, canvas) = self.sight(commands.gpu, view, surfaces.transpose()?, self.show)?;
-        canvas.draw(commands, &sight, target)
+        let scene_depth =
+            depth.map(|depth| self.views[view].depth.convert(commands, &camera, depth, corner));
+        let (plan, images) = self.plan(commands.gpu, view, scene_depth.transpose()?, self.show)?;
+        images.draw(commands, &plan, target)
     }
 
-    fn sight(
+    fn plan(
         &mut self,
         gpu: &mut Gpu,
         view: usize,
-        surfaces: Option<Resource>,
+        scene_depth: Option<Resource>,
         show: Show,
-    ) -> Result<(Sight<'_>, &mut Canvas)> {
-        let (camera, has_depth) = (&self.cameras[view], surfaces.is_some());
-        let (anchor, recorded) = (self.roster.anchor, self.needs_record(&self.detail));
-        let canvas = &mut self.canvases[view];
+    ) -> Result<(ViewPlan<'_>, &mut ViewImages)> {
+        let (camera, has_depth) = (&self.cameras[view], scene_depth.is_some());
+        let (anchor, recorded) = (self.frame.anchor, self.needs_importance(&self.detail));
+        let images = &mut self.views[view];
         let (recorder, recorded_at) =
-            canvas.record.made.map_or((*camera, self.time), |(_, c, t)| (c, t));
+            images.importance.made.map_or((*camera, self.time), |(_, c, t)| (c, t));
         let to_view = camera.view * DMat4::from_translation(anchor);
         let importance = self.detail.importance;
         let uniform = View {
             to_clip: camera.to_clip(anchor).to_cols_array_2d(),
             to_depth: (to_view.row(2) * camera.forward_sign()).as_vec4().into(),
-            record_to_clip: recorder.to_clip(anchor).to_cols_array_2d(),
+            importance_to_clip: recorder.to_clip(anchor).to_cols_array_2d(),
             size: camera.size.map(|side| side as f32),
             focal: camera.focal() as f32,
-            lag: self.roster.lag as f32,
-            record_age: (self.time - recorded_at) as f32,
+            importance_age: (self.time - recorded_at) as f32,
             use_visual: matches!(importance, Importance::Both | Importance::Visual).into(),
             use_curvature: matches!(importance, Importance::Both | Importance::Curvature).into(),
             split: if has_depth { WIDEST_SPLAT_NEAR_DEPTH } else { f32::MAX },
+            ..View::default()
         };
         let mut resources = vec![
             ("view", gpu.uniform(&uniform)),
             ("bilinear", gpu.bilinear()),
-            ("surfaces", surfaces.unwrap_or_else(|| gpu.blank_integers())),
+            ("scene_depth", scene_depth.unwrap_or_else(|| gpu.blank_integers())),
         ];
-        resources.extend(canvas.record.resources(gpu, camera, recorded)?);
-        let sighting =
-            |batch| Sighting::new(batch, &self.roster, camera, (self.draw, show, has_depth));
-        let sight = Sight {
-            sightings: self.simulation.batches.iter().filter_map(sighting).collect(),
+        resources.extend(images.importance.resources(gpu, camera, recorded)?);
+        let on_screen = |batch| {
+            BatchView::new(
+                batch,
+                &self.frame,
+                camera,
+                ViewOptions { draw: self.draw, show, has_depth },
+            )
+        };
+        let plan = ViewPlan {
+            batches: self.simulation.batches.iter().filter_map(on_screen).collect(),
             simulation: &self.simulation,
-            roster: &self.roster,
+            frame: &self.frame,
             resources,
             size: camera.size,
             has_depth,
             cull: self.detail.cull > 0.0,
             show,
         };
-        Ok((sight, canvas))
+        Ok((plan, images))
     }
 }
 
-fn record_key(fires: &Fires, time: f64, size: [u32; 2]) -> RecordKey {
+fn importance_key(fires: &Fires, time: f64, size: [u32; 2]) -> ImportanceKey {
     let (tick, lag) = fires.settings().tick_at(time);
     let tick = tick - i64::from(lag > 0.0);
     // Counted from the start of the period, so that a loop refreshes at the same ticks each time.
     let counted = fires.settings().period_ticks().map_or(tick, |period| tick % period);
     let first_tick = tick - counted % i64::from(fires.settings().detail.refresh);
-    RecordKey { revision: fires.revision, first_tick, size }
+    ImportanceKey { revision: fires.revision, first_tick, size }
 }

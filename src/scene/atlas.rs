@@ -4,9 +4,9 @@ use std::{collections::BTreeMap, path::Path};
 
 use super::{
     field::{Record, Rule, check_keys, field, read_fields, read_new},
+    format::check_format,
     inputs::{Inputs, asked_at},
     keys::{AtlasKeys, AtlasOrPath},
-    load::check_format,
     model::Atlas,
     node::{Node, Site},
     syntax,

@@ -9,9 +9,9 @@ use std::{
 use super::{
     Source, builtin,
     field::{Rule, read_new},
+    format::read_keys,
     inputs::{Inputs, asked_at},
     keys::EffectKeys,
-    load,
     node::{Entry, Node, Site},
     words::{choices, quoted, same},
 };
@@ -115,7 +115,7 @@ impl Library {
 /// leads to another.
 fn defined_by(source: &Source, inputs: &mut Inputs) -> Result<Vec<Arc<Effect>>> {
     let tree = source.tree()?;
-    build_all(&tree, load::read_keys(&tree)?.effects.0, source, inputs)
+    build_all(&tree, read_keys(&tree)?.effects.0, source, inputs)
 }
 
 /// Makes the effects of the scene `tree` from their keys.

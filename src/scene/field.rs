@@ -1,12 +1,18 @@
 //! Tables whose keys are listed once, for both the reader and the schema.
 
-#[cfg(feature = "export")]
-use super::schema::Describe;
 use super::{
     node::{Data, Node},
     words::{choices, quoted, same},
 };
-use crate::base::{bounds::Bounds, error::Result};
+pub(super) use crate::base::field::Rule;
+use crate::base::{self, error::Result};
+
+/// A value that can say how it is written.
+#[cfg(feature = "export")]
+pub(super) trait Describe {
+    /// The schema of this type, with the value as its default.
+    fn describe(&mut self, rule: Rule) -> serde_json::Value;
+}
 
 /// Without the schema there is nothing to describe.
 #[cfg(not(feature = "export"))]
@@ -34,24 +40,8 @@ pub(super) trait Record {
     fn fields(&mut self) -> Vec<Field<'_>>;
 }
 
-/// What the reader must know of a key.
-#[derive(Clone, Copy)]
-pub(super) struct Rule {
-    pub key: &'static str,
-    /// Of every number in the value.
-    pub bounds: Bounds,
-    /// Whether one number may stand for all three parts of a vector.
-    pub is_color: bool,
-    /// Entries in a list or in a table of names.
-    pub most: usize,
-}
-
 impl Rule {
-    pub const fn new(key: &'static str) -> Self {
-        Self { key, bounds: Bounds::SIGNED, is_color: false, most: usize::MAX }
-    }
-
-    pub fn check_count(self, node: &Node, count: usize) -> Result<()> {
+    pub(super) fn check_count(self, node: &Node, count: usize) -> Result<()> {
         let Self { key, most, .. } = self;
         if count <= most {
             return Ok(());
@@ -61,25 +51,21 @@ impl Rule {
 }
 
 /// One key of a [`Record`].
-pub(super) struct Field<'a> {
-    pub rule: Rule,
-    pub value: &'a mut dyn Value,
-    pub is_required: bool,
-    pub notes: Notes,
+pub(super) type Field<'a> = base::field::Field<Destination<'a>>;
+
+/// Where a key's value goes.
+pub(super) enum Destination<'a> {
+    Borrowed(&'a mut dyn Value),
+    Owned(Box<dyn Value + 'a>),
 }
 
-/// What only people and editors need to know of a key.
-#[derive(Clone, Copy, Default)]
-#[cfg_attr(not(feature = "export"), expect(dead_code))]
-pub(super) struct Notes {
-    pub description: &'static str,
-    pub unit: Option<&'static str>,
-    pub slider: Option<[f64; 2]>,
-    pub is_logarithmic: bool,
-    pub is_path: bool,
-    /// Whether the default depends on other keys, as the description then says.
-    pub is_derived: bool,
-    pub group: Option<&'static str>,
+impl Destination<'_> {
+    pub fn get(&mut self) -> &mut dyn Value {
+        match self {
+            Self::Borrowed(value) => *value,
+            Self::Owned(value) => value.as_mut(),
+        }
+    }
 }
 
 pub(super) fn field<'a>(
@@ -87,69 +73,7 @@ pub(super) fn field<'a>(
     value: &'a mut dyn Value,
     description: &'static str,
 ) -> Field<'a> {
-    let notes = Notes { description, ..Notes::default() };
-    Field { rule: Rule::new(key), value, is_required: false, notes }
-}
-
-impl Field<'_> {
-    pub fn within(self, bounds: Bounds) -> Self {
-        Self { rule: Rule { bounds, ..self.rule }, ..self }
-    }
-
-    pub fn at_most(self, most: usize) -> Self {
-        Self { rule: Rule { most, ..self.rule }, ..self }
-    }
-
-    pub fn color(self) -> Self {
-        Self { rule: Rule { is_color: true, ..self.rule }, ..self }.within(Bounds::LIGHT)
-    }
-
-    /// A share, from 0 to 1.
-    pub fn share(self) -> Self {
-        self.within(Bounds::SHARE).slider(0.0, 1.0)
-    }
-
-    /// A moment or a stretch of scene time.
-    pub fn seconds(self) -> Self {
-        self.within(Bounds::TIME).unit("s").slider(0.0, 10.0)
-    }
-
-    /// A place in the world.
-    pub fn position(self) -> Self {
-        self.within(Bounds::POSITION).unit("m").slider(-10.0, 10.0)
-    }
-
-    pub fn degrees(self) -> Self {
-        self.unit("°").slider(-180.0, 180.0)
-    }
-
-    pub fn required(self) -> Self {
-        Self { is_required: true, ..self }
-    }
-
-    pub fn unit(self, unit: &'static str) -> Self {
-        Self { notes: Notes { unit: Some(unit), ..self.notes }, ..self }
-    }
-
-    pub fn slider(self, low: f64, high: f64) -> Self {
-        Self { notes: Notes { slider: Some([low, high]), ..self.notes }, ..self }
-    }
-
-    pub fn log_slider(self, low: f64, high: f64) -> Self {
-        Self { notes: Notes { is_logarithmic: true, ..self.notes }, ..self }.slider(low, high)
-    }
-
-    pub fn path(self) -> Self {
-        Self { notes: Notes { is_path: true, ..self.notes }, ..self }
-    }
-
-    pub fn derived(self) -> Self {
-        Self { notes: Notes { is_derived: true, ..self.notes }, ..self }
-    }
-
-    pub fn group(self, group: &'static str) -> Self {
-        Self { notes: Notes { group: Some(group), ..self.notes }, ..self }
-    }
+    Field::new(key, Destination::Borrowed(value), description)
 }
 
 /// Fails if the table `node` has a key that is not `known`.
@@ -176,9 +100,9 @@ pub(super) fn read_fields(node: &Node, table: &str, fields: Vec<Field<'_>>) -> R
         return Err(node.mismatch(table, "a table"));
     }
     check_keys(node, table, &fields.iter().map(|field| field.rule.key).collect::<Vec<_>>())?;
-    for Field { rule, value, is_required, .. } in fields {
+    for Field { rule, mut value, is_required, .. } in fields {
         match node.get(rule.key) {
-            Some(child) => value.read(child, rule)?,
+            Some(child) => value.get().read(child, rule)?,
             None if is_required => {
                 return Err(node.site.error(format!("this `{table}` has no `{}`", rule.key)));
             }
@@ -265,15 +189,19 @@ pub(super) struct Choice<T: 'static> {
 impl<T: Clone> Choice<T> {
     pub fn read(&self, node: &Node, key: &str) -> Result<T> {
         let known: Vec<_> = self.words.iter().map(|&(word, _)| word).collect();
-        let Data::String(written) = &node.data else {
-            return Err(node.mismatch(key, &format!("a word such as \"{}\"", known[0])));
-        };
-        let found = self.words.iter().find(|(word, _)| same(word, written));
-        found.map(|(_, value)| value.clone()).ok_or_else(|| {
-            let message = format!("`{key}` cannot be {}", quoted(written));
-            node.site.error_with(message, choices(written, &known))
-        })
+        read_word(node, key, &known).map(|index| self.words[index].1.clone())
     }
+}
+
+/// Which of the `known` words `node` is.
+pub(super) fn read_word(node: &Node, key: &str, known: &[&str]) -> Result<usize> {
+    let Data::String(written) = &node.data else {
+        return Err(node.mismatch(key, &format!("a word such as \"{}\"", known[0])));
+    };
+    known.iter().position(|word| same(word, written)).ok_or_else(|| {
+        let message = format!("`{key}` cannot be {}", quoted(written));
+        node.site.error_with(message, choices(written, known))
+    })
 }
 
 /// Spells the variants of an enum.
@@ -294,7 +222,7 @@ macro_rules! words {
             }
 
             #[cfg(feature = "export")]
-            impl $crate::scene::schema::Describe for $type {
+            impl field::Describe for $type {
                 fn describe(&mut self, _: field::Rule) -> serde_json::Value {
                     CHOICE.describe(self)
                 }

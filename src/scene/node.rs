@@ -120,7 +120,7 @@ impl Node {
 
     /// Gives `fault` the place of its key.
     pub fn blame(&self, fault: Fault) -> Error {
-        self.nearest(fault.key).site.error(fault.message)
+        self.nearest(&fault.key).site.error(fault.message)
     }
 
     /// The error for a value of the wrong type.

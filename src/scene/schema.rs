@@ -6,10 +6,10 @@
 use serde_json::{Map, Value as Json, json};
 
 use super::{
-    field::{Blank, Choice, Field, Named, Record, Rule},
+    field::{Blank, Choice, Describe, Field, Named, Record, Rule},
     keys::{
-        AtlasKeys, AtlasOrPath, EffectKeys, LayerKeys, LinearLod, Rows, SHAPES, SceneKeys,
-        SquadIndex, shape_fields,
+        AtlasKeys, AtlasOrPath, EffectKeys, KindTable, LayerKeys, LinearLod, Rows, SceneKeys,
+        SquadIndex, SwitchedTable, fields_of,
     },
     values::Sample,
 };
@@ -20,16 +20,10 @@ use crate::{
     },
     fire::{
         Lod,
-        effect::{Curve, Shape, Spread},
+        effect::{Curve, Spread},
     },
     game::grid::Cell,
 };
-
-/// A value that can say how it is written.
-pub(super) trait Describe {
-    /// The schema of this type, with the value as its default.
-    fn describe(&mut self, rule: Rule) -> Json;
-}
 
 pub(super) fn of_scene() -> Json {
     let head = json!({
@@ -70,8 +64,8 @@ fn part(schema: &Json, description: &str) -> Json {
     with(without(schema.clone(), &["x-kind"]), json!({ "description": description }))
 }
 
-fn property(Field { rule, value, is_required, notes }: Field<'_>) -> (String, Json) {
-    let mut schema = with(json!({ "description": notes.description }), value.describe(rule));
+fn property(Field { rule, mut value, is_required, notes }: Field<'_>) -> (String, Json) {
+    let mut schema = with(json!({ "description": notes.description }), value.get().describe(rule));
     if is_required || notes.is_derived {
         schema = without(schema, &["default"]);
     }
@@ -280,21 +274,32 @@ impl<T: PartialEq> Choice<T> {
     pub fn describe(&self, default: &T) -> Json {
         let words: Vec<_> = self.words.iter().map(|&(word, _)| word).collect();
         let default = self.words.iter().find(|(_, value)| value == default).map(|&(word, _)| word);
-        json!({ "type": "string", "x-kind": "choice", "default": default, "enum": words })
+        choice(&words, default)
     }
 }
 
-impl Describe for Shape {
+fn choice(words: &[&str], default: Option<&str>) -> Json {
+    json!({ "type": "string", "x-kind": "choice", "default": default, "enum": words })
+}
+
+impl Describe for SwitchedTable<'_> {
     fn describe(&mut self, _: Rule) -> Json {
-        let kind = with(json!({ "description": "Which shape." }), SHAPES.describe(self));
-        let default = kind["default"].clone();
+        optional(table(fields_of(self.0.switch_on())))
+    }
+}
+
+impl Describe for KindTable<'_> {
+    fn describe(&mut self, _: Rule) -> Json {
+        let words = self.0.kinds();
+        let default = words[0];
+        let kind = with(json!({ "description": "Which shape." }), choice(&words, Some(default)));
         let (mut properties, mut kinds) = (Map::from_iter([("kind".into(), kind)]), Map::new());
-        for (word, mut shape) in SHAPES.words.iter().cloned() {
-            let fields = shape_fields(&mut shape);
+        for (index, &word) in words.iter().enumerate() {
+            self.0.set_kind(index);
+            let fields = fields_of(self.0.keys());
             kinds.insert(word.into(), fields.iter().map(|field| field.rule.key).collect());
             properties.extend(fields.into_iter().map(property));
         }
-        let words: Vec<_> = kinds.keys().map(String::as_str).collect();
         json!({
             "type": ["string", "object"],
             "x-kind": "shape",

@@ -12,7 +12,7 @@ use crate::{
     base::{camera::Camera, error::Result},
     fire::{
         Fires,
-        particles::{Light, Roster},
+        particles::{FramePlan, Light},
     },
     render::{
         self, Draw, FireRenderer, Particle, Show, Stats, Target,
@@ -95,9 +95,9 @@ impl Renderer {
     /// Opposite corners of a box that holds every particle at the time of `fires`, with room to
     /// spare; `None` if there is none, or more than a frame can hold.
     pub fn bounds(&mut self, fires: &Fires) -> Option<[[f64; 3]; 2]> {
-        let mut roster = Roster::default();
-        roster.call(&mut self.fire.plans, (fires, fires.time()), &[], false).ok()?;
-        let boxes = roster.streams.iter().map(|stream| stream.bounds);
+        let mut frame = FramePlan::default();
+        frame.build(&mut self.fire.plans, (fires, fires.time()), &[], false).ok()?;
+        let boxes = frame.streams.iter().map(|stream| stream.bounds);
         boxes
             .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
             .map(|corners| corners.map(DVec3::into))

@@ -11,8 +11,9 @@ use crate::render::{
 #[test]
 fn every_shader_translates_for_every_backend() {
     for program in programs() {
-        for (flags, is_wide) in [(0, false), (u64::MAX, false), (u64::MAX, true)] {
-            let variant = Variant { flags, numbers: [flags as u32 & 1; 4] };
+        for (is_set, is_wide) in [(false, false), (true, false), (true, true)] {
+            let constants = program.flags.iter().chain(program.numbers);
+            let variant = &constants.fold(Variant::default(), |all, name| all.flag(name, is_set));
             let compiled = Shaders::default().compile(program, variant, is_wide).unwrap();
             let (module, info, name) = (&compiled.module, &compiled.info, program.name);
             back::spv::write_vec(module, info, &Default::default(), None).expect(name);
@@ -57,7 +58,8 @@ fn every_shader_translates_for_every_backend() {
 
 #[test]
 fn rust_and_wgsl_lay_structs_out_alike() {
-    let compile = |program| Shaders::default().compile(program, Variant::default(), false).unwrap();
+    let compile =
+        |program| Shaders::default().compile(program, &Variant::default(), false).unwrap();
     let modules: Vec<_> = programs().into_iter().map(|program| compile(program).module).collect();
     for layout in render::LAYOUTS.iter().copied().flatten().chain(sprites::shaders::LAYOUTS) {
         let types = modules.iter().flat_map(|module| module.types.iter());

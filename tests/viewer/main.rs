@@ -155,9 +155,9 @@ fn quitting_with_unsaved_edits_asks_first() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_broken_scene_or_shader_shows_an_error_and_a_mended_one_recovers() {
     let mut desktop = Desktop::new(SCENE);
-    fs::create_dir(desktop.path("shaders")).unwrap();
-    let shader = include_str!("../../shaders/step.wgsl");
-    fs::write(desktop.path("shaders/step.wgsl"), shader).unwrap();
+    fs::create_dir_all(desktop.path("shaders/particles")).unwrap();
+    let shader = include_str!("../../shaders/particles/step.wgsl");
+    fs::write(desktop.path("shaders/particles/step.wgsl"), shader).unwrap();
     desktop.open(&["--shaders", "shaders"], "1");
     fs::write(desktop.path("scene.toml"), SCENE.replace("rate", "raet")).unwrap();
     desktop.until_titled("scene (error) - Pyrelight");
@@ -171,9 +171,9 @@ fn a_broken_scene_or_shader_shows_an_error_and_a_mended_one_recovers() {
         |desktop: &Desktop| desktop.patch(is_blue).filter(|_| desktop.patch(is_alarm).is_none());
     desktop.until("the mended fire", is_mended);
 
-    fs::write(desktop.path("shaders/step.wgsl"), "not WGSL").unwrap();
+    fs::write(desktop.path("shaders/particles/step.wgsl"), "not WGSL").unwrap();
     desktop.until("a shader's error", |desktop| desktop.patch(is_alarm));
-    fs::write(desktop.path("shaders/step.wgsl"), shader).unwrap();
+    fs::write(desktop.path("shaders/particles/step.wgsl"), shader).unwrap();
     desktop.until("the mended shaders", is_mended);
     desktop.until_titled("scene - Pyrelight");
 }

@@ -1,40 +1,24 @@
 //! What a fire is: plain values, with no file or GPU in sight.
 
+mod blend;
 mod check;
+pub(crate) mod flat;
+mod flicker;
+mod forces;
+pub(crate) mod keys;
 mod layer;
-mod shape;
+mod layers;
+pub(crate) mod motion;
+mod orbit;
+pub(crate) mod shape;
+mod turbulence;
 mod value;
 
-pub use layer::{Blend, Flicker, Layer, Orbit, Puff, Turbulence};
+pub use blend::Blend;
+pub use flicker::{Flicker, Puff};
+pub use layer::Layer;
+pub use layers::Effect;
+pub use orbit::Orbit;
 pub use shape::Shape;
+pub use turbulence::Turbulence;
 pub use value::{Curve, Key, Spread};
-
-/// A kind of fire: named layers of particles, such as flame, embers and smoke.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Effect {
-    /// The name that scenes use for it.
-    pub name: String,
-    /// The layers. Those whose blend depends on order are drawn first to last.
-    pub layers: Vec<Layer>,
-}
-
-impl Effect {
-    /// An effect made of `layers`.
-    pub fn new(name: impl Into<String>, layers: impl IntoIterator<Item = Layer>) -> Self {
-        Self { name: name.into(), layers: layers.into_iter().collect() }
-    }
-
-    /// The longest that any of its particles can live, in seconds.
-    pub fn longest_life(&self) -> f32 {
-        self.layers.iter().map(Layer::longest_life).fold(0.0, f32::max)
-    }
-
-    /// Seconds from its start until its last particle dies, or `None` if it burns for ever.
-    pub fn length(&self) -> Option<f32> {
-        self.layers.iter().filter(|layer| layer.enabled).try_fold(0.0_f32, |longest, layer| {
-            let emitting = if layer.rate.max() > 0.0 { layer.duration?.max() } else { 0.0 };
-            Some(longest.max(layer.delay.max() + emitting + layer.longest_life()))
-        })
-    }
-}

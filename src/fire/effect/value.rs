@@ -1,5 +1,9 @@
 //! Values that vary from particle to particle, and over a particle's life.
 
+use glam::Vec3;
+
+use crate::base::aabb::Aabb;
+
 /// A value drawn uniformly from `mean - variance` to `mean + variance`, each axis on its own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Spread<T> {
@@ -31,9 +35,20 @@ impl Spread<f32> {
         self.mean + self.variance.abs()
     }
 
+    /// The greatest magnitude.
+    pub(crate) fn largest(self) -> f32 {
+        self.mean.abs() + self.variance.abs()
+    }
+
     /// The value for a draw `u` in -1..1.
     pub(crate) fn at(self, u: f32) -> f32 {
         self.mean + u * self.variance
+    }
+}
+
+impl Spread<[f32; 3]> {
+    pub(crate) fn range(self) -> Aabb {
+        Aabb::around(self.mean.into(), Vec3::from(self.variance).abs())
     }
 }
 
@@ -93,14 +108,6 @@ impl<T: Copy + Default> Curve<T> {
             }
             Self::Keys(ref keys) => keys.clone(),
         }
-    }
-
-    /// Whether particles differ from one another.
-    pub(crate) fn varies(&self) -> bool
-    where
-        T: PartialEq,
-    {
-        self.to_keys().iter().any(|key| key.value.variance != T::default())
     }
 
     /// The two values on either side of `at`, and how far it is from the first to the second.

@@ -1,54 +1,31 @@
-//! The Rust twins of the structs in `layer.wgsl` and `pool.wgsl`, which describe their fields.
+//! What the particle shaders are told of layers and emitters.
 
-use crate::base::layout::shared_structs;
+use crate::base::layout::{shared_structs, table_struct};
 
 /// Threads in a workgroup of every pass that runs over particles.
 pub(crate) const WORKGROUP: u32 = 64;
 
+// The fields are described in `layer.wgsl` and `pool.wgsl`.
 shared_structs! {
     struct LayerParams {
-        position: [f32; 4],
-        position_variance: [f32; 4],
-        velocity: [f32; 4],
-        velocity_variance: [f32; 4],
-        force: [f32; 4],
-        force_variance: [f32; 4],
         axis: [f32; 4],
         across: [f32; 4],
         second_across: [f32; 4],
         measures: [f32; 4],
         measures_variance: [f32; 4],
-        sheets: [f32; 4],
         wind: [f32; 4],
         gust: [f32; 4],
         radius: [f32; 2],
-        life: [f32; 2],
-        mass: [f32; 2],
-        speed: [f32; 2],
-        heading: [f32; 2],
-        inheritance: [f32; 2],
-        drag: [f32; 2],
-        pull: [f32; 2],
-        radial: [f32; 2],
-        tangential: [f32; 2],
-        bounce: [f32; 2],
-        orbit_speed: [f32; 2],
-        streak: [f32; 2],
-        glow: [f32; 2],
-        taper: f32,
         rim: f32,
-        flicker: f32,
-        puff: f32,
         tick_seconds: f32,
-        flow_limit: f32,
+        carry_limit: f32,
         ceiling: f32,
         aspect: f32,
-        steps: [[u32; 4]; 13],
-        flow: [Wave; 15],
+        _padding: f32,
+        swirls: [Wave; 15],
         flickers: [Wave; 4],
         puffs: [Wave; 3],
         gusts: [Wave; 3],
-        curves: [CurveKeys; 8],
     }
 
     struct Wave {
@@ -58,33 +35,8 @@ shared_structs! {
         rate: f32,
     }
 
-    struct CurveKeys {
-        mean: [[f32; 4]; 8],
-        variance: [[f32; 4]; 8],
-    }
-
-    struct Strand {
-        ring: [u32; 4],
-        births: [u32; 4],
-        ages: [f32; 4],
-        clock: [u32; 4],
-        newborn: [u32; 4],
-        track: [u32; 4],
-        origin: [f32; 4],
-        tint: [f32; 4],
-        light: [f32; 4],
-    }
-
-    struct Pose {
-        offset: [f32; 3],
-        height: f32,
-        velocity: [f32; 3],
-        _padding: f32,
-        rotation: [f32; 4],
-    }
-
     struct Threads {
-        first_run: u32,
+        first_block: u32,
         shift: u32,
         count: u32,
     }
@@ -92,5 +44,80 @@ shared_structs! {
     struct Slot {
         place: [u32; 4],
         motion: [u32; 4],
+    }
+}
+
+table_struct! {
+    /// A ring of slots that holds every 2^k-th birth of one layer of one emitter, oldest first.
+    /// Fields are grouped in fours by the passes that load them.
+    struct RingParams, loaded by load_ring {
+        first_thread: u32,
+        /// Particles in the ring.
+        count: u32,
+        /// Counted from `first_slot`.
+        oldest_slot: u32,
+        slots: u32,
+
+        first_slot: u32,
+        oldest_birth: u32,
+        /// Births from one particle to the next.
+        birth_stride: u32,
+        seed: u32,
+
+        /// In ticks.
+        oldest_age: f32,
+        /// Ticks from one particle to the next.
+        interval: f32,
+        scale: f32,
+        /// Multiplies alpha.
+        weight: f32,
+
+        /// The fractions of `oldest_age` and `interval`, exactly, in 2^-32.
+        oldest_fraction: u32,
+        interval_fraction: u32,
+        /// The tick by which the waves are timed.
+        clock: u32,
+        fire_seed: u32,
+
+        first_pose: u32,
+        last_pose: u32,
+        /// Steps to take.
+        ticks_behind: u32,
+        /// Particles younger than this many ticks have just been born, and take all their steps.
+        newborn_ticks: u32,
+
+        /// Of the birth pass.
+        first_newborn_thread: u32,
+        newborn: u32,
+        saturation: f32,
+        /// Of the births, that exist.
+        share: f32,
+
+        /// The emitter's place, relative to the first camera.
+        origin: [f32; 3],
+        /// Multiplies the size of the survivors of thinning.
+        growth: f32,
+
+        tint: [f32; 3],
+        /// Ticks by which the frame precedes the simulation.
+        lag: f32,
+
+        /// The intensity of the emitter's own light, and its height above the emitter.
+        light: [f32; 3],
+        light_height: f32,
+    }
+}
+
+table_struct! {
+    /// Where an emitter was at one tick. The table counts back from the present.
+    struct Pose, loaded by load_pose {
+        /// From its present place.
+        offset: [f32; 3],
+        /// Above the ground.
+        height: f32,
+        /// Over the tick that ended here.
+        velocity: [f32; 3],
+        _padding: f32,
+        rotation: [f32; 4],
     }
 }

@@ -8,21 +8,11 @@ use glam::{DVec3, Vec3};
 
 use super::{
     LayerPlan,
-    layout::LayerParams,
-    lives::{AGES, Lives},
-    reach::mean_place,
+    lives::AGES,
+    radiance::{BRIGHTEST, look_up},
     schedule::{Births, TICK},
 };
-use crate::fire::{
-    Fire, FireId,
-    effect::{Blend, Layer},
-};
-
-/// The mean of the kernel (1 - r²)² over its square.
-const KERNEL_MEAN: f32 = std::f32::consts::PI / 12.0;
-const KNOTS: usize = 33;
-/// Far past white. It keeps sums and products of light finite.
-const BRIGHTEST: Vec3 = Vec3::splat(1e10);
+use crate::fire::{Fire, FireId, effect::Blend};
 
 /// A fire as a light source, for a host's own lighting. It flickers with the flame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,62 +31,16 @@ pub struct Light {
     pub radius: f32,
 }
 
-/// The average particle's light over its life.
-pub(crate) struct Radiance {
-    over_life: [Vec3; KNOTS],
-    /// Over the longest life.
-    places: [Vec3; KNOTS],
-    lives: Lives,
-    pub peak: f32,
-}
-
-/// The twin of `black_body` in `particle.wgsl`.
-fn black_body(kelvin: f32) -> Vec3 {
-    let cold = 1.0 / kelvin.max(300.0);
-    let blue = ((1.55 - 10050.0 * cold).exp() - 0.015).max(0.0);
-    Vec3::new(1.0, (0.53 - 3840.0 * cold).exp(), blue) * (kelvin / 1500.0).powi(4)
-}
-
-fn look_up(knots: &[Vec3; KNOTS], at: f32) -> Vec3 {
-    let place = at.clamp(0.0, 0.999_99) * (KNOTS - 1) as f32;
-    knots[place as usize].lerp(knots[place as usize + 1], place.fract())
-}
-
-impl Radiance {
-    pub fn new(layer: &Layer, params: &LayerParams) -> Self {
-        let at = |knot: usize| knot as f32 / (KNOTS - 1) as f32;
-        let shines = matches!(layer.blend, Blend::Add | Blend::Screen);
-        let over_life = std::array::from_fn(|knot| {
-            let (a, b, between) = layer.color.around(at(knot));
-            let heat =
-                layer.temperature.as_ref().map(|kelvin| black_body(kelvin.mean_at(at(knot))));
-            let area = KERNEL_MEAN * layer.size.mean_at(at(knot)).powi(2);
-            let color = Vec3::from(a.mean).lerp(b.mean.into(), between) * heat.unwrap_or(Vec3::ONE);
-            (color * (layer.alpha.mean_at(at(knot)) * area * f32::from(shines))).min(BRIGHTEST)
-        });
-        let colors = layer.color.to_keys().into_iter().map(|key| key.value);
-        let brightest = colors.map(|c| (Vec3::from(c.mean) + Vec3::from(c.variance)).max_element());
-        let hottest = layer.temperature.as_ref().map(|kelvin| black_body(kelvin.range().1));
-        let color = brightest.fold(0.0, f32::max) * hottest.map_or(1.0, Vec3::max_element);
-        Self {
-            over_life,
-            places: std::array::from_fn(|knot| mean_place(layer, at(knot) * layer.longest_life())),
-            lives: Lives::new(layer, params),
-            peak: layer.alpha.range().1.max(0.0) * color.max(f32::from(!shines)),
-        }
-    }
-}
-
 /// The light of one fire's particles so far, at the effect's own scale.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Glow {
+pub(crate) struct LightSum {
     intensity: Vec3,
     /// Place × brightness.
     moment: Vec3,
     radius: f32,
 }
 
-impl Glow {
+impl LightSum {
     /// `crowd` is the number of fires, which share the time that sampling may take.
     pub fn add(
         &mut self,
@@ -136,7 +80,7 @@ impl Glow {
             total += light;
         }
         if total.max_element() > self.intensity.max_element() {
-            self.radius = plan.reach.bulk[0] / 3.0;
+            self.radius = plan.bounds.bulk[0] / 3.0;
         }
         self.intensity += total;
     }

@@ -19,12 +19,15 @@ pub(super) struct Lives {
     sites: Vec<Vec4>,
     /// Whether each fire turns the shape by its seed.
     turns: bool,
+    /// Of flicker and of puff.
+    amounts: [f32; 2],
 }
 
 /// [`Lives`] for one fire.
 pub(super) struct Sampler<'a> {
     sites: &'a [Vec4],
     each_age: usize,
+    amounts: [f32; 2],
     params: &'a LayerParams,
     /// From a site to the phases of the four flicker waves.
     slopes: Mat4,
@@ -35,7 +38,7 @@ fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
     let [axis, across, second] =
         [params.axis, params.across, params.second_across].map(|v| Vec3::from_slice(&v));
     let round = |turns: f32| (TAU * turns).cos() * across + (TAU * turns).sin() * second;
-    let radius = shape.radius().mean;
+    let radius = shape.geometry().radius.mean;
     match *shape {
         Shape::Point => Vec3::ZERO,
         Shape::Box { size } => (u - 0.5) * Vec3::from(size.mean),
@@ -50,7 +53,7 @@ fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
         Shape::Sheets { count, .. } => {
             let along = u.x * count as f32;
             let from_middle =
-                params.sheets[1] * ((along.floor() + 0.25) / (count as f32 - 0.75)).sqrt();
+                params.measures[1] * ((along.floor() + 0.25) / (count as f32 - 0.75)).sqrt();
             from_middle * round(along.floor() * 0.381_966) + radius * round(along)
         }
     }
@@ -66,7 +69,9 @@ impl Lives {
             let tapered = 1.0 - layer.taper * (off_axis.length_squared() * params.rim).min(1.0);
             place.extend(layer.life.at(2.0 * u.w - 1.0) * tapered)
         });
-        Self { sites: sites.collect(), turns: matches!(layer.shape, Shape::Sheets { .. }) }
+        let amounts =
+            [layer.flicker.map_or(0.0, |f| f.amount), layer.puff.map_or(0.0, |p| p.amount)];
+        Self { sites: sites.collect(), amounts, turns: matches!(layer.shape, Shape::Sheets { .. }) }
     }
 
     pub fn sampler<'a>(
@@ -82,6 +87,7 @@ impl Lives {
         Sampler {
             sites: &self.sites,
             each_age,
+            amounts: self.amounts,
             params,
             slopes: Mat4::from_cols(a, b, c, d).transpose(),
         }
@@ -96,7 +102,7 @@ impl Sampler<'_> {
         clock: u32,
         early: f32,
     ) -> impl ExactSizeIterator<Item = f32> {
-        let LayerParams { flicker, flickers, puff, puffs, .. } = self.params;
+        let (LayerParams { flickers, puffs, .. }, [flicker, puff]) = (self.params, self.amounts);
         let beat: f32 = puffs.iter().map(|wave| wave.amplitude[0] * wave.at(clock, early)).sum();
         let phases = Vec4::from(flickers.map(|wave| wave.phase(clock, early)));
         let amplitudes = Vec4::from(flickers.map(|wave| wave.amplitude[0]));

@@ -1,21 +1,25 @@
 //! What the CPU knows of particles: who is born, how far they can get and how bright they are.
 //!
 //! A particle is a function of its identity and the tick, so the GPU holds nothing that cannot be
-//! replayed. Each frame, [`roster`] decides which births exist.
+//! replayed. Each frame, a [`FramePlan`] decides which births exist.
 
+mod bounds;
+mod frame_plan;
 pub(crate) mod layout;
 mod light;
 mod lives;
+pub(crate) mod packing;
 mod params;
 mod plan;
 mod poses;
-mod reach;
-mod roster;
+mod radiance;
 mod sampling;
 pub(crate) mod schedule;
 pub(crate) mod thinning;
 mod waves;
 
+pub(crate) use frame_plan::{FramePlan, Stream};
 pub use light::Light;
-pub(crate) use plan::{LayerPlan, Plans};
-pub(crate) use roster::{Roster, Stream};
+pub(crate) use params::Constants;
+pub(crate) use plan::{LayerPlan, PlanCache};
+pub(crate) use radiance::KERNEL_MEAN;

@@ -3,17 +3,15 @@
 use std::{collections::HashMap, sync::Arc};
 
 use super::{
+    bounds::LayerBounds,
     layout::LayerParams,
-    light::Radiance,
-    params::{Features, params},
-    reach::Reach,
+    packing::{buffer, packed_keys},
+    params::{Constants, params},
+    radiance::Radiance,
 };
-use crate::{
-    fire::{
-        Detail, Fires, Settings,
-        effect::{Effect, Layer},
-    },
-    render::gpu::Variant,
+use crate::fire::{
+    Detail, Fires, Sampling, Settings,
+    effect::{Effect, Layer, keys::Keys},
 };
 
 pub(crate) struct LayerPlan {
@@ -23,15 +21,19 @@ pub(crate) struct LayerPlan {
     /// Within the effect.
     pub index: usize,
     pub params: LayerParams,
-    pub features: Features,
+    /// The contents of the `keys` buffer.
+    pub keys: Vec<[u32; 4]>,
+    pub constants: Constants,
+    /// Whether its particles take no steps.
+    pub is_ballistic: bool,
+    pub is_even: bool,
+    pub feels_wind: bool,
     /// The least and the greatest size.
     pub sizes: (f32, f32),
     /// The most that one particle adds to a channel.
     pub peak: f32,
-    pub(crate) birth: Variant,
-    pub(crate) step: Variant,
-    pub(crate) reach: Reach,
-    pub(crate) radiance: Radiance,
+    pub(crate) bounds: LayerBounds,
+    pub(super) radiance: Radiance,
     /// The longest life, and the tick more for which a frame between ticks needs a particle.
     pub(crate) span_ticks: f64,
     /// The largest share of a steady stream's births within that span that can be alive together.
@@ -48,7 +50,7 @@ impl LayerPlan {
 type EffectPlan = Arc<[Arc<LayerPlan>]>;
 
 #[derive(Default)]
-pub(crate) struct Plans {
+pub(crate) struct PlanCache {
     /// By the effect's address, which stays taken because the entry holds the effect.
     effects: HashMap<usize, (Arc<Effect>, EffectPlan)>,
     /// What the plans were made under.
@@ -57,7 +59,7 @@ pub(crate) struct Plans {
     made: u64,
 }
 
-impl Plans {
+impl PlanCache {
     /// Forgets the plans that `fires` has no use for.
     pub fn follow(&mut self, fires: &Fires) {
         if self.revision.replace(fires.revision) == Some(fires.revision) {
@@ -77,18 +79,21 @@ impl Plans {
         let Self { effects, settings, made, .. } = self;
         let plan = |(index, layer): (usize, &Layer)| {
             *made += 1;
-            let (params, features) = params(layer, settings);
+            let (keys, motion) = (packed_keys(layer), layer.motion());
+            let params = params(layer, &motion, settings);
             let radiance = Radiance::new(layer, &params);
             Arc::new(LayerPlan {
                 id: *made,
                 effect: effect.clone(),
                 index,
-                features,
+                keys: buffer(layer, &keys),
+                constants: Constants::new(layer, &keys, &motion, settings),
+                is_ballistic: !motion.needs_steps,
+                feels_wind: motion.drag[1] > 0.0 && settings.wind != Default::default(),
+                is_even: settings.detail.sampling == Sampling::Even,
                 sizes: layer.size.range(),
                 peak: radiance.peak,
-                birth: features.birth(layer),
-                step: features.step(layer, settings),
-                reach: Reach::new(layer, &params),
+                bounds: LayerBounds::new(layer, &motion, &params),
                 radiance,
                 span_ticks: f64::from(layer.longest_life()) * settings.tick_rate + 1.0,
                 survival: survival(layer),

@@ -2,8 +2,8 @@
 
 use glam::{DVec3, Mat3, Quat, Vec3};
 
-use super::{layout::Pose, reach::Extent};
-use crate::fire::Track;
+use super::layout::Pose;
+use crate::{base::aabb::Aabb, fire::Track};
 
 /// Appends the poses at `tick` and at `count - 1` ticks before it, with offsets from `present`.
 pub(super) fn append(
@@ -32,16 +32,16 @@ pub(super) fn append(
 }
 
 /// Where the emitter has been over `poses`, and `launch` as it has turned and thrown it.
-pub(super) fn sweep(poses: &[Pose], launch: Extent, coasting: f32) -> (Extent, Extent) {
+pub(super) fn sweep(poses: &[Pose], launch: Aabb, coasting: f32) -> (Aabb, Aabb) {
     let mut rotation = None;
-    let (mut trail, mut turned, mut thrown) = (Extent::default(), None, Extent::default());
+    let (mut trail, mut turned, mut thrown) = (Aabb::default(), None, Aabb::default());
     for pose in poses {
-        trail = trail.union(Extent::around(pose.offset.into(), Vec3::ZERO));
+        trail = trail.union(Aabb::around(pose.offset.into(), Vec3::ZERO));
         let throw = Vec3::from(pose.velocity) * coasting;
-        thrown = thrown.union(Extent::around(Vec3::ZERO, throw.abs()));
+        thrown = thrown.union(Aabb::around(Vec3::ZERO, throw.abs()));
         if rotation.replace(pose.rotation) != Some(pose.rotation) {
             let now = launch.turned(Mat3::from_quat(Quat::from_array(pose.rotation)));
-            turned = Some(turned.map_or(now, |before: Extent| before.union(now)));
+            turned = Some(turned.map_or(now, |before: Aabb| before.union(now)));
         }
     }
     (trail, turned.unwrap_or(launch).plus(thrown))

@@ -2,7 +2,11 @@
 //!
 //! Under even sampling, birth n draws the fraction of n × step + offset for each attribute.
 
-use crate::fire::effect::{Curve, Layer, Shape, Spread};
+use crate::fire::effect::{
+    Layer,
+    flat::{FlatKey, Form},
+    shape::{DRAW_MEASURES, DRAW_RADIUS, DRAW_SHAPE},
+};
 
 /// In 2^-32, best first. A component-by-component search chose each to minimise the lattice error
 /// together with birth time and the steps before it, over runs of 2^8 to 2^14 births and also when
@@ -35,57 +39,64 @@ pub(super) fn signed(seed: u32) -> f32 {
     (hash(seed) >> 8) as f32 / (1 << 23) as f32 - 1.0
 }
 
-/// A step for each draw of `layer.wgsl`. The best steps go to the attributes that the layer varies.
-pub(super) fn steps(layer: &Layer) -> [[u32; 4]; 13] {
-    let mut steps = [0; 52];
-    let varied = steps.iter_mut().zip(varied_draws(layer)).filter(|&(_, varied)| varied);
-    for (rank, (step, _)) in varied.enumerate() {
-        *step = STEPS.get(rank).copied().unwrap_or_else(|| hash(rank as u32) | 1);
-    }
-    bytemuck::cast(steps)
+/// The first draw of a key, and whether each draw from there on varies.
+fn draws(key: &FlatKey) -> Option<(u32, Vec<bool>)> {
+    let parts = 0..key.parts as usize;
+    let varied = match key.form {
+        Form::Curve { .. } => vec![parts.clone().any(|part| key.varies(part)); 2 * parts.len()],
+        _ => parts.map(|part| key.varies(part)).collect(),
+    };
+    Some((key.draw?, varied))
 }
 
-/// In the order of the `DRAW_` constants.
-fn varied_draws(layer: &Layer) -> Vec<bool> {
-    let one = |spread: Spread<f32>| vec![spread.variance != 0.0];
-    let maybe = |spread: Option<Spread<f32>>| one(spread.unwrap_or_default());
-    let three = |spread: Spread<[f32; 3]>| spread.variance.map(|v| v != 0.0).to_vec();
-    let curve = |curve: Option<&Curve<f32>>| vec![curve.is_some_and(Curve::varies); 2];
-    let launched = layer.speed != 0.0.into() && layer.heading.is_none();
-    let shape_draws = match layer.shape {
-        Shape::Point => 2 * usize::from(launched),
-        Shape::Ring { .. } | Shape::Line { .. } | Shape::Sheets { .. } => 1,
-        Shape::Disc { .. } | Shape::Cone { .. } | Shape::Sphere { hollow: true, .. } => 2,
-        Shape::Box { .. } | Shape::Sphere { .. } => 3,
-    };
-    [
-        (0..3).map(|draw| draw < shape_draws).collect(),
-        one(layer.shape.radius()),
-        three(layer.position),
-        three(layer.velocity),
-        maybe(layer.heading),
-        one(layer.speed),
-        one(layer.life),
-        three(layer.force),
-        one(layer.mass),
-        one(layer.drag),
-        one(layer.pull),
-        one(layer.radial),
-        one(layer.tangential),
-        curve(Some(&layer.buoyancy)),
-        curve(layer.turbulence.as_ref().map(|turbulence| &turbulence.strength)),
-        curve(Some(&layer.size)),
-        curve(Some(&layer.alpha)),
-        curve(layer.temperature.as_ref()),
-        vec![layer.color.varies(); 6],
-        curve(Some(&layer.rotation)),
-        curve(layer.orbit.as_ref().map(|orbit| &orbit.radius)),
-        maybe(layer.orbit.as_ref().map(|orbit| orbit.speed)),
-        one(layer.inherit),
-        maybe(layer.bounce),
-        one(layer.streak),
-        one(layer.glow),
-        three(layer.shape.measures()),
-    ]
-    .concat()
+/// The draws of a layer's shape and keys.
+fn all_draws(layer: &Layer, keys: &[FlatKey]) -> Vec<(u32, Vec<bool>)> {
+    let shape = layer.shape.geometry();
+    // A point has no place to draw, but may have a direction.
+    let is_launched = layer.speed != 0.0.into() && layer.heading.is_none();
+    let count = if shape.draws == 0 && is_launched { 2 } else { shape.draws };
+    let of_shape = [
+        (DRAW_SHAPE, (0..3).map(|draw| draw < count).collect()),
+        (DRAW_RADIUS, vec![shape.radius.variance != 0.0]),
+        (DRAW_MEASURES, shape.measures.variance.map(|variance| variance != 0.0).into()),
+    ];
+    of_shape.into_iter().chain(keys.iter().filter_map(draws)).collect()
+}
+
+/// How many draws there are, rounded up to whole vectors of four.
+pub(super) fn draw_count(keys: &[FlatKey]) -> usize {
+    let ends = all_draws(&Layer::default(), keys)
+        .into_iter()
+        .map(|(first, varied)| first as usize + varied.len());
+    // A number is read as the first of three.
+    (ends.max().unwrap_or(0) + 2).next_multiple_of(4)
+}
+
+/// A step for each draw. The best steps go to the attributes that the layer varies.
+pub(super) fn steps(layer: &Layer, keys: &[FlatKey]) -> Vec<u32> {
+    let mut steps = vec![0; draw_count(keys)];
+    for (first, varied) in all_draws(layer, keys) {
+        for (step, varies) in steps[first as usize..].iter_mut().zip(varied) {
+            *step = varies.into();
+        }
+    }
+    for (rank, step) in steps.iter_mut().filter(|step| **step == 1).enumerate() {
+        *step = STEPS.get(rank).copied().unwrap_or_else(|| hash(rank as u32) | 1);
+    }
+    steps
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_two_keys_share_a_draw() {
+        let layer = Layer::default();
+        let draws = all_draws(&layer, &layer.flat_keys());
+        let mut taken: Vec<_> =
+            draws.iter().flat_map(|(first, varied)| (*first..).take(varied.len())).collect();
+        taken.sort_unstable();
+        assert!(taken.len() > 40 && taken.is_sorted_by(|a, b| a < b), "{taken:?}");
+    }
 }

@@ -2,7 +2,7 @@
 //!
 //! A birth's rank is its number with the bits reversed, and it exists while that is below the
 //! share. The ranks between two neighbouring multiples of 2^-k are every 2^k-th birth, so any share
-//! is a few evenly spaced runs, and the others take no thread and no memory.
+//! is a few evenly spaced subsequences, and the others take no thread and no memory.
 
 use crate::fire::Lod;
 
@@ -33,12 +33,12 @@ pub(crate) fn wanted_share(lod: Lod, distance: f64, pixels: f64, particles: f64)
 
 /// Every 2^`level`-th birth, starting from `offset`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Run {
+pub(crate) struct Subsequence {
     pub level: u32,
     pub offset: u32,
 }
 
-impl Run {
+impl Subsequence {
     /// The ranks from `index` to `index + 1` times 2^-`level`.
     fn of_ranks(level: u32, index: u32) -> Self {
         Self { level, offset: index.reverse_bits().checked_shr(32 - level).unwrap_or(0) }
@@ -83,13 +83,14 @@ impl Thinning {
         (f64::from(self.steps) + self.fade.ceil()) * 0.5_f64.powi(self.level as i32)
     }
 
-    /// The runs that exist, each with the weight that keeps the light whole.
-    pub fn runs(self) -> impl Iterator<Item = (Run, f64)> {
+    /// The subsequences that exist, each with the weight that keeps the light whole.
+    pub fn subsequences(self) -> impl Iterator<Item = (Subsequence, f64)> {
         let Self { level, steps, fade } = self;
         let weight = 2_f64.powi(level as i32) / (f64::from(steps) + fade);
         let whole = (0..=level).rev().filter(move |bit| steps >> bit & 1 == 1);
-        let whole = whole.map(move |bit| (Run::of_ranks(level - bit, (steps >> bit) - 1), weight));
-        whole.chain((fade > 0.0).then(|| (Run::of_ranks(level, steps), weight * fade)))
+        let whole =
+            whole.map(move |bit| (Subsequence::of_ranks(level - bit, (steps >> bit) - 1), weight));
+        whole.chain((fade > 0.0).then(|| (Subsequence::of_ranks(level, steps), weight * fade)))
     }
 }
 
@@ -116,15 +117,24 @@ mod tests {
         for exact in [false, true] {
             for share in [1.0, 0.999, 0.75, 0.5, 0.3, 0.05, 0.0123] {
                 let thinning = Thinning::new(share, 1e6, exact);
-                let light: f64 = thinning.runs().map(|(run, weight)| run.share() * weight).sum();
+                let light: f64 = thinning
+                    .subsequences()
+                    .map(|(subsequence, weight)| subsequence.share() * weight)
+                    .sum();
                 assert!((light - 1.0).abs() < 1e-9, "{share}: {light}");
                 let most = if exact { 1.016 } else { 2.0 };
                 assert!((share..=share * most).contains(&thinning.share()));
                 for birth in 0..20_000_u32 {
-                    let holds = |&(run, _): &(Run, f64)| birth % (1 << run.level) == run.offset;
+                    let holds = |&(subsequence, _): &(Subsequence, f64)| {
+                        birth % (1 << subsequence.level) == subsequence.offset
+                    };
                     let rank = f64::from(birth.reverse_bits()) / 2_f64.powi(32);
                     let expected = usize::from(rank < thinning.share());
-                    assert_eq!(thinning.runs().filter(holds).count(), expected, "{share} {birth}");
+                    assert_eq!(
+                        thinning.subsequences().filter(holds).count(),
+                        expected,
+                        "{share} {birth}"
+                    );
                 }
             }
         }

@@ -57,8 +57,8 @@ fn basis(octave: u32) -> Mat3 {
         * Mat3::from_cols_array(&[cz, sz, 0.0, -sz, cz, 0.0, 0.0, 0.0, 1.0])
 }
 
-/// Three waves an octave, scaled so that the flow's root mean square along an axis is 1.
-pub(super) fn flow(turbulence: &Turbulence, settings: &Settings) -> [Wave; 15] {
+/// Three waves an octave, scaled so that their root mean square along an axis is 1.
+pub(super) fn swirls(turbulence: &Turbulence, settings: &Settings) -> [Wave; 15] {
     let gain = |octave: u32| turbulence.roughness.powi(octave as i32);
     let power: f32 = (0..turbulence.octaves).map(|octave| gain(octave).powi(2) / 2.0).sum();
     let squash = Vec3::new(1.0, 1.0 / turbulence.stretch, 1.0);
@@ -110,8 +110,8 @@ mod tests {
 
     /// Any other steps are another flame, in every stored scene.
     #[test]
-    fn the_flow_has_the_same_steps_on_every_platform() {
-        let steps = flow(&Turbulence::default(), &Settings::default()).map(|wave| wave.step);
+    fn the_swirls_have_the_same_steps_on_every_platform() {
+        let steps = swirls(&Turbulence::default(), &Settings::default()).map(|wave| wave.step);
         #[rustfmt::skip]
         let expected = [
             4287649353, 4213596288, 57589871, 4261516064, 14915501, 166197282, 4108699324, 55115358,

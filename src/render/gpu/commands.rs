@@ -4,9 +4,9 @@ use std::{ops::Range, time::Instant};
 
 use super::{
     Gpu, Program, Raster, Resource, Variant,
+    errors::{ErrorScopes, wait},
     pipeline::{Pipeline, Stages},
     timer::SPARE_QUERY,
-    wait,
 };
 use crate::base::error::Result;
 
@@ -24,6 +24,30 @@ pub(crate) struct ComputePass<'a> {
 pub(crate) struct RenderPass<'a> {
     pub gpu: &'a mut Gpu,
     pub pass: wgpu::RenderPass<'a>,
+}
+
+impl Gpu {
+    /// Records into the caller's encoder.
+    pub fn record<T>(
+        &mut self,
+        encoder: &mut wgpu::CommandEncoder,
+        record: impl FnOnce(&mut Commands<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let scope = ErrorScopes::new(&self.device);
+        let value = record(&mut Commands { gpu: self, encoder });
+        let flushed = self.uniforms.flush(&self.queue);
+        // A failed allocation explains whatever went wrong after it, so it is reported first.
+        scope.finish().and(flushed).and(value)
+    }
+
+    /// Records and submits at once, so the work runs before any encoder that is still open.
+    pub fn submit<T>(&mut self, record: impl FnOnce(&mut Commands<'_>) -> Result<T>) -> Result<T> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        let value = self.record(&mut encoder, record)?;
+        let scope = ErrorScopes::new(&self.device);
+        self.queue.submit([encoder.finish()]);
+        scope.finish().map(|()| value)
+    }
 }
 
 impl Commands<'_> {
@@ -143,7 +167,7 @@ impl ComputePass<'_> {
     pub fn dispatch(
         &mut self,
         (program, entry): (&Program, &'static str),
-        variant: Variant,
+        variant: &Variant,
         resources: &[&[(&str, Resource)]],
         [x, y]: [u32; 2],
     ) -> Result<()> {
@@ -169,7 +193,7 @@ impl RenderPass<'_> {
     pub fn bind(
         &mut self,
         program: &Program,
-        variant: Variant,
+        variant: &Variant,
         raster: Raster,
         resources: &[&[(&str, Resource)]],
     ) -> Result<()> {

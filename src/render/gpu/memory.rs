@@ -1,101 +1,53 @@
-//! Buffers and textures that keep count of their bytes.
+//! Making buffers and textures.
 
-use std::{
-    ops::Deref,
-    sync::{
-        Arc,
-        atomic::{AtomicU64, Ordering},
-    },
+use wgpu::{BufferSize, BufferUsages, TextureFormat, TextureUsages};
+
+use super::{
+    device::Gpu,
+    resource::{Buffer, Resource, Texture, descriptor},
+    uniforms::{BLOCK_BYTES, MOST_BLOCKS},
 };
-
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
-
-use super::{Gpu, Resource};
 use crate::base::error::{Error, Result};
 
-#[derive(Default)]
-pub(super) struct Ledger(Arc<AtomicU64>);
-
-/// Takes its bytes off the ledger when dropped.
-struct Entry(Arc<AtomicU64>, u64);
-
-impl Ledger {
-    pub fn total(&self) -> u64 {
-        self.0.load(Ordering::Relaxed)
-    }
-
-    fn enter(&self, bytes: u64) -> Entry {
-        self.0.fetch_add(bytes, Ordering::Relaxed);
-        Entry(self.0.clone(), bytes)
-    }
-}
-
-impl Drop for Entry {
-    fn drop(&mut self) {
-        self.0.fetch_sub(self.1, Ordering::Relaxed);
-    }
-}
-
-pub(crate) struct Buffer {
-    buffer: wgpu::Buffer,
-    _entry: Entry,
-}
-
-impl Deref for Buffer {
-    type Target = wgpu::Buffer;
-
-    fn deref(&self) -> &wgpu::Buffer {
-        &self.buffer
-    }
-}
-
-impl From<&Buffer> for Resource {
-    fn from(buffer: &Buffer) -> Self {
-        Self::Buffer { buffer: buffer.buffer.clone(), offset: 0, size: None }
-    }
-}
-
-pub(crate) struct Texture {
-    pub view: wgpu::TextureView,
-    _entry: Entry,
-}
-
-impl Texture {
-    pub fn size(&self) -> [u32; 2] {
-        [self.view.texture().width(), self.view.texture().height()]
-    }
-}
-
-impl From<&Texture> for Resource {
-    fn from(texture: &Texture) -> Self {
-        Self::from(&texture.view)
-    }
-}
-
-pub(super) fn descriptor(
-    label: &str,
-    [width, height]: [u32; 2],
-    format: TextureFormat,
-    usage: TextureUsages,
-) -> wgpu::TextureDescriptor<'_> {
-    wgpu::TextureDescriptor {
-        label: Some(label),
-        size: wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
-        mip_level_count: 1,
-        sample_count: 1,
-        dimension: wgpu::TextureDimension::D2,
-        format,
-        usage,
-        view_formats: &[],
-    }
-}
-
 impl Gpu {
+    /// Places `value` in a uniform buffer for the rest of this frame.
+    pub fn uniform<T: bytemuck::Pod>(&mut self, value: &T) -> Resource {
+        let bytes = bytemuck::bytes_of(value);
+        let alignment = self.limits.min_uniform_buffer_offset_alignment as usize;
+        let padded = bytes.len().next_multiple_of(alignment);
+        let arena = &mut self.uniforms;
+        if arena.flushed + arena.pending.len() + padded > BLOCK_BYTES {
+            arena.write(&self.queue);
+            (arena.current, arena.flushed) = ((arena.current + 1) % MOST_BLOCKS, 0);
+            if arena.current == 0 {
+                arena.blocks.clear();
+                self.pipelines.forget_groups();
+            }
+        }
+        if arena.current == arena.blocks.len() {
+            let usage = BufferUsages::UNIFORM | BufferUsages::COPY_DST;
+            let block = self.buffer("uniforms", BLOCK_BYTES as u64, usage);
+            self.uniforms.blocks.push(block);
+        }
+        let arena = &mut self.uniforms;
+        let start = arena.pending.len();
+        arena.pending.extend_from_slice(bytes);
+        arena.pending.resize(start + padded, 0);
+        Resource::Buffer {
+            buffer: (*arena.blocks[arena.current]).clone(),
+            offset: (arena.flushed + start) as u64,
+            size: BufferSize::new(bytes.len().next_multiple_of(16) as u64),
+        }
+    }
+
     pub fn buffer(&mut self, label: &str, size: u64, usage: BufferUsages) -> Buffer {
         self.counters.created += 1;
         let label = Some(label);
         let descriptor = wgpu::BufferDescriptor { label, size, usage, mapped_at_creation: false };
-        Buffer { buffer: self.device.create_buffer(&descriptor), _entry: self.ledger.enter(size) }
+        Buffer {
+            buffer: self.device.create_buffer(&descriptor),
+            _counted: self.byte_counter.enter(size),
+        }
     }
 
     pub fn buffer_with(&mut self, label: &str, bytes: &[u8], usage: BufferUsages) -> Buffer {
@@ -176,7 +128,7 @@ impl Gpu {
             .map(|size| descriptor.format.theoretical_memory_footprint(size))
             .sum();
         let view = self.device.create_texture(descriptor).create_view(&Default::default());
-        Texture { view, _entry: self.ledger.enter(bytes) }
+        Texture { view, _counted: self.byte_counter.enter(bytes) }
     }
 }
 
@@ -196,9 +148,9 @@ pub(super) fn is_worth_keeping(room: u64, needed: u64) -> bool {
 
 /// A storage buffer whose size follows its use, loosely enough that a steady frame keeps it.
 #[derive(Default)]
-pub(crate) struct Growing(Option<Buffer>);
+pub(crate) struct GrowingBuffer(Option<Buffer>);
 
-impl Growing {
+impl GrowingBuffer {
     /// Holds one element of any array, which a binding must.
     const LEAST_BYTES: u64 = 1024;
 

@@ -3,26 +3,15 @@
 use std::collections::{HashMap, hash_map::Entry};
 
 use super::{
-    Counters, ErrorScopes, Program, Shaders, Variant, adapter::WIDE_INTEGERS, shader::Compiled,
+    adapter::WIDE_INTEGERS,
+    errors::ErrorScopes,
+    resource::{Counters, Resource},
+    shader::{Compiled, Program, Shaders, Variant},
 };
 use crate::base::error::{Error, Result};
 
 /// Frames for which an unused bind group is kept, so that work done every few ticks finds its own.
 const GROUP_LIFETIME: u64 = 64;
-
-/// Anything that a shader can be given.
-#[derive(Clone, PartialEq, Eq, Hash)]
-pub(crate) enum Resource {
-    Buffer { buffer: wgpu::Buffer, offset: u64, size: Option<wgpu::BufferSize> },
-    Texture(wgpu::TextureView),
-    Sampler(wgpu::Sampler),
-}
-
-impl From<&wgpu::TextureView> for Resource {
-    fn from(view: &wgpu::TextureView) -> Self {
-        Self::Texture(view.clone())
-    }
-}
 
 /// The fixed-function state of a draw. Vertices are pulled from storage, as triangle lists.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -98,10 +87,10 @@ impl Pipelines {
         &mut self,
         device: &wgpu::Device,
         counters: &mut Counters,
-        (program, variant, stages): (&Program, Variant, Stages),
+        (program, variant, stages): (&Program, &Variant, Stages),
         resources: &[&[(&str, Resource)]],
     ) -> Result<(&Pipeline, &wgpu::BindGroup)> {
-        let built = match self.built.entry((program.name, variant, stages)) {
+        let built = match self.built.entry((program.name, variant.clone(), stages)) {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => {
                 counters.created += 1;

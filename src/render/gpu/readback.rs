@@ -1,24 +1,16 @@
 //! Bringing bytes back from the GPU. Nothing that a frame needs is here.
 
-use std::{
-    panic::{AssertUnwindSafe, catch_unwind},
-    sync::mpsc,
-};
+use std::sync::mpsc;
 
 use wgpu::BufferUsages;
 
-use super::{Commands, Gpu, device_lost};
-use crate::base::error::{Error, Result};
-
-/// Blocks until `submission`, or everything submitted, has run.
-pub(crate) fn wait(device: &wgpu::Device, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
-    let wait = wgpu::PollType::Wait { submission_index: submission, timeout: None };
-    // wgpu panics if it meets the loss of the device while it waits.
-    match catch_unwind(AssertUnwindSafe(|| device.poll(wait))) {
-        Ok(polled) => polled.map(drop).map_err(|error| Error::gpu(error.to_string())),
-        Err(_) => Err(device_lost()),
-    }
-}
+use super::{
+    commands::Commands,
+    device::Gpu,
+    errors::{ErrorScopes, device_lost, wait},
+    timer::{PassTime, Timings},
+};
+use crate::base::error::Result;
 
 /// Bytes on their way to the CPU.
 pub(crate) struct Readback {
@@ -76,7 +68,7 @@ impl Readback {
     /// Call once the copy is submitted.
     pub fn map(self, gpu: &Gpu) -> Result<Mapping> {
         let (sender, mapped) = mpsc::channel();
-        let scope = super::ErrorScopes::new(&gpu.device);
+        let scope = ErrorScopes::new(&gpu.device);
         let submission = gpu.queue.submit([]);
         self.buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         scope.finish().map(|()| Mapping { readback: self, mapped, submission })
@@ -99,5 +91,44 @@ impl Mapping {
         let rows = bytemuck::cast_slice_mut::<T, u8>(&mut values).chunks_mut(used);
         rows.zip(bytes.chunks(pitch)).for_each(|(to, from)| to.copy_from_slice(&from[..used]));
         Ok(values)
+    }
+}
+
+impl Gpu {
+    /// Waits for the last frame and reads its times. A pass whose timestamps make no sense is left
+    /// out. If none makes sense, later frames fall back on the wall clock.
+    pub fn timings(&mut self) -> Result<Timings> {
+        let Some(timer) = &self.timer else { return Ok(Timings::default()) };
+        let passes = timer.passes.clone();
+        let wall_clock = !timer.has_timestamps();
+        let Some(queries) = timer.queries.clone().filter(|_| !passes.is_empty()) else {
+            return Ok(Timings { passes, wall_clock });
+        };
+        // Some Metal drivers give zeros unless the work has ended before it is resolved.
+        wait(&self.device, None)?;
+        let count = 2 * passes.len() as u32;
+        let bytes = u64::from(count) * 8;
+        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
+        let readback = self.submit(|commands| {
+            let resolved = commands.gpu.buffer("timestamps", bytes, usage);
+            commands.encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
+            Ok(Readback::of_buffer(commands, &resolved, bytes))
+        })?;
+        let stamps: Vec<[u64; 2]> = readback.read(self)?;
+        let is_sound = |&[begin, end]: &[u64; 2]| begin != 0 && end >= begin;
+        let Some(&[first, _]) = stamps.iter().find(|stamp| is_sound(stamp)) else {
+            self.timer
+                .iter_mut()
+                .for_each(|timer| (timer.queries, timer.passes) = (None, Vec::new()));
+            return Ok(Timings { passes: Vec::new(), wall_clock: true });
+        };
+        let ms = |ticks: u64| ticks as f64 * f64::from(self.queue.get_timestamp_period()) * 1e-6;
+        let sound = passes.into_iter().zip(stamps).filter(|(_, stamp)| is_sound(stamp));
+        let passes = sound.map(|(pass, [begin, end])| PassTime {
+            start_ms: ms(begin.saturating_sub(first)),
+            ms: ms(end - begin),
+            ..pass
+        });
+        Ok(Timings { passes: passes.collect(), wall_clock })
     }
 }

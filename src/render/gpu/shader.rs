@@ -2,64 +2,97 @@
 
 use std::{
     collections::HashMap,
-    fmt::Write,
     path::{Path, PathBuf},
+    sync::Arc,
 };
 
 use naga::valid::Capabilities;
 
-use crate::base::error::{Diagnostic, Error, Result};
+use crate::base::{
+    error::{Diagnostic, Error, Result},
+    layout::{constant, constants},
+};
 
-/// WGSL files that are compiled together. Declare one with [`program!`].
+/// Texels in a row of a [`Table`](super::Table).
+pub(super) const TABLE_ROW_TEXELS: u32 = 1024;
+
+/// WGSL files that are compiled together.
 pub(crate) struct Program {
     pub name: &'static str,
-    /// Each file's name and text.
+    /// Each file's name and text, from [`shader_files!`].
     pub files: &'static [(&'static str, &'static str)],
-    /// Names of `bool` constants, one for each bit of [`Variant::flags`].
+    /// The `bool` constants that a [`Variant`] may set.
     pub flags: &'static [&'static str],
-    /// Names of `u32` constants, one for each of [`Variant::numbers`].
+    /// The `u32` constants that it may set.
     pub numbers: &'static [&'static str],
+    /// Writes the constants and structs that the files share with Rust.
+    pub declarations: fn() -> String,
+    /// Writes the constants of a plain layer, for a variant that brings none.
+    pub default_layer: fn() -> String,
 }
 
-/// `program!("name", ["file.wgsl", ..], flags, numbers)` embeds files from `shaders/`.
-macro_rules! program {
-    ($name:literal, [$($file:literal),+ $(,)?], $flags:expr, $numbers:expr) => {
-        $crate::render::gpu::Program {
-            name: $name,
-            files: &[$((
-                $file,
-                include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file)),
-            )),+],
-            flags: $flags,
-            numbers: $numbers,
+impl Program {
+    pub const fn new(name: &'static str, files: &'static [(&'static str, &'static str)]) -> Self {
+        Self {
+            name,
+            files,
+            flags: &[],
+            numbers: &[],
+            declarations: String::new,
+            default_layer: String::new,
         }
+    }
+}
+
+/// Embeds files from `shaders/`.
+macro_rules! shader_files {
+    ($($file:literal),+ $(,)?) => {
+        &[$(($file, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/shaders/", $file)))),+]
     };
 }
 
-pub(crate) use program;
+pub(crate) use shader_files;
 
 /// Files that stand in for the ones of the same name on devices with 64-bit integers.
-const WIDE_FILES: &[(&str, &str)] =
-    program!("wide", ["wide/sums.wgsl", "wide/words.wgsl"], &[], &[]).files;
+const WIDE_FILES: &[(&str, &str)] = shader_files!["wide/splat/sums.wgsl", "wide/words.wgsl"];
 
-/// The values of a program's constants. Code that they switch off costs nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+/// The values of a program's constants; by default, false and 0. Code that they switch off costs
+/// nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Variant {
-    pub flags: u64,
-    pub numbers: [u32; 4],
+    values: Vec<(&'static str, u32)>,
+    layer: Option<Arc<str>>,
 }
 
 impl Variant {
-    /// Flags in the order in which the program names them.
-    pub fn of(flags: &[bool]) -> Self {
-        let flags = flags.iter().rev().fold(0, |bits, &flag| bits << 1 | u64::from(flag));
-        Self { flags, numbers: [0; 4] }
+    /// With the WGSL constants that say what one layer uses.
+    pub fn of_layer(constants: &Arc<str>) -> Self {
+        Self { values: Vec::new(), layer: Some(constants.clone()) }
     }
 
-    /// Numbers in the order in which the program names them.
-    pub fn with_numbers(mut self, numbers: &[u32]) -> Self {
-        self.numbers[..numbers.len()].copy_from_slice(numbers);
+    pub fn flag(self, name: &'static str, is_set: bool) -> Self {
+        self.number(name, is_set.into())
+    }
+
+    pub fn number(mut self, name: &'static str, value: u32) -> Self {
+        self.values.extend((value != 0).then_some((name, value)));
         self
+    }
+
+    fn header(&self, program: &Program) -> Result<String> {
+        let is_known = |name: &&str| program.flags.contains(name) || program.numbers.contains(name);
+        if let Some((name, _)) = self.values.iter().find(|(name, _)| !is_known(name)) {
+            return Err(Error::gpu(format!("shader {} has no constant {name}", program.name)));
+        }
+        let value =
+            |name: &str| self.values.iter().find(|set| set.0 == name).map_or(0, |set| set.1);
+        let flags = program.flags.iter().map(|name| constant(name, value(name) != 0));
+        let numbers = program.numbers.iter().map(|name| constant(name, value(name)));
+        let layer = self.layer.as_deref().map_or_else(program.default_layer, String::from);
+        Ok(flags
+            .chain(numbers)
+            .chain([layer, constants![TABLE_ROW_TEXELS], (program.declarations)()])
+            .collect())
     }
 }
 
@@ -93,20 +126,14 @@ impl Shaders {
         }
         for program in programs {
             for is_wide in [false, true] {
-                shaders.compile(program, Variant::default(), is_wide)?;
+                shaders.compile(program, &Variant::default(), is_wide)?;
             }
         }
         Ok(shaders)
     }
 
-    pub fn compile(&self, program: &Program, variant: Variant, is_wide: bool) -> Result<Compiled> {
-        let mut text = String::new();
-        for (bit, name) in program.flags.iter().enumerate() {
-            let _ = writeln!(text, "const {name}: bool = {};", variant.flags >> bit & 1 == 1);
-        }
-        for (name, value) in program.numbers.iter().zip(variant.numbers) {
-            let _ = writeln!(text, "const {name}: u32 = {value}u;");
-        }
+    pub fn compile(&self, program: &Program, variant: &Variant, is_wide: bool) -> Result<Compiled> {
+        let mut text = variant.header(program)?;
         let mut pieces = Vec::new();
         for file in program.files {
             let wide =

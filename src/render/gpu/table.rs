@@ -8,11 +8,11 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::{
     Gpu, Resource, Texture,
     memory::{check_binding, is_worth_keeping},
+    shader::TABLE_ROW_TEXELS,
 };
 use crate::base::error::Result;
 
-/// Mirrored in `common.wgsl`.
-const ROW_TEXELS: usize = 1024;
+const ROW_TEXELS: usize = TABLE_ROW_TEXELS as usize;
 const TEXEL_BYTES: usize = 16;
 const ROW_BYTES: usize = ROW_TEXELS * TEXEL_BYTES;
 

@@ -2,9 +2,6 @@
 
 use std::time::Instant;
 
-use super::{Gpu, Readback};
-use crate::base::error::Result;
-
 const MOST_PASSES: u32 = 512;
 /// A query whose value is never read.
 pub(super) const SPARE_QUERY: u32 = 2 * MOST_PASSES;
@@ -33,10 +30,10 @@ pub struct PassTime {
 }
 
 pub(crate) struct Timer {
-    queries: Option<wgpu::QuerySet>,
+    pub queries: Option<wgpu::QuerySet>,
     /// Lavapipe takes a timestamp only when the next one is asked for.
     pub late_stamps: bool,
-    passes: Vec<PassTime>,
+    pub passes: Vec<PassTime>,
     first_start: Option<Instant>,
 }
 
@@ -77,40 +74,5 @@ impl Timer {
         let since_first = start - *self.first_start.get_or_insert(start);
         let [start_ms, ms] = [since_first, start.elapsed()].map(|time| time.as_secs_f64() * 1e3);
         self.passes.push(PassTime { name, start_ms, ms });
-    }
-}
-
-impl Gpu {
-    /// Waits for the last frame and reads its times. Timestamps that make no sense are dropped,
-    /// and later frames fall back on the wall clock.
-    pub fn timings(&mut self) -> Result<Timings> {
-        let Some(timer) = &self.timer else { return Ok(Timings::default()) };
-        let mut passes = timer.passes.clone();
-        let wall_clock = !timer.has_timestamps();
-        let Some(queries) = timer.queries.clone().filter(|_| !passes.is_empty()) else {
-            return Ok(Timings { passes, wall_clock });
-        };
-        // Some Metal drivers give zeros unless the work has ended before it is resolved.
-        super::wait(&self.device, None)?;
-        let count = 2 * passes.len() as u32;
-        let bytes = u64::from(count) * 8;
-        let usage = wgpu::BufferUsages::QUERY_RESOLVE | wgpu::BufferUsages::COPY_SRC;
-        let readback = self.submit(|commands| {
-            let resolved = commands.gpu.buffer("timestamps", bytes, usage);
-            commands.encoder.resolve_query_set(&queries, 0..count, &resolved, 0);
-            Ok(Readback::of_buffer(commands, &resolved, bytes))
-        })?;
-        let stamps: Vec<[u64; 2]> = readback.read(self)?;
-        if stamps.iter().any(|&[begin, end]| begin == 0 || end < begin) {
-            self.timer
-                .iter_mut()
-                .for_each(|timer| (timer.queries, timer.passes) = (None, Vec::new()));
-            return Ok(Timings { passes: Vec::new(), wall_clock: true });
-        }
-        let ms = |ticks: u64| ticks as f64 * f64::from(self.queue.get_timestamp_period()) * 1e-6;
-        for (pass, &[begin, end]) in passes.iter_mut().zip(&stamps) {
-            (pass.start_ms, pass.ms) = (ms(begin.saturating_sub(stamps[0][0])), ms(end - begin));
-        }
-        Ok(Timings { passes, wall_clock })
     }
 }

@@ -1,7 +1,8 @@
 //! Where particles are kept on the GPU, and the passes that bring them to a frame's tick.
 
 mod pool;
+pub(crate) mod programs;
 mod rings;
 mod simulation;
 
-pub(crate) use simulation::{BIRTH, Batch, STEP, Simulation};
+pub(crate) use simulation::{Batch, Simulation};

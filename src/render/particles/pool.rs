@@ -16,7 +16,7 @@ pub(super) const PAGE_SLOTS: u32 = 1_500_000;
 
 /// Where a ring lies.
 #[derive(Clone, Copy)]
-pub(super) struct Berth {
+pub(super) struct SlotRange {
     pub page: usize,
     pub first: u32,
     pub slots: u32,
@@ -54,17 +54,17 @@ impl Page {
 }
 
 impl Pool {
-    pub fn allocate(&mut self, slots: u32) -> Berth {
+    pub fn allocate(&mut self, slots: u32) -> SlotRange {
         let mut pages = self.pages.iter_mut().enumerate();
         let found = pages.find_map(|(index, page)| Some((index, page.take(slots)?)));
         let (page, first) = found.unwrap_or_else(|| {
             self.pages.push(Page { end: slots, ..Page::default() });
             (self.pages.len() - 1, 0)
         });
-        Berth { page, first, slots }
+        SlotRange { page, first, slots }
     }
 
-    pub fn free(&mut self, Berth { page, mut first, slots }: Berth) {
+    pub fn free(&mut self, SlotRange { page, mut first, slots }: SlotRange) {
         let page = &mut self.pages[page];
         let end = first + slots + page.gaps.remove(&(first + slots)).unwrap_or(0);
         if let Some((&before, &length)) = page.gaps.range(..first).next_back()

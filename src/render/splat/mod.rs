@@ -1,64 +1,86 @@
 //! The compute path: deposits particles into an image pyramid, and resolves it to the medium.
 
-mod arrangement;
+mod planes;
 
 use glam::IVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
-use arrangement::{Arrangement, window};
+use planes::{MARK_SIZE, PlaneLayout, window};
 
 use super::{
-    gpu::{Commands, ComputePass, Growing, Resource, Texture, Variant},
+    batch_view::{BatchView, MOST_STREAK_POINTS, WIDEST_SPLAT_NEAR_DEPTH},
+    gpu::{
+        Commands, ComputePass, GrowingBuffer, Program, Resource, Texture, Variant, shader_files,
+    },
     layout::{Level, Pyramid},
-    programs::{DEPOSIT, RESOLVE},
-    sight::{Rect, Sight, Sighting, WIDEST_SPLAT_NEAR_DEPTH, precision_scale},
+    particle_program::look_program,
+    rect::Rect,
+    view_plan::{ViewPlan, precision_scale},
 };
-use crate::base::error::Result;
+use crate::base::{error::Result, layout::constants};
 
-/// Mirrored in `resolve.wgsl`.
+pub(super) static DEPOSIT: Program = look_program!(
+    "deposit",
+    ["splat/pyramid.wgsl", "splat/sums.wgsl", "splat/deposit.wgsl"],
+    ["SMOKE", "DEPTH", "NEAREST"],
+    constants![MARK_SIZE, MOST_STREAK_POINTS, KERNEL_VARIANCE]
+);
+pub(super) static RESOLVE: Program = Program {
+    flags: &["BLURRED", "SHARP", "COARSER", "SMOKE"],
+    declarations: || constants![MARK_SIZE, STRIP, MARGIN],
+    ..Program::new(
+        "resolve",
+        shader_files!["common.wgsl", "words.wgsl", "splat/pyramid.wgsl", "splat/resolve.wgsl"],
+    )
+};
+
+/// Blocks of 2×2 texels that one thread resolves.
 const STRIP: u32 = 6;
 /// How far the window of a level reaches above and left of the screen.
 const MARGIN: i32 = 3;
+/// The variance of the kernel along one axis, over its width squared. It is 1/32; a little more
+/// suits the planes' blur, which is more pointed than the kernel.
+const KERNEL_VARIANCE: f32 = 0.036;
 
 /// The twin of `plane_for` in `deposit.wgsl`, before its blending.
 fn plane_for(width: f32) -> f32 {
-    let variance = 0.036 * width * width;
+    let variance = KERNEL_VARIANCE * width * width;
     let blurred = 1.0 + 0.5 * ((12.0 * variance + 3.0) / 11.0).log2();
     if blurred < 1.0 { (2.0 * variance - 1.0 / 3.0).max(0.0) } else { blurred }
 }
 
 #[derive(Default)]
-pub(super) struct Splatter {
-    sums: Growing,
-    marks: Growing,
+pub(super) struct SplatPass {
+    sums: GrowingBuffer,
+    marks: GrowingBuffer,
     /// The resolved levels from 1 up. Level 0 is the medium.
     levels: [Option<Texture>; 13],
 }
 
-impl Splatter {
-    /// Replaces `rect` of `medium` with the sightings that are splatted, of which there must be one.
+impl SplatPass {
+    /// Replaces `rect` of `medium` with the batches that are splatted, of which there must be one.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
-        sight: &Sight<'_>,
+        plan: &ViewPlan<'_>,
         rect: Rect,
         medium: &Texture,
     ) -> Result<()> {
-        let sightings: Vec<_> = sight.sightings.iter().filter(|sighting| sighting.splat).collect();
-        let planes = planes(sight, &sightings);
-        let smoke = sightings.iter().any(|sighting| sighting.smoke);
-        let scale = precision_scale(sightings.iter().map(|sighting| sighting.most_light).sum());
-        let unmarked = sightings.iter().any(|sighting| sighting.nearest);
+        let batches: Vec<_> = plan.batches.iter().filter(|view| view.splat).collect();
+        let planes = planes(plan, &batches);
+        let smoke = batches.iter().any(|view| view.smoke);
+        let scale = precision_scale(batches.iter().map(|view| view.most_light).sum());
+        let unmarked = batches.iter().any(|view| view.nearest);
         let gpu = &mut *commands.gpu;
         // An image too large for one binding is drawn in bands.
-        let bands = Arrangement::bands(rect, planes, unmarked, gpu.largest_binding() / 8 * 7);
-        let most = |bytes: fn(&Arrangement) -> u64| bands.iter().map(bytes).max().unwrap_or(0);
+        let bands = PlaneLayout::bands(rect, planes, unmarked, gpu.largest_binding() / 8 * 7);
+        let most = |bytes: fn(&PlaneLayout) -> u64| bands.iter().map(bytes).max().unwrap_or(0);
         let sums = self.sums.reserve(gpu, "splat sums", most(|band| band.sum_bytes))?;
         let marks = self.marks.reserve(gpu, "splat marks", most(|band| band.mark_bytes))?;
         let buffers = [("sums", sums.into()), ("marks", marks.into())];
         let mut levels = vec![Resource::from(medium)];
         for (level, slot) in (1..planes[1]).zip(&mut self.levels) {
-            let size = window(Rect::covering(sight.size), level).1.into();
+            let size = window(Rect::covering(plan.size), level).1.into();
             let (format, usage) = (TextureFormat::Rgba16Float, TextureUsages::STORAGE_BINDING);
             levels.push(gpu.ensure(slot, "image", size, format, usage)?.into());
         }
@@ -73,20 +95,21 @@ impl Splatter {
                 precision_scale: scale,
                 ..Pyramid::default()
             };
-            let pyramid = [("pyramid", commands.gpu.uniform(&pyramid))];
+            let own = [&[("pyramid", commands.gpu.uniform(&pyramid))][..], &buffers].concat();
             commands.compute("deposit", |pass| {
-                sightings.iter().try_for_each(|sighting| {
-                    let batch = sighting.batch;
-                    let variant = sight
-                        .variant(sighting, &[sighting.smoke, sight.has_depth, sighting.nearest]);
-                    let resources = [
-                        &pyramid[..],
-                        &buffers,
-                        &batch.resources,
-                        &sight.simulation.resources,
-                        &sight.resources,
-                    ];
-                    pass.dispatch((&DEPOSIT, "deposit"), variant, &resources, batch.groups())
+                batches.iter().try_for_each(|view| {
+                    let batch = view.batch;
+                    let variant = plan
+                        .variant(batch)
+                        .flag("SMOKE", view.smoke)
+                        .flag("DEPTH", plan.has_depth)
+                        .flag("NEAREST", view.nearest);
+                    pass.dispatch(
+                        (&DEPOSIT, "deposit"),
+                        &variant,
+                        &plan.resources(batch, &own),
+                        batch.groups(),
+                    )
                 })
             })?;
             commands.compute("resolve", |pass| {
@@ -100,7 +123,7 @@ impl Splatter {
 /// Fills each of `levels` from its planes and the level above it, the coarsest first.
 fn resolve(
     pass: &mut ComputePass<'_>,
-    (band, [lowest, highest]): (&Arrangement, [u32; 2]),
+    (band, [lowest, highest]): (&PlaneLayout, [u32; 2]),
     (step, smoke): (f32, bool),
     buffers: &[(&str, Resource)],
     levels: &[Resource],
@@ -119,7 +142,11 @@ fn resolve(
         };
         let coarser = levels.get(level + 1);
         let blurred = (lowest..=highest).contains(&(level as u32 + 1));
-        let variant = Variant::of(&[blurred, level == 0 && lowest == 0, coarser.is_some(), smoke]);
+        let variant = &Variant::default()
+            .flag("BLURRED", blurred)
+            .flag("SHARP", level == 0 && lowest == 0)
+            .flag("COARSER", coarser.is_some())
+            .flag("SMOKE", smoke);
         let own = [
             ("level", pass.gpu.uniform(&uniform)),
             ("coarser", coarser.cloned().unwrap_or_else(|| pass.gpu.blank())),
@@ -133,12 +160,12 @@ fn resolve(
 }
 
 /// The lowest and the highest plane that any particle can reach.
-fn planes(sight: &Sight<'_>, sightings: &[&Sighting<'_>]) -> [u32; 2] {
+fn planes(plan: &ViewPlan<'_>, batches: &[&BatchView<'_>]) -> [u32; 2] {
     // The top plane's blur spans the screen.
-    let top = sight.size[0].max(sight.size[1]).ilog2().clamp(2, 14);
-    let split = if sight.has_depth { WIDEST_SPLAT_NEAR_DEPTH } else { f32::MAX };
-    let reached = sightings.iter().map(|sighting| match sighting.widths {
-        _ if sighting.nearest => [0, 0],
+    let top = plan.size[0].max(plan.size[1]).ilog2().clamp(2, 14);
+    let split = if plan.has_depth { WIDEST_SPLAT_NEAR_DEPTH } else { f32::MAX };
+    let reached = batches.iter().map(|view| match view.widths {
+        _ if view.nearest => [0, 0],
         // Within a fifth of a step from a plane, a particle lies in that plane alone.
         [narrowest, widest] => [
             (plane_for(narrowest) + 0.2).floor() as u32,

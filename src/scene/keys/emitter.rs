@@ -1,6 +1,6 @@
 //! The keys of `[[emitter]]`.
 
-use super::SquadIndex;
+use super::squad_index::SquadIndex;
 use crate::{
     base::{
         bounds::Bounds,

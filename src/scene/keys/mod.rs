@@ -2,16 +2,19 @@
 
 mod emitter;
 mod layer;
+mod squad_index;
 mod top;
 mod world;
 
 pub(super) use emitter::{EmitterKeys, Scatter};
 pub(super) use layer::EffectKeys;
 #[cfg(feature = "export")]
-pub(super) use layer::{LayerKeys, SHAPES, shape_fields};
+pub(super) use layer::{KindTable, LayerKeys, SwitchedTable, fields_of};
+#[cfg(feature = "export")]
+pub(super) use squad_index::SquadIndex;
 #[cfg(feature = "export")]
 pub(super) use top::LinearLod;
-pub(super) use top::{CameraKeys, FORMAT, SceneKeys, SquadIndex};
+pub(super) use top::{CameraKeys, FORMAT, SceneKeys};
 #[cfg(feature = "export")]
 pub(super) use world::Rows;
 pub(super) use world::{AtlasKeys, AtlasOrPath, MapKeys};

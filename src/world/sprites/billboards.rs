@@ -5,7 +5,7 @@ use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 use super::{
     atlas::{BillboardFrame, GpuAtlas, Heading, Sprite, bounding_radius},
     hash::cell_hash,
-    shaders::Card,
+    shaders::{Card, GONE_OUT, HOLDS_FLAME},
     view::View,
 };
 use crate::{
@@ -21,10 +21,6 @@ const IDLE_FRAMES_A_SECOND: f64 = 1.6;
 const FLAME_HEIGHTS: [(&str, f32); 2] = [("logs", 7.0), ("brazier", 19.0)];
 /// The widest flame that `logs` hold at their own size, in metres from its axis.
 const HEARTH_RADIUS: f32 = 0.4;
-
-/// The states of a holder, a prop that carries a flame. The same in `cards.wgsl`.
-const HOLDS_FLAME: u32 = 1;
-const GONE_OUT: u32 = 2;
 
 pub(super) struct Billboards<'a> {
     atlas: &'a GpuAtlas,

@@ -6,7 +6,7 @@ use glam::{DVec2, DVec3, IVec2};
 
 use super::{
     atlas::{GpuAtlas, Sprite, WALL_SIDE, WALL_TOP, bounding_radius},
-    shaders::Face,
+    shaders::{Face, TOP},
     view::{Rect, View},
 };
 use crate::game::terrain::{Surface, Terrain};
@@ -15,7 +15,6 @@ use crate::game::terrain::{Surface, Terrain};
 const CHUNK_SIZE: i32 = 8;
 /// In the order of `Face::side`.
 const OUTWARD: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-const TOP: u32 = 4;
 /// Where the view is more cells high than this, walls and props only tint the ground.
 pub(super) const MOST_CELLS_IN_VIEW: f64 = 480.0;
 

@@ -101,7 +101,7 @@ impl GroundPasses {
         commands: &mut Commands<'_>,
         plan: &GroundPlan,
         silhouettes: u32,
-        variant: Variant,
+        variant: &Variant,
         [map_bindings, shared]: [&[(&str, Resource)]; 2],
     ) -> Result<Resource> {
         let (usage, clear) = (TextureUsages::RENDER_ATTACHMENT, Some(wgpu::Color::TRANSPARENT));
@@ -126,7 +126,7 @@ impl GroundPasses {
             commands.render("silhouettes", &shadow_mask.view, clear, |pass| {
                 pass.bind(
                     &CASTS,
-                    Variant::default(),
+                    &Variant::default(),
                     Raster { blend, ..Raster::new(format) },
                     &[shared],
                 )?;

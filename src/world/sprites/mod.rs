@@ -35,7 +35,7 @@ use super::World;
 use crate::{
     base::{camera::Camera, error::Result},
     fire::particles::Light,
-    render::gpu::{Commands, Gpu, Growing, Raster, Resource, Table, Texture, Variant},
+    render::gpu::{Commands, Gpu, GrowingBuffer, Raster, Resource, Table, Texture, Variant},
     scene::Scene,
 };
 
@@ -59,15 +59,17 @@ pub(crate) struct SpriteLayer {
 struct Buffers {
     lamps: Table,
     bins: Table,
-    silhouettes: Growing,
-    marks: Growing,
-    faces: Growing,
-    cards: Growing,
+    silhouettes: GrowingBuffer,
+    marks: GrowingBuffer,
+    faces: GrowingBuffer,
+    cards: GrowingBuffer,
 }
 
 /// One frame's uploaded bindings and instance counts.
 struct DrawList {
     plan: Option<GroundPlan>,
+    /// Of the ground, and of all else that is lit.
+    ground_variant: Variant,
     variant: Variant,
     /// The map's bindings. The ground prefers them to shared ones of the same name.
     map_bindings: Bindings,
@@ -98,8 +100,13 @@ impl SpriteLayer {
         draws.shared.push(("shadow_maps", shadow_maps));
         if let Some(plan) = &draws.plan {
             let bindings = [&draws.map_bindings[..], &draws.shared];
-            let lit_ground =
-                self.ground.render(commands, plan, draws.silhouettes, draws.variant, bindings)?;
+            let lit_ground = self.ground.render(
+                commands,
+                plan,
+                draws.silhouettes,
+                &draws.ground_variant,
+                bindings,
+            )?;
             draws.map_bindings.push(("lit_ground", lit_ground));
         }
         let (gpu, size, usage) =
@@ -156,10 +163,13 @@ impl SpriteLayer {
             ("faces", buffers.faces.upload(gpu, "walls", &visible.faces)?),
             ("cards", buffers.cards.upload(gpu, "sprites", &billboards.instances)?),
         ];
+        let variant =
+            Variant::default().flag("WALLS", chunks.is_some_and(|chunks| chunks.has_walls()));
         let is_tiled = tilemap.is_some_and(|tilemap| tilemap.layers().is_some());
         Ok(DrawList {
             plan,
-            variant: Variant::of(&[chunks.is_some_and(|chunks| chunks.has_walls()), is_tiled]),
+            ground_variant: variant.clone().flag("TILED", is_tiled),
+            variant,
             map_bindings,
             shared,
             lamps,
@@ -187,7 +197,12 @@ impl SpriteLayer {
         commands.compute("shadows", |pass| {
             let resources =
                 [&[("shadow_target", maps.into())], &draws.map_bindings[..], &draws.shared];
-            pass.dispatch((&SHADOWS, "march"), Variant::default(), &resources, [angles / 64, count])
+            pass.dispatch(
+                (&SHADOWS, "march"),
+                &Variant::default(),
+                &resources,
+                [angles / 64, count],
+            )
         })?;
         Ok(maps.into())
     }
@@ -217,12 +232,16 @@ impl DrawList {
         };
         let blended = Raster { blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..solid };
         let flat = Raster { depth: Some((CompareFunction::Always, false)), ..blended };
-        let (plain, walled) =
-            (Variant::default(), Variant { flags: self.variant.flags & 1, ..self.variant });
+        let (plain, walled) = (&Variant::default(), &self.variant);
         commands.render_with("sprites", color, Some(depth), |pass| {
             if let Some(plan) = &self.plan {
                 let raster = Raster { fragment: plan.fragment(), ..solid };
-                pass.bind(&GROUND, self.variant, raster, &[&self.map_bindings, &self.shared])?;
+                pass.bind(
+                    &GROUND,
+                    &self.ground_variant,
+                    raster,
+                    &[&self.map_bindings, &self.shared],
+                )?;
                 pass.draw(0..6, 1);
             }
             for (program, variant, raster, count) in [

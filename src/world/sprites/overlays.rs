@@ -2,7 +2,10 @@
 
 use glam::{DVec2, DVec3, Vec2};
 
-use super::{shaders::Mark, view::View};
+use super::{
+    shaders::{CELL, DIGIT, Mark, OUTLINE, STROKE},
+    view::View,
+};
 use crate::{
     game::{
         grid::Cell,
@@ -12,10 +15,6 @@ use crate::{
 };
 
 // The shapes of `marks.wgsl`.
-const STROKE: u32 = 0;
-const CELL: u32 = 1;
-const OUTLINE: u32 = 2;
-const DIGIT: u32 = 3;
 
 const LEADER: [u8; 3] = [255, 214, 92];
 const MONSTER: [u8; 3] = [226, 96, 255];

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, Vec2, Vec4};
 
-use super::shaders::Frame;
+use super::shaders::{Frame, MIP_LEVELS};
 use crate::{
     base::{
         error::{Error, Result},
@@ -11,8 +11,6 @@ use crate::{
     render::gpu::{Gpu, Texture},
 };
 
-/// One more than `LAST_MIP` in `stage.wgsl`.
-const MIP_LEVELS: u32 = 4;
 /// Images are aligned to the texels of the coarsest mip level.
 const ALIGNMENT: u32 = 1 << (MIP_LEVELS - 1);
 /// The alpha that marks a texel as emissive.

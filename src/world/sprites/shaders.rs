@@ -1,40 +1,58 @@
 //! The programs of the sprite layer, and the structs that they share with Rust.
 
 use crate::{
-    base::layout::shared_structs,
-    render::gpu::{Program, program},
+    base::layout::{constant, constants, shared_structs},
+    game::terrain::TALLEST_WALL,
+    render::gpu::{Program, shader_files},
 };
 
-pub(crate) static SHADOWS: Program =
-    program!("shadows", ["common.wgsl", "sprites/stage.wgsl", "sprites/shadows.wgsl"], &[], &[]);
-pub(crate) static CASTS: Program =
-    program!("casts", ["common.wgsl", "sprites/stage.wgsl", "sprites/casts.wgsl"], &[], &[]);
-pub(crate) static MARKS: Program =
-    program!("marks", ["common.wgsl", "sprites/stage.wgsl", "sprites/marks.wgsl"], &[], &[]);
-pub(crate) static GROUND: Program = program!(
+/// The states of a holder, a prop that carries a flame. The same in `cards.wgsl`.
+pub(super) const HOLDS_FLAME: u32 = 1;
+pub(super) const GONE_OUT: u32 = 2;
+pub(super) const TOP: u32 = 4;
+pub(super) const STROKE: u32 = 0;
+pub(super) const CELL: u32 = 1;
+pub(super) const OUTLINE: u32 = 2;
+pub(super) const DIGIT: u32 = 3;
+/// One more than `LAST_MIP` in `stage.wgsl`.
+pub(super) const MIP_LEVELS: u32 = 4;
+/// The cells over which the ground fades out past the map's edge. The same in `terrain.wgsl`.
+pub(super) const FADE_MARGIN: f64 = 8.0;
+/// The period of the noise texture. The same in `terrain.wgsl`.
+pub(super) const NOISE_SIDE: i32 = 64;
+
+fn declarations() -> String {
+    let floats = [
+        ("FADE_MARGIN", FADE_MARGIN as f32),
+        ("NOISE_SIDE", NOISE_SIDE as f32),
+        ("LAST_MIP", (MIP_LEVELS - 1) as f32),
+    ];
+    constants![HOLDS_FLAME, GONE_OUT, TOP, STROKE, CELL, OUTLINE, DIGIT, TALLEST_WALL]
+        + &floats.map(|(name, value)| constant(name, value)).concat()
+}
+
+macro_rules! sprite_program {
+    ($name:literal, [$($file:literal),+], $flags:expr) => {
+        Program {
+            flags: $flags,
+            declarations,
+            ..Program::new($name, shader_files!["common.wgsl", "table.wgsl", "sprites/stage.wgsl", $($file),+])
+        }
+    };
+}
+
+pub(crate) static SHADOWS: Program = sprite_program!("shadows", ["sprites/shadows.wgsl"], &[]);
+pub(crate) static CASTS: Program = sprite_program!("casts", ["sprites/casts.wgsl"], &[]);
+pub(crate) static MARKS: Program = sprite_program!("marks", ["sprites/marks.wgsl"], &[]);
+pub(crate) static GROUND: Program = sprite_program!(
     "ground",
-    [
-        "common.wgsl",
-        "sprites/stage.wgsl",
-        "sprites/light.wgsl",
-        "sprites/terrain.wgsl",
-        "sprites/ground.wgsl",
-    ],
-    &["WALLS", "TILED"],
-    &[]
+    ["sprites/light.wgsl", "sprites/terrain.wgsl", "sprites/ground.wgsl"],
+    &["WALLS", "TILED"]
 );
-pub(crate) static WALLS: Program = program!(
-    "walls",
-    ["common.wgsl", "sprites/stage.wgsl", "sprites/light.wgsl", "sprites/walls.wgsl"],
-    &["WALLS"],
-    &[]
-);
-pub(crate) static CARDS: Program = program!(
-    "cards",
-    ["common.wgsl", "sprites/stage.wgsl", "sprites/light.wgsl", "sprites/cards.wgsl"],
-    &["WALLS"],
-    &[]
-);
+pub(crate) static WALLS: Program =
+    sprite_program!("walls", ["sprites/light.wgsl", "sprites/walls.wgsl"], &["WALLS"]);
+pub(crate) static CARDS: Program =
+    sprite_program!("cards", ["sprites/light.wgsl", "sprites/cards.wgsl"], &["WALLS"]);
 
 pub(crate) static PROGRAMS: &[&Program] = &[&SHADOWS, &CASTS, &GROUND, &MARKS, &WALLS, &CARDS];
 

@@ -10,7 +10,7 @@ use super::{
     chunks::Chunks,
     hash::cell_hash,
     packing::{AtlasImage, AtlasLayout},
-    shaders::{Frame, Ground},
+    shaders::{FADE_MARGIN, Frame, Ground, NOISE_SIDE},
     view::Rect,
 };
 use crate::{
@@ -20,10 +20,6 @@ use crate::{
     scene::Scene,
 };
 
-/// The cells over which the ground fades out past the map's edge. The same in `terrain.wgsl`.
-const FADE_MARGIN: f64 = 8.0;
-/// The period of the noise texture. The same in `terrain.wgsl`.
-const NOISE_SIDE: i32 = 64;
 /// Lighting is per texel, so coarser tiles are subdivided to at least this many texels a metre.
 const LEAST_DENSITY: u32 = 16;
 

@@ -1,0 +1,153 @@
+// A layer's parameters, and the attributes that follow from a particle's identity. `packing.rs`
+// writes a function `key_NAME` for each of the layer's keys, which calls `spread` or `over_life`.
+
+struct LayerParams {
+    // Of unit length.
+    axis: vec4f,
+    // With `second_across`, it spans the plane across the axis.
+    across: vec4f,
+    second_across: vec4f,
+    // Of the shape: see `Geometry` in `shape.rs`.
+    measures: vec4f,
+    measures_variance: vec4f,
+    wind: vec4f,
+    gust: vec4f,
+    // Its mean and its variance.
+    radius: vec2f,
+    // One over the shape's reach, squared.
+    rim: f32,
+    tick_seconds: f32,
+    // The air carries a particle no faster than this along each axis, which makes its bounds true.
+    carry_limit: f32,
+    // Colour and alpha are drawn no higher than this.
+    ceiling: f32,
+    // Height over width of the texture.
+    aspect: f32,
+    swirls: array<Wave, 15>,
+    flickers: array<Wave, 4>,
+    puffs: array<Wave, 3>,
+    gusts: array<Wave, 3>,
+}
+
+struct Wave {
+    // Turns a metre.
+    slope: vec3f,
+    // Turns a tick, in 2^-32: whole turns drop out exactly, however late the time.
+    step: u32,
+    amplitude: vec3f,
+    // Turns a tick.
+    rate: f32,
+}
+
+@group(0) @binding(0) var<uniform> layer: LayerParams;
+@group(0) @binding(21) var<uniform> keys: Keys;
+
+struct Identity {
+    // Counts the births of a stream.
+    birth: u32,
+    seed: u32,
+}
+
+// Uniform in [0, 1).
+fn draw_unit(id: Identity, index: u32) -> f32 {
+    let offset = hash(id.seed + index * 0x9e3779b9u);
+    if EVEN {
+        return unit(id.birth * keys.steps[index / 4u][index % 4u] + offset);
+    }
+    return unit(hash(id.birth ^ offset));
+}
+
+// Uniform in [-1, 1).
+fn draw_signed(id: Identity, index: u32) -> f32 {
+    return 2.0 * draw_unit(id, index) - 1.0;
+}
+
+fn draw_signed3(id: Identity, index: u32) -> vec3f {
+    return vec3f(draw_signed(id, index), draw_signed(id, index + 1u), draw_signed(id, index + 2u));
+}
+
+// The mean in `row` and the variance in the next, for draws `u` in [-1, 1).
+fn value_in(row: u32, u: vec3f, least: f32) -> vec3f {
+    return max(keys.values[row].xyz + u * keys.values[row + 1u].xyz, vec3f(least));
+}
+
+fn spread(id: Identity, row: u32, varies: bool, draw: u32, least: f32) -> vec3f {
+    var u = vec3f(0.0);
+    if varies {
+        u = draw_signed3(id, draw);
+    }
+    return value_in(row, u, least);
+}
+
+// Every field is a constant, so the driver compiles away what a curve does not use.
+struct Curve {
+    // Each key has two rows. Their w are its place in life, and one over the gap before it.
+    row: u32,
+    key_count: u32,
+    varies: bool,
+    draw: u32,
+    // 1 for a number, 3 for a colour.
+    parts: u32,
+}
+
+fn toward_key(value: vec3f, curve: Curve, key: u32, at: f32, u: vec3f, limits: vec2f) -> vec3f {
+    if key >= curve.key_count {
+        return value;
+    }
+    let row = curve.row + 2u * key;
+    let along = saturate((at - keys.values[row - 2u].w) * keys.values[row + 1u].w);
+    return mix(value, min(value_in(row, u, limits.x), vec3f(limits.y)), along);
+}
+
+// Unrolled, so that keys which a layer does not have are compiled away.
+fn over_life(id: Identity, curve: Curve, at: f32, limits: vec2f) -> vec3f {
+    var u = vec3f(0.0);
+    var end_u = vec3f(0.0);
+    if curve.varies {
+        u = draw_signed3(id, curve.draw);
+        end_u = draw_signed3(id, curve.draw + curve.parts);
+    }
+    var value = min(value_in(curve.row, u, limits.x), vec3f(limits.y));
+    if curve.key_count == TWO_ENDS {
+        return mix(value, min(value_in(curve.row + 2u, end_u, limits.x), vec3f(limits.y)), at);
+    }
+    value = toward_key(value, curve, 1u, at, u, limits);
+    value = toward_key(value, curve, 2u, at, u, limits);
+    value = toward_key(value, curve, 3u, at, u, limits);
+    value = toward_key(value, curve, 4u, at, u, limits);
+    value = toward_key(value, curve, 5u, at, u, limits);
+    value = toward_key(value, curve, 6u, at, u, limits);
+    return toward_key(value, curve, 7u, at, u, limits);
+}
+
+// A sine made of two parabolas, taking turns: cheaper than sin, and the same on every driver.
+fn wave(turns: f32) -> f32 {
+    let x = turns - round(turns);
+    return x * (8.0 - 16.0 * abs(x));
+}
+
+fn phase(w: Wave, place: vec3f, tick: u32) -> f32 {
+    return dot(w.slope, place) + f32(bitcast<i32>(tick * w.step)) * TWO_TO_MINUS_32;
+}
+
+// For up to a quarter turn either way. A GPU's own may be off by 1/2000, which is more than a
+// narrow cone is deep.
+fn sine(turns: f32) -> f32 {
+    let x = TAU * turns;
+    let xx = x * x;
+    let tail = 1.0 / 5040.0 - xx * (1.0 / 362880.0 - xx / 39916800.0);
+    return x * (1.0 - xx * (1.0 / 6.0 - xx * (1.0 / 120.0 - xx * tail)));
+}
+
+fn round_axis(turns: f32) -> vec3f {
+    let within = turns - round(turns);
+    let from_side = 0.25 - abs(within);
+    let sideways = sign(within) * sine(0.25 - abs(from_side));
+    return sine(from_side) * layer.across.xyz + sideways * layer.second_across.xyz;
+}
+
+fn orbit_place(id: Identity, age: f32, life: f32) -> vec3f {
+    let at = saturate(age / max(life, 1e-9));
+    let degrees = key_heading(id) + age * key_orbit_speed(id);
+    return key_orbit_radius(id, at) * round_axis(degrees / 360.0);
+}

@@ -1,0 +1,236 @@
+// A particle as it is at the time of the frame, and as one view sees it.
+
+struct View {
+    // From positions relative to the first camera.
+    to_clip: mat4x4f,
+    // Gives the distance in front of the camera.
+    to_depth: vec4f,
+    // The projection with which importance was recorded.
+    importance_to_clip: mat4x4f,
+    size: vec2f,
+    // Pixels that a metre covers where clip w is 1.
+    focal: f32,
+    // Seconds since importance was recorded.
+    importance_age: f32,
+    // Whether the visual and the curvature factor count: 1 or 0.
+    use_visual: f32,
+    use_curvature: f32,
+    // Particles wider than this many pixels are drawn as quads, the others are splatted.
+    split: f32,
+}
+
+// What `importance.wgsl` works out.
+struct CullParams {
+    // Turns importance into the chance of being drawn.
+    gain: f32,
+    median_curvature: f32,
+}
+
+@group(0) @binding(5) var<storage> pool: array<Slot>;
+@group(0) @binding(6) var<uniform> view: View;
+// The slope of the tone curve in each channel, and the curvature, over the screen.
+@group(0) @binding(7) var importance_map: texture_2d<f32>;
+@group(0) @binding(8) var<uniform> culling: CullParams;
+@group(0) @binding(9) var bilinear: sampler;
+// The bits of the distance to the host's scene.
+@group(0) @binding(20) var scene_depth: texture_2d<u32>;
+
+const LEAST_CHANCE = 0.05;
+// Survivors fade out over this share of their chance on each side of the threshold.
+const FADE = 0.25;
+// Metres over which a particle fades into a surface, besides half its own size.
+const SOFTNESS = 0.04;
+
+struct Particle {
+    alive: bool,
+    id: Identity,
+    age: f32,
+    life: f32,
+    // Relative to the first camera.
+    place: vec3f,
+    velocity: vec3f,
+    size: f32,
+    color: vec3f,
+    alpha: f32,
+    // Its own light and that of those thinned away, over its own.
+    weight: f32,
+    growth: f32,
+    share: f32,
+    // In [0, 1). Those below any threshold are evenly spaced.
+    rank: f32,
+}
+
+// Linear sRGB, with red at 1 for 1,500 K. The hue is a fit to the Planckian locus.
+fn black_body(kelvin: f32) -> vec3f {
+    let cold = 1.0 / max(kelvin, 300.0);
+    let hue = vec3f(1.0, exp(0.53 - 3840.0 * cold), max(exp(1.55 - 10050.0 * cold) - 0.015, 0.0));
+    let squared = kelvin * kelvin * (1.0 / (1500.0 * 1500.0));
+    return hue * (squared * squared);
+}
+
+// Where `step.wgsl` would take a particle of constant acceleration from its birth: by a step for
+// the fraction of `ticks`, and then by whole ones.
+fn fly(birth: State, id: Identity, ticks: f32) -> State {
+    let acceleration = key_force(id) / key_mass(id) + vec3f(0.0, key_buoyancy(id, 0.0), 0.0);
+    let dt = layer.tick_seconds;
+    let whole = floor(ticks);
+    let fall = (fract(ticks) * ticks + 0.5 * whole * (whole + 1.0)) * dt * dt;
+    var now = birth;
+    now.place += birth.velocity * (ticks * dt) + acceleration * fall;
+    now.velocity += acceleration * (ticks * dt);
+    return now;
+}
+
+fn particle_of(member: RingParticle) -> Particle {
+    let ring = member.ring;
+    let scale = ring.scale;
+    let dt = layer.tick_seconds;
+    let ticks = max(ring.oldest_age - f32(i32(member.index)) * ring.interval, 0.0);
+    var state = unpack_slot(pool[member.slot]);
+    if BALLISTIC {
+        state = fly(state, member.id, ticks);
+    }
+
+    var p: Particle;
+    p.id = member.id;
+    p.age = (ticks - ring.lag) * dt;
+    p.life = state.life;
+    p.alive = member.present && p.age >= 0.0 && p.age < p.life;
+    let at = saturate(p.age / max(p.life, 1e-9));
+
+    p.velocity = state.velocity;
+    if HAS_TURBULENCE {
+        p.velocity += unpack_carried(state.carried);
+    }
+    p.velocity *= scale;
+    // The last step was a straight line, so going back along it is an exact interpolation.
+    let local = state.place * scale - p.velocity * (ring.lag * dt);
+    p.place = ring.origin + local;
+    if MOVING {
+        let pose = pose_of(ring, u32(i32(ticks)));
+        p.place += pose.offset - pose.velocity * (fract(ticks) * dt);
+    }
+
+    p.size = scale * key_size(p.id, at);
+    p.alpha = key_alpha(p.id, at);
+    p.color = key_color(p.id, at);
+    if HAS_TEMPERATURE {
+        p.color *= black_body(key_temperature(p.id, at));
+    }
+    if GREYED {
+        p.color = mix(vec3f(max(p.color.r, max(p.color.g, p.color.b))), p.color, ring.saturation);
+    }
+    p.color *= ring.tint;
+    if GLOW {
+        let from_flame = local - vec3f(0.0, ring.light_height, 0.0);
+        let square = dot(from_flame, from_flame) + ring.light_height * ring.light_height + 0.25 * p.size * p.size;
+        p.color += key_glow(p.id) * ring.light / max(square, 1e-6);
+    }
+    p.weight = ring.weight;
+    p.growth = ring.growth;
+    p.share = ring.share;
+    // Ranked within the ring, since rings differ in weight and each must lose its own share.
+    p.rank = unit(reverseBits(p.id.birth) * ring.birth_stride);
+    return p;
+}
+
+fn to_pixels(clip: vec4f) -> vec2f {
+    return (clip.xy / max(clip.w, 1e-6) * vec2f(0.5, -0.5) + 0.5) * view.size;
+}
+
+// Holds for normal and for reversed depth.
+fn within_depth_range(clip: vec4f) -> bool {
+    return clip.w > 1e-6 && clip.z >= 0.0 && clip.z <= clip.w;
+}
+
+const GAP_SECONDS = 0.15;
+
+// The visual and the curvature factor, looked up where the particle was when they were recorded.
+fn factors(p: Particle) -> vec2f {
+    let clip = view.importance_to_clip * vec4f(p.place - p.velocity * view.importance_age, 1.0);
+    let recorded = textureSampleLevel(importance_map, bilinear, to_pixels(clip) / view.size, 0.0);
+    let magnification = view.focal / max(clip.w, 1e-6);
+    // Fast particles lie farther apart, so the gap that one leaves is longer.
+    let pixels = p.size * (p.size + GAP_SECONDS * length(p.velocity)) * magnification * magnification;
+    let visual = length(p.color * recorded.rgb) * p.alpha * p.weight * pixels;
+    return vec2f(visual, recorded.a / max(recorded.a + culling.median_curvature, 1e-9));
+}
+
+// Flat places keep some importance: grain shows on them too.
+const FLAT_IMPORTANCE = 0.5;
+
+fn importance(p: Particle) -> f32 {
+    let both = factors(p);
+    let curvature = mix(FLAT_IMPORTANCE * view.use_visual, 1.0, both.y);
+    return mix(1.0, both.x, view.use_visual) * mix(1.0, curvature, view.use_curvature);
+}
+
+fn chance_of(importance: f32, gain: f32) -> f32 {
+    return clamp(importance * gain, LEAST_CHANCE / (1.0 + FADE), 1.0);
+}
+
+// The share of particles with this chance that are drawn at all, faded ones included.
+fn drawn_share(chance: f32) -> f32 {
+    return min(chance * (1.0 + FADE), 1.0);
+}
+
+// Zero for a culled particle; on average, one.
+fn survival(p: Particle) -> f32 {
+    let chance = chance_of(importance(p), culling.gain);
+    let edge = drawn_share(chance);
+    return saturate((edge - p.rank) / max(2.0 * (edge - chance), 1e-9)) / chance;
+}
+
+// A particle on the screen, in pixels.
+struct Sprite {
+    visible: bool,
+    centre: vec2f,
+    width: f32,
+    // From its tail to its centre's place now.
+    streak: vec2f,
+    depth: f32,
+    softness: f32,
+    color: vec3f,
+    alpha: f32,
+}
+
+fn sprite_of(p: Particle) -> Sprite {
+    let place = vec4f(p.place, 1.0);
+    let clip = view.to_clip * place;
+    var s: Sprite;
+    s.centre = to_pixels(clip);
+    s.width = p.size * p.growth * view.focal / max(clip.w, 1e-6);
+    s.depth = dot(view.to_depth, place);
+    s.softness = SOFTNESS + 0.5 * p.size;
+    s.color = p.color;
+    s.alpha = p.alpha * p.weight / (p.growth * p.growth);
+    if CULL {
+        s.alpha *= survival(p);
+    }
+    s.visible = p.alive && within_depth_range(clip) && s.alpha > 0.0 && s.width > 0.0;
+    if STREAK {
+        let seconds = clamp(key_streak(p.id), 0.0, max(p.age, 0.0));
+        let tail = view.to_clip * vec4f(p.place - p.velocity * seconds, 1.0);
+        s.streak = select(vec2f(0.0), s.centre - to_pixels(tail), tail.w > 0.5 * clip.w);
+    }
+    // A debug view sums (value, 1), so that the ratio is the mean value over a pixel.
+    if SHOW == SHOW_OVERDRAW {
+        s.color = vec3f(1.0, 1.0, 0.0);
+        s.alpha = 1.0 / KERNEL_MEAN;
+    } else if SHOW != SHOW_FIRE {
+        var value = p.share;
+        if SHOW == SHOW_IMPORTANCE {
+            value = drawn_share(chance_of(importance(p), culling.gain));
+        } else if SHOW == SHOW_CURVATURE {
+            value = factors(p).y;
+        }
+        s.color = vec3f(value, 1.0, 0.0);
+        s.alpha = p.weight / (p.growth * p.growth);
+    }
+    return s;
+}
+
+// 1 well in front of the surface that shows at `pixel`, and 0 behind it.
+fn clearance(pixel: vec2i, depth: f32, softness: f32) -> f32 {
+    return saturate((bitcast<f32>(textureLoad(scene_depth, pixel, 0).x) - depth) / softness);
+}

@@ -1,0 +1,91 @@
+// Draws particles with the rasteriser, pulling each straight from the pool.
+
+@group(0) @binding(10) var<storage> order: array<vec2u>;
+@group(0) @binding(11) var picture: texture_2d<f32>;
+// The first thread of each block that may hold a particle too wide to splat.
+@group(0) @binding(12) var wide_blocks: texture_2d<u32>;
+
+// Narrower, a quad would slip between pixel centres and twinkle. It is widened and dimmed instead.
+const LEAST_WIDTH = 2.2;
+
+struct Corner {
+    @builtin(position) position: vec4f,
+    // From -1 to 1 across the quad.
+    @location(0) within: vec2f,
+    @location(1) @interpolate(flat) color: vec4f,
+    // Depth and softness.
+    @location(2) @interpolate(flat) depth: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Corner {
+    var thread = instance * QUADS_PER_INSTANCE + index / 4u;
+    if WIDE_ONLY {
+        thread = word(wide_blocks, thread >> threads.shift) + (thread & ((1u << threads.shift) - 1u));
+    }
+    if SORTED {
+        thread = select(0xffffffffu, order[min(thread, threads.count - 1u)].y, thread < threads.count);
+    }
+    let particle = particle_of(member_of(thread));
+    let sprite = sprite_of(particle);
+
+    let width = max(sprite.width, LEAST_WIDTH);
+    var extent = vec2f(width);
+    var across = vec2f(1.0, 0.0);
+    if TEXTURED {
+        let at = saturate(particle.age / max(particle.life, 1e-9));
+        let turns = key_rotation(particle.id, at) / 360.0;
+        let angle = TAU * (turns - round(turns));
+        across = vec2f(cos(angle), sin(angle));
+        extent.y *= layer.aspect;
+    }
+    var dimming = sprite.width * sprite.width / (width * width);
+    if STREAK {
+        // This length gives the kernel the spread of a point smeared along the streak.
+        let smear = length(sprite.streak);
+        let longer = sqrt(extent.y * extent.y + 2.67 * smear * smear);
+        dimming *= extent.y / longer;
+        extent.y = longer;
+        if smear > 1e-3 {
+            across = vec2f(-sprite.streak.y, sprite.streak.x) / smear;
+        }
+    }
+
+    var out: Corner;
+    out.within = vec2f(f32(index & 1u), f32((index >> 1u) & 1u)) * 2.0 - 1.0;
+    let reach = 0.5 * extent * out.within;
+    let pixel = sprite.centre - 0.5 * sprite.streak + reach.x * across + reach.y * vec2f(-across.y, across.x);
+    let drawn = sprite.visible && (!WIDE_ONLY || sprite.width > view.split);
+    let on_screen = (pixel / view.size - 0.5) * vec2f(2.0, -2.0);
+    out.position = vec4f(select(vec2f(-2.0), on_screen, drawn), 0.5, 1.0);
+    out.color = vec4f(sprite.color, sprite.alpha * dimming);
+    if HAZE {
+        out.color.r = sprite.width;
+    }
+    out.depth = vec2f(sprite.depth, sprite.softness);
+    return out;
+}
+
+@fragment
+fn fragment(in: Corner) -> @location(0) vec4f {
+    let falloff = saturate(1.0 - dot(in.within, in.within));
+    // Premultiplied.
+    var texel = vec4f(falloff * falloff);
+    if TEXTURED {
+        texel = textureSample(picture, bilinear, 0.5 + 0.5 * in.within);
+    }
+    var alpha = in.color.a;
+    if DEPTH {
+        let pixel = min(in.position.xy * select(1.0, f32(HAZE_SHRINK), HAZE), view.size - 1.0);
+        alpha *= clearance(vec2i(pixel), in.depth.x, in.depth.y);
+    }
+    if HAZE {
+        // A lens: the offset, in pixels, follows the kernel's slope.
+        return vec4f(in.within * (3.5 * texel.a * alpha * in.color.r), 0.0, 0.0);
+    }
+    if COVERS {
+        alpha /= max(alpha * texel.a, 1.0);
+    }
+    let light = vec4f(texel.rgb * in.color.rgb, select(0.0, texel.a, SMOKE || COVERS)) * alpha;
+    return min(light, vec4f(LARGEST_HALF));
+}

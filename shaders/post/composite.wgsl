@@ -1,0 +1,120 @@
+// Joins the fire's pictures, applies the tone curve and writes the target, premultiplied.
+
+struct CompositeParams {
+    // What the target was cleared to, if it was.
+    background: vec4f,
+    size: vec2f,
+    exposure: f32,
+    bloom: f32,
+    // Where the picture lies in the target, and the target's size.
+    corner: vec2f,
+    whole: vec2f,
+}
+
+@group(0) @binding(0) var<uniform> finish: CompositeParams;
+// Emitted light and optical depth.
+@group(0) @binding(1) var medium: texture_2d<f32>;
+// Sorted layers, premultiplied.
+@group(0) @binding(2) var covering: texture_2d<f32>;
+// Layers that blend on display values, premultiplied.
+@group(0) @binding(3) var displayed: texture_2d<f32>;
+// Offsets in pixels.
+@group(0) @binding(4) var haze: texture_2d<f32>;
+@group(0) @binding(5) var bloom: texture_2d<f32>;
+@group(0) @binding(6) var backdrop: texture_2d<f32>;
+@group(0) @binding(7) var bilinear: sampler;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return full_screen(index);
+}
+
+// Blue for 0, through green and yellow, to red for 1.
+fn heat_map(value: f32) -> vec3f {
+    let away = 4.0 * saturate(value) - vec3f(3.4, 2.2, 0.7);
+    return saturate(vec3f(1.7, 1.6, 1.3) - abs(away));
+}
+
+fn debug_view(sums: vec4f) -> vec4f {
+    let value = select(sums.r / max(sums.g, 1e-6), log2(1.0 + sums.r) / 10.0, SHOW == SHOW_OVERDRAW);
+    let cover = saturate(2.0 * sums.g);
+    return vec4f(decode_srgb(heat_map(value)) * cover, cover);
+}
+
+fn in_target(uv: vec2f) -> vec2f {
+    return (finish.corner + clamp(uv * finish.size, vec2f(0.5), finish.size - 0.5)) / finish.whole;
+}
+
+// Premultiplied linear light.
+fn scene_light(pixel: vec2f) -> vec4f {
+    let uv = pixel / finish.size;
+    var bent = uv;
+    var light: vec4f;
+    if HAZE {
+        let offset = textureSampleLevel(haze, bilinear, uv, 0.0).xy / finish.size;
+        bent += offset;
+        // On average, half of the hot air is in front of the fire.
+        light = textureSampleLevel(medium, bilinear, uv + 0.5 * offset, 0.0);
+    } else {
+        light = textureLoad(medium, vec2i(pixel), 0);
+    }
+    light = finite(light);
+    if SMOKE {
+        light = through_medium(light);
+    }
+    if COVERED {
+        let cover = finite(textureLoad(covering, vec2i(pixel), 0));
+        light = cover + light * (1.0 - cover.a);
+    }
+    if BLOOM {
+        light += vec4f(finish.bloom * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb, 0.0);
+    }
+    if BACKDROP {
+        let behind = textureSampleLevel(backdrop, bilinear, in_target(bent), 0.0).rgb;
+        light = vec4f(light.rgb + behind * (1.0 - light.a), 1.0);
+    }
+    return vec4f(min(light.rgb * finish.exposure, vec3f(LARGEST_HALF)), light.a);
+}
+
+@fragment
+fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    let pixel = position.xy - finish.corner;
+    var color: vec3f;
+    var alpha: f32;
+    if SHOW != SHOW_FIRE {
+        let shown = debug_view(textureLoad(medium, vec2i(pixel), 0));
+        color = shown.rgb;
+        alpha = shown.a;
+    } else {
+        let light = scene_light(pixel);
+        color = light.rgb;
+        alpha = light.a;
+        if FILM {
+            color = film(color);
+        }
+    }
+
+    if ENCODE || DISPLAYED || DITHER {
+        var above_white = color - saturate(color);
+        color = encode_srgb(saturate(color));
+        if DISPLAYED {
+            let over = textureLoad(displayed, vec2i(pixel), 0);
+            color = saturate(over.rgb + color * (1.0 - over.a));
+            above_white *= 1.0 - over.a;
+            alpha = over.a + alpha * (1.0 - over.a);
+        }
+        if DITHER {
+            // Under half a step, so black stays black.
+            let noise = fract(dot(floor(pixel) % 256.0, vec2f(0.7548777, 0.5698403))) - 0.5;
+            color = saturate(color + noise * (0.9 / 255.0));
+        }
+        if !ENCODE {
+            color = decode_srgb(color) + above_white;
+        }
+    }
+    // Display values cannot be added to, so tone-mapped flame covers as much as it shines.
+    if FILM {
+        alpha = max(alpha, max(color.r, max(color.g, color.b)));
+    }
+    return vec4f(color, alpha) + finish.background * saturate(1.0 - alpha);
+}

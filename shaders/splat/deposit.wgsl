@@ -1,0 +1,103 @@
+// Adds each particle's light to the plane of an image pyramid whose blur matches its width. Integer
+// sums do not depend on order, so the picture repeats exactly.
+
+struct Pyramid {
+    planes: array<Plane, 16>,
+    lowest_plane: f32,
+    highest_plane: f32,
+    // Integer steps in a unit of light.
+    precision_scale: f32,
+}
+
+@group(0) @binding(10) var<uniform> pyramid: Pyramid;
+@group(0) @binding(12) var<storage, read_write> marks: array<atomic<u32>>;
+
+// The share of each step between planes over which a particle lies in both.
+const BLEND = 0.6;
+
+// Between planes n and n + 1 for a result between n and n + 1. Its twin is in `splat/mod.rs`.
+fn plane_for(width: f32) -> f32 {
+    let variance = KERNEL_VARIANCE * width * width;
+    let blurred = 1.0 + 0.5 * log2((12.0 * variance + 3.0) / 11.0);
+    let plane = select(blurred, max(2.0 * variance - 1.0 / 3.0, 0.0), blurred < 1.0);
+    return floor(plane) + saturate((fract(plane) - 0.5) / BLEND + 0.5);
+}
+
+// `dither` rounds up as often as it takes to keep faint light, on average.
+fn add(texel: u32, light: vec4f, dither: f32) {
+    add_steps(texel, vec4u(vec4i(light + dither)));
+}
+
+// Nearly every mark is set already, and reading it is cheaper than queueing to set it again.
+fn mark(plane: Plane, texel: vec2u) {
+    let word = mark_word(plane, texel);
+    let bit = 1u << (texel.y % MARK_SIZE.y);
+    if (atomicLoad(&marks[word]) & bit) == 0u {
+        atomicOr(&marks[word], bit);
+    }
+}
+
+fn add_to_plane(index: u32, pixel: vec2f, light: vec4f, dither: f32) {
+    let plane = pyramid.planes[index];
+    let level = max(index, 1u) - 1u;
+    let texels_per_pixel = bitcast<f32>((127u - level) << 23u);
+    let place = pixel * texels_per_pixel - vec2f(plane.first) - select(0.5, 0.0, NEAREST);
+    if any(place < vec2f(0.0)) || any(place >= vec2f(vec2i(plane.size) - 1)) {
+        return;
+    }
+    let corner = vec2u(vec2i(place));
+    let texel = plane.sums + corner.y * plane.size.x + corner.x;
+    let density = min(light * (texels_per_pixel * texels_per_pixel), vec4f(2e9));
+    if NEAREST {
+        add(texel, density, dither);
+        return;
+    }
+    mark(plane, corner + 1u);
+    let far = fract(place);
+    let near = 1.0 - far;
+    add(texel, density * (near.x * near.y), dither);
+    add(texel + 1u, density * (far.x * near.y), dither);
+    add(texel + plane.size.x, density * (near.x * far.y), dither);
+    add(texel + plane.size.x + 1u, density * (far.x * far.y), dither);
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn deposit(@builtin(global_invocation_id) thread: vec3u) {
+    let particle = particle_of(member_of(thread.x));
+    let sprite = sprite_of(particle);
+    // Wider than the top plane, it keeps its brightness rather than its total light.
+    let width = min(sprite.width, 4.0 * exp2(pyramid.highest_plane));
+    var strength = sprite.alpha * KERNEL_MEAN * width * width * pyramid.precision_scale;
+    if DEPTH {
+        let pixel = vec2i(clamp(sprite.centre, vec2f(0.0), view.size - 1.0));
+        strength *= clearance(pixel, sprite.depth, sprite.softness);
+    }
+    let light = vec4f(sprite.color, 1.0) * strength;
+    let dither = unit(hash(particle.id.birth + particle.id.seed));
+    let plane = clamp(plane_for(width), pyramid.lowest_plane, pyramid.highest_plane);
+    if !sprite.visible || sprite.width > view.split {
+        return;
+    }
+    if NEAREST {
+        add_to_plane(0u, sprite.centre, light, dither);
+        return;
+    }
+
+    let upper = fract(plane);
+    var points = 1.0;
+    if STREAK {
+        points = clamp(ceil(length(sprite.streak) / max(0.35 * width, 1.0)), 1.0, MOST_STREAK_POINTS);
+    }
+    let in_both = u32(upper > 0.0);
+    var left = u32(i32(points)) << in_both;
+    loop {
+        left -= 1u;
+        let is_upper = left & in_both;
+        let behind = (f32(i32(left >> in_both)) + 0.5) / points;
+        let share = select(1.0 - upper, upper, is_upper == 1u) / points;
+        add_to_plane(u32(i32(plane)) + is_upper, sprite.centre - sprite.streak * behind, light * share, dither);
+        continuing {
+            break if left == 0u;
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! How a layer combines with what is behind it.
+
+/// How a layer combines with what is behind it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Blend {
+    /// Adds colour × alpha.
+    #[default]
+    Add,
+    /// Absorbs, with alpha as optical depth, and tends to its colour where thick. Needs no sorting.
+    Smoke,
+    /// Covers, with alpha as opacity. Sorted back to front.
+    Alpha,
+    /// Brightens towards white without passing it. Only on display values.
+    Screen,
+    /// Invisible, but bends what is behind it by alpha × the particle's size.
+    Haze,
+}

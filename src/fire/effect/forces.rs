@@ -1,0 +1,60 @@
+//! The forces that are a single value.
+
+use glam::Vec3;
+
+use super::{
+    motion::Force,
+    value::{Curve, Spread},
+};
+use crate::base::aabb::Aabb;
+
+fn is_set(spread: &Spread<f32>) -> bool {
+    *spread != Spread::default()
+}
+
+pub(super) const FORCE: Force<Spread<[f32; 3]>> = Force {
+    function: None,
+    needs_steps: |_| false,
+    bound: |force, motion| motion.force = force.range(),
+};
+
+pub(super) const MASS: Force<Spread<f32>> = Force {
+    function: None,
+    needs_steps: |_| false,
+    bound: |mass, motion| motion.mass = [mass.min(), mass.max()],
+};
+
+pub(super) const BUOYANCY: Force<Curve<f32>> = Force {
+    function: None,
+    needs_steps: |lift| lift.range().0 != lift.range().1,
+    bound: |lift, motion| {
+        let (least, most) = lift.range();
+        motion.accelerate(Aabb { min: Vec3::Y * least, max: Vec3::Y * most });
+    },
+};
+
+pub(super) const DRAG: Force<Spread<f32>> = Force {
+    function: None,
+    needs_steps: is_set,
+    bound: |drag, motion| motion.drag = [drag.min().max(0.0), drag.max()],
+};
+
+pub(super) const PULL: Force<Spread<f32>> = Force {
+    function: Some("pull"),
+    needs_steps: is_set,
+    bound: |pull, motion| motion.swings = pull.max() > 0.0,
+};
+
+pub(super) const RADIAL: Force<Spread<f32>> = Force {
+    function: Some("radial"),
+    needs_steps: is_set,
+    bound: |radial, motion| motion.accelerate(Aabb::ball(radial.largest())),
+};
+
+pub(super) const TANGENTIAL: Force<Spread<f32>> = Force { function: Some("tangential"), ..RADIAL };
+
+pub(super) const BOUNCE: Force<Option<Spread<f32>>> = Force {
+    function: None,
+    needs_steps: Option::is_some,
+    bound: |bounce, motion| motion.bounces = bounce.is_some(),
+};

@@ -1,0 +1,129 @@
+//! How far a layer's particles can get, worked out from its parameters.
+
+use glam::Vec3;
+
+use super::layout::LayerParams;
+use crate::{
+    base::aabb::Aabb,
+    fire::effect::{Layer, motion::Motion, shape::Outward},
+};
+
+/// Bounds on a layer's particles, split by what each part scales and turns with.
+pub(crate) struct LayerBounds {
+    /// From the place and velocity of birth. It turns with the emitter.
+    pub launch: Aabb,
+    /// From forces and flow.
+    drift: Aabb,
+    /// From the wind. It does not grow with the emitter's scale.
+    blown: Aabb,
+    /// Metres covered for each metre a second inherited.
+    pub coasting: f32,
+    /// Axes along which a particle may swing back as far as it went.
+    mirrored: glam::BVec3,
+    /// A pull to a slanted axis turns motion along one axis of the world into motion along others.
+    swings_freely: bool,
+    /// From a particle's centre to its farthest lit point.
+    margin: f32,
+    /// Width and length of the bulk of the particles, which LOD goes by.
+    pub bulk: [f32; 2],
+    /// Where the average particle is half way through its life.
+    pub middle: Vec3,
+}
+
+/// Metres covered in `time` under `drag`, for each unit of starting speed and of acceleration.
+fn response(drag: f32, time: f32) -> (f32, f32) {
+    if drag * time < 0.01 {
+        return (time, time * time / 2.0);
+    }
+    let coasted = -(-drag * time).exp_m1() / drag;
+    (coasted, (time - coasted) / drag)
+}
+
+/// The average particle's place at `age`, leaving out pull and flow.
+pub(crate) fn mean_place(layer: &Layer, age: f32) -> Vec3 {
+    let (coasted, pushed) = response(layer.drag.mean, age);
+    let along_axis = matches!(layer.shape.geometry().outward, Outward::Along | Outward::Within(_));
+    let launch =
+        Vec3::from(layer.axis).normalize_or(Vec3::Y) * layer.speed.mean * f32::from(along_axis);
+    let lift = Vec3::Y * layer.buoyancy.mean_at(0.3);
+    Vec3::from(layer.position.mean)
+        + (Vec3::from(layer.velocity.mean) + launch) * coasted
+        + (Vec3::from(layer.force.mean) / layer.mass.mean + lift) * pushed
+}
+
+impl LayerBounds {
+    pub fn new(layer: &Layer, motion: &Motion, params: &LayerParams) -> Self {
+        let (axis, shape) = (Vec3::from_slice(&params.axis), layer.shape.geometry());
+        // Whole steps overshoot the smooth motion by up to a tick.
+        let time = layer.longest_life() + params.tick_seconds;
+        let (coasted, pushed) = response(motion.drag[0], time);
+
+        let flat = shape.outward == Outward::Across;
+        let across =
+            Aabb::around(Vec3::ZERO, (Vec3::ONE - axis * axis).max(Vec3::ZERO).map(f32::sqrt));
+        let outward = match shape.outward {
+            _ if flat || layer.heading.is_some() => across,
+            Outward::Within(angle) if angle < 90.0 && layer.speed.min() >= 0.0 => across
+                .times(angle.to_radians().sin())
+                .plus(Aabb::around(axis, Vec3::ZERO).swept(1.0)),
+            _ => Aabb::ball(1.0),
+        };
+        let velocity = layer.velocity.range().plus(outward.times(layer.speed.largest()));
+        let launch = (layer.position.range())
+            .plus(if flat { across } else { Aabb::ball(1.0) }.times(shape.reach))
+            .plus(velocity.swept(coasted));
+        let launch = if motion.orbit.is_some() { Aabb::default() } else { launch };
+
+        let [light, heavy] = motion.mass.map(|mass| motion.force.times(1.0 / mass));
+        let acceleration = light.union(heavy).plus(motion.acceleration);
+        // Swirls change direction as a particle crosses them; this much of their limit is never
+        // passed for a whole life.
+        let carried = 0.6 * motion.turbulence * time;
+        let orbit = motion.orbit.unwrap_or(0.0);
+        let drift = acceleration.swept(pushed).plus(Aabb::ball(carried + orbit));
+
+        let (still_coasted, _) = response(motion.drag[1], time);
+        let fastest = (velocity.min.abs().max(velocity.max.abs())
+            + acceleration.min.abs().max(acceleration.max.abs()) * coasted)
+            .length()
+            + 2.0 * motion.turbulence;
+        let size = layer.size.range().1.max(0.0);
+        let corner = if layer.texture.is_some() { params.aspect.hypot(1.0) } else { 1.0 };
+        let pulled = across.max.cmpgt(Vec3::splat(1e-3)) & glam::BVec3::splat(motion.swings);
+
+        let life = (layer.life.mean + layer.life.max()) / 2.0;
+        let (mean_coasted, _) = response(layer.drag.mean, life);
+        let scatter = Vec3::from(layer.velocity.variance).max_element()
+            + layer.speed.largest() * outward.min.abs().min(outward.max.abs()).max_element();
+        let width = 2.0 * (shape.reach + Vec3::from(layer.position.variance).max_element())
+            + scatter * mean_coasted
+            + 0.2 * carried
+            + 2.0 * orbit
+            + size;
+        let wind = Aabb::around(Vec3::from_slice(&params.wind), Vec3::from_slice(&params.gust));
+        Self {
+            launch,
+            drift,
+            blown: wind.swept(time - still_coasted),
+            coasting: coasted * layer.inherit.largest(),
+            mirrored: pulled | glam::BVec3::new(false, motion.bounces, false),
+            swings_freely: pulled.all(),
+            margin: size * corner / 2.0 + 1.5 * fastest * layer.streak.max().min(time),
+            bulk: [width, width.max((mean_place(layer, life) - mean_place(layer, 0.0)).length())],
+            middle: mean_place(layer, life / 2.0),
+        }
+    }
+
+    /// Round the place of birth, given `launch` as the emitter turns it.
+    pub fn extent(&self, launch: Aabb, scale: f32, growth: f32) -> Aabb {
+        let Aabb { min, max } = launch.plus(self.drift).times(scale).plus(self.blown);
+        let margin = self.margin * scale * growth;
+        if self.swings_freely {
+            return Aabb::around(Vec3::ZERO, Vec3::splat(max.max(-min).length() + margin));
+        }
+        Aabb {
+            min: Vec3::select(self.mirrored, min.min(-max), min) - margin,
+            max: Vec3::select(self.mirrored, max.max(-min), max) + margin,
+        }
+    }
+}

@@ -1,0 +1,229 @@
+//! How one view sees one batch of particles: by which path, where on screen and how large.
+
+use glam::DVec2;
+
+use super::{
+    particles::Batch,
+    rect::Rect,
+    target::{Draw, Show},
+};
+use crate::{
+    base::camera::{Camera, Footprint},
+    fire::{
+        effect::Blend,
+        particles::{FramePlan, KERNEL_MEAN, Stream},
+    },
+};
+
+/// The splat tests depth at a particle's centre alone. Where there is depth, particles wider than
+/// this many pixels go to the rasteriser, which tests every pixel.
+pub(super) const WIDEST_SPLAT_NEAR_DEPTH: f32 = 16.0;
+/// The splat draws a streak as at most this many points.
+pub(super) const MOST_STREAK_POINTS: f32 = 48.0;
+/// Pixels that the blur of the finest planes reaches beyond a particle.
+const BLUR_MARGIN: f64 = 4.0;
+/// Particles to a pixel above which the place of each within its pixel is lost in the noise of
+/// random sampling.
+const CROWDED: f64 = 1.0;
+/// A particle no wider than this many pixels lights about one.
+const ONE_PIXEL: f32 = 3.5;
+/// The most texels of its plane that a particle is wide.
+const TEXELS_ACROSS: f32 = 9.0;
+/// A layer of no more particles than this, such as a flash, shows the outline of each.
+const FEW: f64 = 16.0;
+/// Four channels of four texels in two planes.
+const SUMS_A_POINT: f64 = 32.0;
+
+/// The image that a layer is drawn into. The composite joins them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Attachment {
+    /// Light and smoke, which are summed.
+    Medium,
+    /// Sorted layers, over the medium.
+    Covering,
+    /// Layers that blend on display values, over the tone-mapped picture.
+    Displayed,
+    Haze,
+}
+
+/// What holds for every batch of a view.
+#[derive(Clone, Copy)]
+pub(super) struct ViewOptions {
+    pub draw: Draw,
+    pub show: Show,
+    pub has_depth: bool,
+}
+
+pub(super) struct BatchView<'a> {
+    pub batch: &'a Batch,
+    pub attachment: Attachment,
+    pub splat: bool,
+    pub quads: bool,
+    pub smoke: bool,
+    /// Splats each particle to one pixel instead of four.
+    pub nearest: bool,
+    pub rect: Rect,
+    /// The least and the greatest width of a particle, in pixels.
+    pub widths: [f32; 2],
+    /// A generous estimate of the most that one texel receives, which sets the sums' precision.
+    pub most_light: f64,
+    /// Roughly the pixels that its quads would cover, and the sums that its splat would add to.
+    pub fragments: f64,
+    /// Where there is depth, the streams that may have particles too wide to splat, in rising order.
+    wide_streams: Vec<usize>,
+}
+
+/// One stream on screen. Lengths are in pixels.
+struct StreamView {
+    /// In the frame's plan.
+    index: usize,
+    corners: [DVec2; 2],
+    widths: [f32; 2],
+    particles: f64,
+    /// What one texel would receive if the particles were spread over their bulk, and if they were
+    /// squeezed into a line.
+    spread_light: f64,
+    squeezed_light: f64,
+    covered_pixels: f64,
+    sums: f64,
+}
+
+impl StreamView {
+    fn new((index, stream): (usize, &Stream), seen: &Footprint, pixels: f64, show: Show) -> Self {
+        let (plan, layer) = (&stream.plan, stream.plan.layer());
+        let scale = stream.scale * stream.growth;
+        let narrowest = plan.sizes.0.max(0.0) * scale * seen.magnification[0] as f32;
+        let widest = plan.sizes.1.max(0.0) * scale * seen.magnification[1] as f32;
+        // The blur reaches about a width. The bounds allow for that, but not for growth.
+        let margin = BLUR_MARGIN + f64::from(widest - widest / stream.growth);
+
+        let peak = if show == Show::Fire { peak(stream) } else { 4.0 * stream.intensity.max(1.0) };
+        let texels = (widest / stream.growth).min(TEXELS_ACROSS).powi(2) * KERNEL_MEAN;
+        let piled = stream.particles * f64::from(peak * texels);
+        let across = (2.0 * stream.width.max(1.0) / stream.pixels.sqrt()).min(1.0);
+
+        // A streak shows about this share of the way that a particle goes in its life.
+        let streaked = f64::from(layer.streak.max() / layer.longest_life().max(1e-6)).min(1.0);
+        let streak = (seen.last - seen.first).length() * streaked;
+        let width = stream.magnification * f64::from(plan.sizes.1 * scale);
+        let particles = stream.particles * stream.share();
+        Self {
+            index,
+            corners: [seen.first - margin, seen.last + margin],
+            widths: [narrowest, widest],
+            particles,
+            spread_light: piled * across * across,
+            squeezed_light: piled * across,
+            covered_pixels: particles * (width.max(2.0) * width.hypot(streak)).min(pixels),
+            sums: particles * streak.clamp(1.0, MOST_STREAK_POINTS.into()) * SUMS_A_POINT,
+        }
+    }
+}
+
+/// The most that one particle adds to a channel, with what it reflects by `glow`.
+fn peak(stream: &Stream) -> f32 {
+    let plan = &stream.plan;
+    // As in `particle.wgsl`, for the size that gives a texel most.
+    let filling = TEXELS_ACROSS / stream.magnification as f32;
+    let size = filling.max(plan.sizes.0 * stream.scale).min(plan.sizes.1 * stream.scale);
+    let spread = stream.light[3].powi(2) + 0.25 * size * size;
+    let reflected = plan.layer().glow.mean * stream.light[0] / spread.max(1e-6);
+    plan.peak * stream.intensity * (stream.tint.max_element().max(1.0) + reflected)
+}
+
+/// Only additive kernels are culled: their light is simply a sum, which weights can keep whole.
+pub(super) fn can_cull(batch: &Batch) -> bool {
+    let layer = batch.plan.layer();
+    layer.blend == Blend::Add && !layer.display
+}
+
+/// `None` if `show` leaves the batch out.
+fn attachment(batch: &Batch, show: Show) -> Option<Attachment> {
+    let layer = batch.plan.layer();
+    match (show, layer.blend) {
+        (Show::Fire, Blend::Haze) => Some(Attachment::Haze),
+        (Show::Fire, _) if layer.display => Some(Attachment::Displayed),
+        (Show::Fire, Blend::Alpha) => Some(Attachment::Covering),
+        (_, Blend::Haze) => None,
+        (Show::Importance | Show::Curvature, _) if !can_cull(batch) => None,
+        _ => Some(Attachment::Medium),
+    }
+}
+
+/// Whether any of a batch's particles can be splatted, given their least and greatest width.
+fn is_splatted(batch: &Batch, frame: &FramePlan, widths: [f32; 2], options: ViewOptions) -> bool {
+    // Overexposed, the splat's outline shows as a square. So few cost the rasteriser little.
+    let is_flash = batch.streams.iter().all(|&stream| {
+        let particles = frame.streams[stream].particles;
+        particles <= FEW && particles * f64::from(batch.plan.peak) > 1.0
+    });
+    options.draw != Draw::Quads
+        && !(options.draw == Draw::Auto && is_flash && widths[1] > TEXELS_ACROSS)
+        && (batch.plan.layer().texture.is_none() || options.show != Show::Fire)
+        && !(options.has_depth && widths[0] > WIDEST_SPLAT_NEAR_DEPTH)
+}
+
+impl<'a> BatchView<'a> {
+    /// `None` if the view shows nothing of the batch.
+    pub fn new(
+        batch: &'a Batch,
+        frame: &FramePlan,
+        camera: &Camera,
+        options: ViewOptions,
+    ) -> Option<Self> {
+        let (layer, attachment) = (batch.plan.layer(), attachment(batch, options.show)?);
+        let screen = Rect::covering(camera.size).last.as_dvec2();
+        let on_screen = |&index: &usize| {
+            let stream = &frame.streams[index];
+            let seen = camera.footprint(stream.bounds[0], stream.bounds[1])?;
+            Some(StreamView::new(
+                (index, stream),
+                &seen,
+                (screen + 1.0).element_product(),
+                options.show,
+            ))
+        };
+        let streams: Vec<StreamView> = batch.streams.iter().filter_map(on_screen).collect();
+        let sum = |value: &dyn Fn(&StreamView) -> f64| streams.iter().map(value).sum::<f64>();
+
+        let corners = streams.iter().map(|stream| stream.corners);
+        let corners = corners.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        let [first, last] = corners.map(|corner| corner.clamp(DVec2::ZERO, screen).as_ivec2());
+        let widths = streams.iter().map(|stream| stream.widths);
+        let widths = widths.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
+        let wide =
+            streams.iter().filter(|s| options.has_depth && s.widths[1] > WIDEST_SPLAT_NEAR_DEPTH);
+        let mut wide_streams: Vec<usize> = wide.map(|stream| stream.index).collect();
+        wide_streams.sort_unstable();
+
+        let splat = attachment == Attachment::Medium && is_splatted(batch, frame, widths, options);
+        let quads = !splat || !wide_streams.is_empty();
+        let bulk = sum(&|stream| frame.streams[stream.index].pixels);
+        let covered = f64::from((last - first + 1).element_product()).min(bulk);
+        let is_crowded = sum(&|stream| stream.particles) > CROWDED * covered;
+        let is_plain = !batch.plan.is_even && layer.streak == 0.0.into();
+        // Any one stream may be squeezed into a line; the rest lie on it as they are spread.
+        let squeezed = streams.iter().map(|stream| stream.squeezed_light).fold(0.0, f64::max);
+        Some(Self {
+            batch,
+            attachment,
+            splat,
+            quads,
+            smoke: layer.blend == Blend::Smoke && options.show == Show::Fire,
+            nearest: is_plain && is_crowded && widths[1] <= ONE_PIXEL,
+            rect: Rect { first, last },
+            widths,
+            most_light: sum(&|stream| stream.spread_light) + squeezed,
+            fragments: f64::from(quads) * sum(&|stream| stream.covered_pixels)
+                + f64::from(splat) * sum(&|stream| stream.sums),
+            wide_streams,
+        })
+    }
+
+    /// The first thread of each block that may hold a particle too wide to splat.
+    pub fn wide_blocks(&self) -> Vec<u32> {
+        let spans = self.batch.spans.iter();
+        let wide = spans.filter(|(stream, _)| self.wide_streams.binary_search(stream).is_ok());
+        wide.flat_map(|(_, threads)| threads.clone().step_by(self.batch.block as usize)).collect()
+    }
+}

@@ -26,3 +26,8 @@ fn radial(f: Forces, m: Moving) -> vec3f {
 fn tangential(f: Forces, m: Moving) -> vec3f {
     return f.tangential * cross(m.axis, direction_of(m.place));
 }
+
+fn attractor(f: Forces, m: Moving) -> vec3f {
+    let toward = f.attractor_position - m.place;
+    return f.attractor_strength * toward * inverseSqrt(dot(toward, toward) + f.attractor_radius * f.attractor_radius);
+}

@@ -139,3 +139,19 @@ fn a_layer_that_needs_no_step_goes_where_steps_would_take_it() {
         assert!(Vec3::from(a.velocity).distance(b.velocity.into()) < 1e-4, "{a:?} {b:?}");
     }
 }
+
+#[test]
+fn an_attractor_pulls_at_its_strength_and_gathers_particles_at_its_point() {
+    let pulled =
+        "rate = 0; burst = 50; life = 9; attractor = { position = [30, 40, 0], strength = 2 }";
+    for particle in gpu().list(&Sketch::new(pulled).at(1.0)) {
+        assert_near(particle.velocity[0].into(), 1.2, 1e-3, &particle);
+        assert_near(particle.velocity[1].into(), 1.6, 1e-3, &particle);
+    }
+    let near = "speed = 2; drag = 4; attractor = { position = [1, -1, 0.5], strength = 9 }";
+    let settled = gpu().list(&Sketch::new(pulled).layer(near).at(6.0));
+    assert_eq!(settled.len(), 50);
+    for particle in settled {
+        assert!(glam::DVec3::from(particle.position).distance([1.0, -1.0, 0.5].into()) < 0.01);
+    }
+}

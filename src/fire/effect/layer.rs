@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    attractor::{ATTRACTOR, Attractor},
     blend::Blend,
     flicker::{Flicker, Puff},
     forces::{BOUNCE, BUOYANCY, DRAG, FORCE, MASS, PULL, RADIAL, TANGENTIAL},
@@ -89,6 +90,8 @@ keys! {
         /// Acceleration round the axis.
         tangential: Spread<f32> = 0.0.into(),
             motion(TANGENTIAL).draw(20).unit("m/s²").slider(-20.0, 20.0);
+        /// Pulls particles towards a point.
+        attractor: Option<Attractor> = None, motion(ATTRACTOR);
         /// Swirls that carry the particles.
         turbulence: Option<Turbulence> = None, motion(TURBULENCE);
         /// The share of its speed that a particle keeps on hitting the ground, y = 0. Without it,

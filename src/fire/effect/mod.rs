@@ -1,5 +1,6 @@
 //! What a fire is: plain values, with no file or GPU in sight.
 
+mod attractor;
 mod blend;
 mod check;
 pub(crate) mod flat;
@@ -14,6 +15,7 @@ pub(crate) mod shape;
 mod turbulence;
 mod value;
 
+pub use attractor::Attractor;
 pub use blend::Blend;
 pub use flicker::{Flicker, Puff};
 pub use layer::Layer;

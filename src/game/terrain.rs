@@ -18,6 +18,21 @@ pub(crate) fn wall_level(metres: f32) -> u8 {
 pub(crate) struct Terrain {
     pub grid: Grid,
     pub surface: Surface,
+    /// For each cell, row by row: how fast fire crosses it in m/s, and for how many seconds it
+    /// burns. `[0.0, 0.0]` is no fuel, and the list is empty if no cell has any.
+    #[allow(dead_code, reason = "nothing spreads yet")]
+    pub fuel: Vec<[f32; 2]>,
+}
+
+/// The world x and z of the middle of a map.
+pub(crate) fn middle(grid: &Grid) -> [f64; 2] {
+    let along = |first: i32, cells: u32| f64::from(first) + f64::from(cells - 1) / 2.0;
+    [along(grid.origin().x, grid.width()), along(grid.origin().y, grid.height())]
+}
+
+/// The metres from top to bottom of a 16:9 view that holds all of a map.
+pub(crate) fn whole_view(grid: &Grid) -> f64 {
+    f64::from(grid.height()).max(f64::from(grid.width()) * 9.0 / 16.0)
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -27,7 +27,7 @@ pub(super) fn rig(
     if let Some(node) = node {
         rig.follow = keys.follow.among(squads, node.nearest("follow"))?;
     }
-    if let Some(Terrain { grid, surface }) = terrain {
+    if let Some(Terrain { grid, surface, .. }) = terrain {
         let is_flat = matches!(surface, Surface::Tiles(_));
         if squads > 0 && !["follow", "position", "target", "keys"].into_iter().any(has) {
             rig.follow = Some(0);

@@ -1,4 +1,4 @@
-//! The importers, or a clear refusal in a build without them.
+//! Other programs' files as scenes see them. A build without the importers refuses theirs clearly.
 
 use std::path::{Path, PathBuf};
 
@@ -6,9 +6,11 @@ use super::node::Site;
 use crate::{
     base::{
         error::{Diagnostic, Error, Result},
+        files::{self, has_extension},
         image::Image,
     },
     game::{
+        grid,
         squad::{Monster, Squad},
         terrain::Terrain,
     },
@@ -78,30 +80,64 @@ impl From<Terrain> for Map {
     }
 }
 
-pub(super) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    let extension = path.extension().unwrap_or_default();
-    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+pub(super) fn is_tiled_path(path: &Path) -> bool {
+    has_extension(path, &["tmx", "tmj", "json", "xml"])
+}
+
+/// Emitters come as JSON too, so there the content decides.
+pub(super) fn is_map(path: &Path) -> bool {
+    if has_extension(path, &["json"]) {
+        let has_key = |text: &str, key| text.contains(&format!("\"{key}\""));
+        return files::read_text(path).is_ok_and(|text| {
+            !has_key(&text, "maxParticles")
+                && (has_key(&text, "tilesets") || has_key(&text, "tilewidth"))
+        });
+    }
+    has_extension(path, &["map"]) || is_tiled_path(path)
+}
+
+pub(super) fn moving_ai(path: &Path) -> Result<grid::Map> {
+    let text = files::read_text(path)?;
+    grid::Map::parse(&text).map_err(|error| {
+        let diagnostic = Diagnostic::new(error.to_string()).in_file(path);
+        match error.line() {
+            Some(line) => diagnostic.at_line(&text, line, error.column().unwrap_or(1)).into(),
+            None => diagnostic.into(),
+        }
+    })
 }
 
 pub(super) fn is_emitter_path(path: &Path) -> bool {
     has_extension(path, &["pex", "plist", "json"])
 }
 
-pub(super) use importers::{emitter, tiled};
+pub(super) use importers::{emitter, tiled, tiled_undrawn};
 
 #[cfg(feature = "import")]
 mod importers {
     use super::{Emitter, Fire, Map, Object, Path, Result};
-    use crate::scene::import::{self, tiled::Spawn};
+    use crate::scene::import::{
+        self,
+        tiled::loaded::{Spawn, TiledMap},
+    };
 
-    pub(in crate::scene) fn emitter(path: &Path) -> Result<Emitter> {
+    pub fn emitter(path: &Path) -> Result<Emitter> {
         let import::Imported { toml, texture, texture_file, warnings, .. } = import::emitter(path)?;
         Ok(Emitter { toml, texture, texture_file, warnings })
     }
 
-    pub(in crate::scene) fn tiled(path: &Path) -> Result<Map> {
-        let import::tiled::TiledMap { terrain, spawns, objects, files, warnings } =
-            import::tiled::load(path)?;
+    pub fn tiled(path: &Path) -> Result<Map> {
+        Ok(by_kind(import::tiled::load(path)?, path))
+    }
+
+    /// The map without tiles to draw, for which no image is decoded.
+    pub fn tiled_undrawn(path: &Path) -> Result<Map> {
+        Ok(by_kind(import::tiled::load_undrawn(path)?, path))
+    }
+
+    /// Sorts the spawns of the map at `path` by kind.
+    fn by_kind(map: TiledMap, path: &Path) -> Map {
+        let TiledMap { terrain, spawns, objects, files, warnings } = map;
         let mut map = Map { files, warnings, ..terrain.into() };
         for (spawn, name) in spawns.into_iter().zip(objects) {
             let object = Object { file: path.into(), name };
@@ -127,7 +163,7 @@ mod importers {
                 }
             }
         }
-        Ok(map)
+        map
     }
 }
 
@@ -135,13 +171,15 @@ mod importers {
 mod importers {
     use super::{Diagnostic, Emitter, Map, Path, Result};
 
-    pub(in crate::scene) fn emitter(path: &Path) -> Result<Emitter> {
+    pub fn emitter(path: &Path) -> Result<Emitter> {
         refuse(path, "Particle Designer files")
     }
 
-    pub(in crate::scene) fn tiled(path: &Path) -> Result<Map> {
+    pub fn tiled(path: &Path) -> Result<Map> {
         refuse(path, "Tiled maps")
     }
+
+    pub use tiled as tiled_undrawn;
 
     fn refuse<T>(path: &Path, what: &str) -> Result<T> {
         Err(Diagnostic::new(format!("this build cannot read {what}"))

@@ -9,16 +9,16 @@ use std::{
 use super::{
     builtin, foreign,
     node::Node,
-    syntax, terrain,
-    words::{choices, did_you_mean, quoted},
+    syntax,
+    words::{choices, did_you_mean},
 };
 use crate::{
     base::{
-        error::{Diagnostic, Error, Result},
+        error::{Diagnostic, Error, Result, quoted},
         files,
         image::Image,
     },
-    game::terrain::Surface,
+    game::terrain::{middle, whole_view},
 };
 
 /// The TOML text of a scene, and where it came from.
@@ -62,7 +62,7 @@ impl Source {
 
     /// Reads a scene file or, if there is no such file, takes the built-in scene of that name.
     ///
-    /// A Moving AI `.map` or a Tiled `.tmx` becomes a scene that shows the whole map, and a
+    /// A Moving AI `.map` or a Tiled map becomes a scene that shows the whole map, and a
     /// Particle Designer file one that shows the emitter.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
@@ -76,7 +76,7 @@ impl Source {
         if !path.exists() {
             return Err(not_found(&path));
         }
-        if terrain::is_map(&path) { Self::of_map(&path) } else { Self::of_file(&path) }
+        if foreign::is_map(&path) { Self::of_map(&path) } else { Self::of_file(&path) }
     }
 
     /// Reads a TOML or a Particle Designer file.
@@ -101,18 +101,21 @@ impl Source {
     }
 
     fn of_map(path: &Path) -> Result<Self> {
-        let map = terrain::open(path, &terrain::Legend::default())?;
-        let grid = &map.terrain.grid;
-        let [x, z] = terrain::middle(grid);
-        let height = terrain::whole_view(grid);
+        let (grid, has_fires) = if foreign::is_tiled_path(path) {
+            let map = foreign::tiled_undrawn(path)?;
+            (map.terrain.grid, !map.fires.is_empty())
+        } else {
+            (foreign::moving_ai(path)?.into_grid(), false)
+        };
+        let ([x, z], height) = (middle(&grid), whole_view(&grid));
         let file = toml_string(&path.file_name().unwrap_or_default().to_string_lossy());
         let mut text = format!("format = 1\n\n[map]\nfile = {file}\n\n[camera]\n");
-        let view = if matches!(map.terrain.surface, Surface::Tiles(_)) {
-            let light = if map.fires.is_empty() { 1.0 } else { 0.35 };
+        let view = if foreign::is_tiled_path(path) {
+            let light = if has_fires { 0.35 } else { 1.0 };
             format!(
                 "position = [{x:?}, 50.0, {z:?}]\ntarget = [{x:?}, 0.0, {z:?}]\northo = {height:?}\n\n\
                  [lighting]\nambient = {light:?}\nmoon = 0.0\n{}",
-                if map.fires.is_empty() { "\n[post]\ntonemap = \"none\"\n" } else { "" }
+                if has_fires { "" } else { "\n[post]\ntonemap = \"none\"\n" }
             )
         } else {
             let distance = 2.3 * (height + 2.0);

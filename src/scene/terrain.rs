@@ -7,46 +7,22 @@ use std::{
 
 use super::{
     atlas::Sprites,
-    foreign::{self, Map, has_extension},
+    foreign::{self, Map},
     inputs::{Inputs, asked_at},
     keys::MapKeys,
     node::{Data, Node, Site},
-    words::quoted,
 };
+pub(super) use crate::game::terrain::{middle, whole_view};
 use crate::{
-    base::{
-        error::{Diagnostic, Error, Result},
-        files,
-    },
+    base::error::{Error, Result, quoted},
     game::{
-        grid::{self, Cell, Grid, MAX_SIDE},
+        grid::{Cell, Grid, MAX_SIDE},
         terrain::{CellKind, Surface, Terrain},
     },
 };
 
-const TILED: [&str; 3] = ["tmx", "tmj", "json"];
-
-/// Emitters come as JSON too, so there the content decides.
-pub(super) fn is_map(path: &Path) -> bool {
-    if has_extension(path, &["json"]) {
-        return files::read_text(path).is_ok_and(|text| text.contains("\"tilesets\""));
-    }
-    has_extension(path, &["map"]) || has_extension(path, &TILED)
-}
-
-/// The world x and z of the middle of a map.
-pub(super) fn middle(grid: &Grid) -> [f64; 2] {
-    let along = |first: i32, cells: u32| f64::from(first) + f64::from(cells - 1) / 2.0;
-    [along(grid.origin().x, grid.width()), along(grid.origin().y, grid.height())]
-}
-
-/// The metres from top to bottom of a 16:9 view that holds all of a map.
-pub(super) fn whole_view(grid: &Grid) -> f64 {
-    f64::from(grid.height()).max(f64::from(grid.width()) * 9.0 / 16.0)
-}
-
 /// What letters stand for, in either case.
-pub(super) struct Legend {
+struct Legend {
     letters: Vec<Letter>,
     indices: HashMap<char, u8>,
 }
@@ -125,7 +101,7 @@ impl Legend {
         };
         let grid = Grid::from_fn(width as u32, height as u32, is_open)
             .map_err(|error| Error::invalid(error.to_string()))?;
-        Ok(Terrain { grid, surface: self.surface(cells) })
+        Ok(Terrain { grid, surface: self.surface(cells), fuel: Vec::new() })
     }
 
     fn surface(&self, cells: Vec<u8>) -> Surface {
@@ -159,7 +135,7 @@ pub(super) fn load(
     match (node.get("file"), node.get("rows")) {
         (Some(file), None) => {
             let path = inputs.find(folder, &keys.file, &file.site)?;
-            if let Some(legend) = node.get("legend").filter(|_| has_extension(&path, &TILED)) {
+            if let Some(legend) = node.get("legend").filter(|_| foreign::is_tiled_path(&path)) {
                 return Err(legend
                     .site
                     .error("a Tiled map has no letters, so it takes no `legend`"));
@@ -175,18 +151,11 @@ pub(super) fn load(
     }
 }
 
-pub(super) fn open(path: &Path, legend: &Legend) -> Result<Map> {
-    if has_extension(path, &TILED) {
+fn open(path: &Path, legend: &Legend) -> Result<Map> {
+    if foreign::is_tiled_path(path) {
         return foreign::tiled(path);
     }
-    let text = files::read_text(path)?;
-    let map = grid::Map::parse(&text).map_err(|error| {
-        let diagnostic = Diagnostic::new(error.to_string()).in_file(path);
-        match error.line() {
-            Some(line) => diagnostic.at_line(&text, line, error.column().unwrap_or(1)),
-            None => diagnostic,
-        }
-    })?;
+    let map = foreign::moving_ai(path)?;
     let ascii = legend.ascii();
     let letters = map.rows().iter().flat_map(|row| row.bytes());
     let cells =
@@ -194,10 +163,10 @@ pub(super) fn open(path: &Path, legend: &Legend) -> Result<Map> {
     let grid = map.into_grid();
     let mut pairs = legend.letters.iter().zip(Legend::default().letters);
     if pairs.all(|(letter, default)| letter.solid == default.solid) {
-        return Ok(Terrain { grid, surface: legend.surface(cells) }.into());
+        return Ok(Terrain { grid, surface: legend.surface(cells), fuel: Vec::new() }.into());
     }
     let (width, height) = (grid.width() as usize, grid.height() as usize);
-    drop((grid, text));
+    drop(grid);
     Ok(legend.terrain(cells, width, height)?.into())
 }
 

@@ -44,7 +44,7 @@ fn nothing_is_replaced_without_force() {
 fn a_null_is_not_silently_zero() {
     let folder = with_jet();
     folder.write("jet.json", JET.replace(r#""speed": 100"#, r#""speed": null"#));
-    folder.ok("import jet.json").says(r#""speed" is null"#);
+    folder.ok("import jet.json").says("`speed` is null");
 }
 
 #[test]

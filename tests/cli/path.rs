@@ -69,3 +69,15 @@ fn a_scenario_gets_a_line_a_query() {
     let refused = folder.run("path yard.map --scen bad.scen").exits(2).says("bad.scen:4");
     assert_eq!(refused.stdout, "");
 }
+
+#[test]
+fn a_path_on_a_tiled_map_reads_no_image_and_overwrites_none() {
+    let folder = Folder::new();
+    folder.write("sky.png", "no picture at all");
+    let layer = r#"<imagelayer><image source="sky.png"/></imagelayer>"#;
+    let map = format!(r#"<map width="3" height="1" tilewidth="8" tileheight="8">{layer}</map>"#);
+    folder.write("sky.tmx", map);
+    let answer = folder.without_gpu("path sky.tmx --from 0,0 --to 2,0 --json").exits(0);
+    assert_eq!((answer.json()["length"].as_f64(), &*answer.stderr), (Some(2.0), ""));
+    folder.run("path sky.tmx --from 0,0 --to 2,0 -o sky.png").exits(2).says("overwrite");
+}

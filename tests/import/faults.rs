@@ -23,7 +23,7 @@ fn other_files_are_told_apart() {
     assert_refused("<plist><array/></plist>", "not a dictionary");
     assert_refused(xml_plist(&json!({ "CFBundleName": "Game" })), "no `maxParticles`");
     assert_refused("<plist><dict><key>frames</key><dict/></dict></plist>", "sprite atlas");
-    assert_refused(r#"{ "tilewidth": 16, "layers": [] }"#, ".tmx");
+    assert_refused(r#"{ "tilewidth": 16, "layers": [] }"#, "a Tiled map");
     assert_refused("\n\n<plist>\n<dict></plist>", ":4:");
     assert_refused("bplist00 and no more", "cannot be read");
 }
@@ -33,11 +33,11 @@ fn bad_values_name_their_key() {
     let keys = fountain(json!({}));
     assert_refused(
         xml_plist(&keys).replace("1.5", "1,5"),
-        "\"particleLifespan\" has a decimal comma",
+        "`particleLifespan` has a decimal comma",
     );
     assert_refused(
         pex(&keys).replace("\"0.5\"", "\"0,5\""),
-        "\"startColor.green\" has a decimal comma",
+        "`startColor.green` has a decimal comma",
     );
     assert_refused(keys.to_string().replace("1.5", "1,5"), "decimal comma");
     let cases = [

@@ -88,7 +88,7 @@ fn a_texture_that_cannot_be_had_is_a_soft_disc_and_a_warning() {
         (embed(&png(&PIXELS)[..40]), "PNG image is damaged"),
         (embed(b"MM\0*\0\0\0\x08"), "TIFF"),
         (embed(&vec![0; 65 << 20]), "limit"),
-        (String::new(), "\"drop.png\""),
+        (String::new(), "`drop.png`"),
     ];
     for (data, cause) in cases {
         let imported = import_changed(json!({ "textureImageData": data }));

@@ -55,7 +55,10 @@ fn a_tiled_map_places_fires_by_paths_from_its_own_folder() {
 #[test]
 fn a_tiled_map_in_json_is_not_taken_for_an_emitter() {
     let folder = Folder::new();
-    assert_says(Source::open(folder.write("yard.json", r#"{ "tilesets": [] }"#)), "choose .tmx");
+    let map = r#"{ "width": 5, "height": 2, "tilewidth": 8, "tileheight": 8, "layers": [] }"#;
+    for name in ["yard.json", "yard.tmj"] {
+        assert_eq!(Scene::open(folder.write(name, map)).unwrap().grid().unwrap().width(), 5);
+    }
 }
 
 #[test]

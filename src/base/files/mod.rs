@@ -83,6 +83,12 @@ fn in_any_case(folder: &Path, name: &str) -> Option<PathBuf> {
     matches.next().is_none().then(|| folder.join(first))
 }
 
+/// Whether `path` ends in one of `extensions`, in any letter case.
+pub(crate) fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    let extension = path.extension().unwrap_or_default();
+    extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+}
+
 /// The names in a folder, where the empty path is the current one.
 pub(crate) fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     let entries = fs::read_dir(Path::new(".").join(folder)).into_iter().flatten().flatten();

@@ -1,20 +1,8 @@
-//! Numbers and names as people type them, and how to repeat them safely.
+//! Values as people type them, and messages about them.
 
-use crate::base::error::Error;
+use std::{ops::RangeInclusive, path::Path};
 
-/// `text` in quotes, cut short, and with nothing in it that a terminal or a comment would obey.
-pub(super) fn quoted(text: &str) -> String {
-    const LONGEST: usize = 80;
-    match text.char_indices().nth(LONGEST) {
-        Some((cut, _)) => format!("{:?}...", &text[..cut]),
-        None => format!("{text:?}"),
-    }
-}
-
-/// Another crate's message, which may repeat a part of the input, without control characters.
-pub(super) fn printable(message: impl ToString) -> String {
-    message.to_string().chars().take(200).map(|c| if c.is_control() { '?' } else { c }).collect()
-}
+use crate::base::error::{Diagnostic, Error, quoted};
 
 /// A finite number, or the end of a sentence that says why `text` is none.
 pub(super) fn number(text: &str) -> Result<f64, String> {
@@ -22,6 +10,26 @@ pub(super) fn number(text: &str) -> Result<f64, String> {
     parse(text).ok_or_else(|| match parse(&text.replacen(',', ".", 1)) {
         Some(_) => format!("has a decimal comma in {}: write it with a point", quoted(text)),
         None => format!("must be a number, not {}", quoted(text)),
+    })
+}
+
+/// A whole number in `range`, or the end of a sentence that says why `text` is none.
+pub(super) fn whole(text: &str, range: RangeInclusive<i64>) -> Result<i64, String> {
+    match number(text)? {
+        number if number.fract() == 0.0 && range.contains(&(number as i64)) => Ok(number as i64),
+        _ => {
+            let (least, most) = range.into_inner();
+            Err(format!("must be a whole number from {least} to {most}, not {}", quoted(text)))
+        }
+    }
+}
+
+/// What the word `text` stands for, in any letter case, or the end of a sentence that lists the words.
+pub(super) fn choice<T: Copy>(text: &str, choices: &[(&str, T)]) -> Result<T, String> {
+    let found = choices.iter().find(|(word, _)| word.eq_ignore_ascii_case(text));
+    found.map(|&(_, choice)| choice).ok_or_else(|| {
+        let words: Vec<_> = choices.iter().map(|&(word, _)| word).collect();
+        format!("must be one of {}, not {}", words.join(", "), quoted(text))
     })
 }
 
@@ -41,4 +49,18 @@ pub(super) fn cause(error: Error) -> String {
         Error::Io { source, .. } => source.to_string(),
         other => other.to_string(),
     }
+}
+
+/// A JSON parser's `error`, at its place in the `text` of the file `path`.
+pub(super) fn json_fault(path: &Path, text: &str, error: &serde_json::Error) -> Diagnostic {
+    let (line, column) = (error.line(), error.column());
+    let cause = error.to_string().replace(&format!(" at line {line} column {column}"), "");
+    let message = if error.is_data() { cause } else { format!("invalid JSON: {cause}") };
+    let fault = Diagnostic::new(message).in_file(path).at_line(text, line, column);
+    let after_comma = error.is_syntax()
+        && fault.place.as_ref().is_some_and(|place| {
+            let (before, rest) = place.text.split_at(place.span.start);
+            before.ends_with(',') && rest.starts_with(|c: char| c.is_ascii_digit())
+        });
+    if after_comma { fault.with_help("write a decimal comma as a point") } else { fault }
 }

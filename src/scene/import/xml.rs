@@ -4,7 +4,6 @@ use std::{ops::Range, path::Path};
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::text::printable;
 use crate::base::error::{Diagnostic, Result};
 
 const MAX_DEPTH: usize = 64;
@@ -49,7 +48,7 @@ impl<'a> Xml<'a> {
             }
             let at = error.pos();
             let line = at.row as usize + text[..skipped].matches('\n').count();
-            let cause = printable(&error).replace(&format!(" at {at}"), "");
+            let cause = error.to_string().replace(&format!(" at {at}"), "");
             fault(format!("invalid XML: {cause}")).at_line(text, line, at.col as usize)
         })?;
         let xml = Self { path, text, skipped, document };

@@ -8,6 +8,7 @@ use clap::ValueEnum;
 use pyrelight::{
     Diagnostic, Error, Result, Source, export,
     grid::{self, Cell, Grid, Pathfinder},
+    import,
 };
 
 use super::{
@@ -19,7 +20,7 @@ use super::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A .map or .tmx file, or a scene with a map
+    /// A Moving AI or a Tiled map, or a scene with a map
     map: PathBuf,
     /// The first cell, counted from the top left
     #[arg(long, value_name = "X,Y", value_parser = values::cell, allow_hyphen_values = true)]
@@ -79,15 +80,13 @@ impl Method {
 
 pub fn run(args: &Args) -> Result<Status> {
     args.output.iter().try_for_each(|path| require_extension(path, &["png"]))?;
-    let scene = options::load(&Source::open(&args.map)?, &[])?;
-    let no_map = || Diagnostic::new("the scene has no map").in_file(&args.map);
-    let grid = scene.grid().ok_or_else(no_map)?;
+    let (grid, files) = &open(&args.map)?;
     if let Some(scenario) = &args.scen {
         return answer_all(args, grid, scenario).map(|()| Status::Done);
     }
     let from = open_cell(args, grid, "start", args.from)?;
     let to = open_cell(args, grid, "goal", args.to)?;
-    let picture_file = Outputs::sparing(scene.files()).claim_if(args.output.as_ref())?;
+    let picture_file = Outputs::sparing(files).claim_if(args.output.as_ref())?;
 
     let walk = args.method.walk(&mut Pathfinder::new(), grid, from, to);
     if let Some(output) = picture_file {
@@ -103,6 +102,20 @@ pub fn run(args: &Args) -> Result<Status> {
         None => "no path".into(),
     })?;
     Ok(Status::of_answer(walk.is_some()))
+}
+
+/// The grid of a map or a scene, and the files that it came from.
+fn open(path: &Path) -> Result<(Grid, Vec<PathBuf>)> {
+    // As a scene, a Tiled map would have its images decoded.
+    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+    if path.is_file() && ["tmx", "tmj", "json", "xml"].iter().any(|tiled| extension == *tiled) {
+        let map = import::tiled_grid(path)?;
+        map.warnings.iter().for_each(terminal::warn);
+        return Ok((map.grid, map.files));
+    }
+    let scene = options::load(&Source::open(path)?, &[])?;
+    let grid = scene.grid().ok_or_else(|| Diagnostic::new("the scene has no map").in_file(path))?;
+    Ok((grid.clone(), scene.files().into()))
 }
 
 fn answer_all(args: &Args, grid: &Grid, path: &Path) -> Result<()> {

@@ -37,7 +37,7 @@ pub(super) fn apply(fields: &mut Fields, layer: &mut Layer) -> Result<()> {
                 _ => (Blend::Alpha, "alpha"),
             };
             let rest = format!(
-                "and \"blendFuncDestination\" make a blend that has no equal here; \"{name}\" is used"
+                "and `blendFuncDestination` make a blend that has no equal here; `{name}` is used"
             );
             fields.warn("blendFuncSource", &rest);
             (nearest, true)

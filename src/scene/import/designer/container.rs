@@ -15,7 +15,7 @@ use crate::{
         files,
     },
     scene::import::{
-        text::printable,
+        text::json_fault,
         xml::{self, Xml},
     },
 };
@@ -40,7 +40,7 @@ pub(super) fn read(path: &Path) -> Result<Fields> {
     if fields.has("maxParticles") {
         Ok(fields)
     } else if fields.has("tilewidth") && fields.has("layers") {
-        Err(crate::scene::import::tiled::json_refusal(path).into())
+        Err(not_an_emitter(path, "it is a Tiled map, which opens as it is"))
     } else if fields.has("frames") {
         Err(not_an_emitter(path, "it has no `maxParticles`, and looks like a sprite atlas"))
     } else {
@@ -71,17 +71,8 @@ fn json(path: &Path, text: &str) -> Result<Fields> {
     use serde_json::Value;
 
     check_size(path, text.len(), MAX_TREE_BYTES, "JSON")?;
-    let object: serde_json::Map<_, _> = serde_json::from_str(text).map_err(|error| {
-        let (line, column) = (error.line(), error.column());
-        let cause = printable(&error).replace(&format!(" at line {line} column {column}"), "");
-        let fault = Diagnostic::new(format!("invalid JSON: {cause}")).in_file(path);
-        let fault = fault.at_line(text, line, column);
-        let after_comma = fault.place.as_ref().is_some_and(|place| {
-            let (before, rest) = place.text.split_at(place.span.start);
-            before.ends_with(',') && rest.starts_with(|c: char| c.is_ascii_digit())
-        });
-        if after_comma { fault.with_help("write a decimal comma as a point") } else { fault }
-    })?;
+    let object: serde_json::Map<_, _> =
+        serde_json::from_str(text).map_err(|error| json_fault(path, text, &error))?;
     let mut fields = Fields::new(path, "");
     for (name, value) in object {
         let value = match value {
@@ -111,10 +102,7 @@ fn binary_plist(path: &Path, bytes: &[u8]) -> Result<Fields> {
             return Err(not_an_emitter(path, "the plist holds too many values"));
         }
         Err(error) => {
-            return Err(fault(
-                path,
-                format!("the binary plist cannot be read: {}", printable(error)),
-            ));
+            return Err(fault(path, format!("the binary plist cannot be read: {error}")));
         }
     };
     let mut fields = Fields::new(path, "");

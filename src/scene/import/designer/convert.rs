@@ -4,7 +4,7 @@ use super::{blend, emission, fields::Fields};
 use crate::{
     base::error::Result,
     fire::effect::{Curve, Layer, Orbit, Spread},
-    scene::import::Options,
+    scene::import::imported::Options,
 };
 
 const METRES_PER_POINT: f32 = 0.01;

@@ -4,12 +4,14 @@
 //! full. That makes each birth depend on all earlier deaths, which would spoil seeking. So we find
 //! how many births the cap lets through on average, and emit those evenly.
 
-use super::{STEP, fields::Fields};
+use super::fields::Fields;
 use crate::{
     base::{error::Result, limits::MAX_LIFE},
     fire::effect::{Layer, Spread},
 };
 
+/// Seconds in one step of the programs that these effects were tuned in.
+pub(super) const STEP: f32 = 1.0 / 60.0;
 /// Seconds after which an emission is taken to run at its steady rate.
 const LONG: f32 = 10.0;
 

@@ -7,9 +7,9 @@ use std::{
 };
 
 use crate::{
-    base::error::{Diagnostic, Result},
+    base::error::{Diagnostic, Result, quoted},
     fire::effect::Spread,
-    scene::import::text::{self, quoted},
+    scene::import::text,
 };
 
 /// Real emitters have about 55.

@@ -3,7 +3,7 @@
 use glam::Vec2;
 use rand_pcg::{Pcg32, rand_core::Rng};
 
-use super::STEP;
+use super::emission::STEP;
 use crate::fire::effect::{Curve, Layer, Spread};
 
 const PARTICLES: usize = 400;

@@ -11,11 +11,8 @@ mod write;
 
 use std::path::Path;
 
-use super::{Imported, Options};
+use super::imported::{Imported, Options};
 use crate::base::error::Result;
-
-/// Seconds in one step of the programs that these effects were tuned in.
-const STEP: f32 = 1.0 / 60.0;
 
 pub(super) fn import(path: &Path, options: &Options) -> Result<Imported> {
     let mut fields = container::read(path)?;

@@ -14,11 +14,12 @@ use tiff::{
 
 use super::fields::Fields;
 use crate::{
-    base::{error::Result, files, image::Image},
-    scene::import::{
-        encoded,
-        text::{cause, printable, quoted},
+    base::{
+        error::{Result, quoted},
+        files,
+        image::Image,
     },
+    scene::import::{encoded, text::cause},
 };
 
 const NAME: &str = "textureFileName";
@@ -91,7 +92,7 @@ fn decode(bytes: &[u8]) -> Result<Image, String> {
 fn decode_tiff(bytes: &[u8]) -> Result<Image, String> {
     const PREMULTIPLIED: u16 = 1;
     const PLANAR: u16 = 2;
-    let damaged = |error| format!("the TIFF cannot be read ({})", printable(error));
+    let damaged = |error: tiff::TiffError| format!("the TIFF cannot be read ({error})");
     let unsupported = || "the TIFF is not interleaved grey or RGB of 8 or 16 bits".to_owned();
 
     let mut limits = Limits::default();

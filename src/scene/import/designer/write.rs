@@ -2,8 +2,8 @@
 
 use super::framing::View;
 use crate::{
+    base::error::quoted,
     fire::effect::{Blend, Curve, Layer, Spread},
-    scene::import::text::quoted,
 };
 
 pub(super) struct Scene<'a> {

@@ -80,3 +80,58 @@ fn an_image_layer_is_drawn() {
     );
     assert_eq!(picture(&map), [".cdgh.", ".ijmn."]);
 }
+
+#[test]
+fn old_layers_are_placed_by_x_and_y() {
+    let image = r#"<imagelayer x="3" y="-2"><image source="sheet.png"/></imagelayer>"#;
+    let body = layer(r#"x="-1""#, SOLID, &["2,1"]) + image;
+    let map = loaded(3, 1, &body);
+    assert_eq!(
+        (picture(&map), walls(&map)),
+        (vec!["ab.ijm".into(), "cd.kl.".into()], vec!["#..".into()])
+    );
+}
+
+#[test]
+fn an_image_layer_repeats_and_shares_its_tiles() {
+    let image = r#"<imagelayer offsetx="1" repeatx="1"><image source="sheet.png"/></imagelayer>"#;
+    let map = loaded(5, 3, image);
+    assert_eq!(picture(&map)[2..5], ["nijmnijmni", "pkl.pkl.pk", ".........."]);
+    assert_eq!(tiles(&map).tiles.len(), 4);
+}
+
+#[test]
+fn a_scaled_tile_may_keep_its_proportions_and_its_offset_scales() {
+    let tileset = |more| TILESET.replace("name=", &format!("{more} name="));
+    let object = r#"<objectgroup><object gid="1" y="2" width="6" height="2"/></objectgroup>"#;
+    let fitted = map(3, 1, &(tileset(r#"fillmode="preserve-aspect-fit""#) + object));
+    assert_eq!(picture(&Folder::new().load(fitted).unwrap()), ["..ab..", "..cd.."]);
+
+    let tileset =
+        tileset(r#"tilerendersize="grid""#).replace("<image", r#"<tileoffset x="1"/><image"#);
+    let wide = map(2, 1, &(tileset + &layer("", "", &["1,0"])));
+    let wide = wide.replacen(r#"tilewidth="2""#, r#"tilewidth="4""#, 1);
+    assert_eq!(picture(&Folder::new().load(wide).unwrap()), ["..aabb..", "..ccdd.."]);
+}
+
+#[test]
+fn animations_stop_on_a_frame_of_no_length_and_may_be_properties() {
+    let frames = |tile: &str| {
+        let tileset =
+            TILESET.replace("</tileset>", &format!(r#"<tile id="0">{tile}</tile></tileset>"#));
+        let map = Folder::new().load(map(1, 1, &(tileset + &layer("", "", &["1"])))).unwrap();
+        let frames = tiles(&map).tiles[0].frames.iter();
+        frames.map(|(image, seconds)| (image.pixels()[0][0], *seconds)).collect::<Vec<_>>()
+    };
+    let frame = |id, duration| format!(r#"<frame tileid="{id}" duration="{duration}"/>"#);
+    let stopping =
+        format!("<animation>{}{}{}</animation>", frame(1, 250), frame(2, 0), frame(3, 9));
+    assert_eq!(frames(&stopping), [(b'e', 0.25), (b'i', 1e6)]);
+    let old = properties(&[
+        ("animation-frame0", "3"),
+        ("animation-delay0", "50"),
+        ("animation-frame1", "0"),
+        ("animation-delay1", "25"),
+    ]);
+    assert_eq!(frames(&old), [(b'm', 0.5), (b'a', 0.25)]);
+}

@@ -3,14 +3,19 @@
 mod corpus;
 mod drawing;
 mod faults;
+mod json;
 mod objects;
+mod rasterizer;
 mod reading;
 
 use std::{fs, path::PathBuf};
 
 use tempfile::TempDir;
 
-use super::{TiledMap, load};
+use super::{
+    load, load_undrawn,
+    loaded::{Spawn, TiledMap},
+};
 use crate::game::{
     grid::Cell,
     terrain::{Surface, TileLayer, TileLayers},
@@ -42,16 +47,20 @@ impl Folder {
     fn image(&self, name: &str, rows: &[&str]) -> PathBuf {
         let pixel = |letter| if letter == b'.' { [0; 4] } else { [letter, 200, 0, 255] };
         let pixels: Vec<u8> = rows.concat().bytes().flat_map(pixel).collect();
-        let mut bytes = Vec::new();
-        let mut encoder = png::Encoder::new(&mut bytes, rows[0].len() as u32, rows.len() as u32);
-        encoder.set_color(png::ColorType::Rgba);
-        encoder.write_header().unwrap().write_image_data(&pixels).unwrap();
-        self.write(name, bytes)
+        self.write(name, png(&pixels, rows[0].len() as u32))
     }
 
     fn load(&self, map: impl AsRef<[u8]>) -> Result<TiledMap, String> {
         load(&self.write("map.tmx", map)).map_err(|error| error.to_string())
     }
+}
+
+fn png(rgba: &[u8], width: u32) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, width, rgba.len() as u32 / 4 / width);
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.write_header().unwrap().write_image_data(rgba).unwrap();
+    bytes
 }
 
 /// A map with cells of 2 by 2 pixels.
@@ -85,17 +94,32 @@ fn tiles(map: &TiledMap) -> &TileLayers {
     tiles
 }
 
-/// The topmost pixel that shows at (x, y), drawn as a renderer would.
-fn pixel(map: &TiledMap, x: u32, y: u32) -> Option<[u8; 4]> {
+/// Each layer's pixel at (x, y) with the layer's opacity, from the bottom, as a renderer finds them.
+fn stack(map: &TiledMap, x: u32, y: u32) -> impl Iterator<Item = ([u8; 4], f32)> {
     let TileLayers { cell_size: [width, height], tiles, layers, .. } = tiles(map);
-    layers.iter().rev().find_map(|layer| {
+    layers.iter().filter_map(move |layer| {
         let value = layer.cells[(y / height * map.terrain.grid.width() + x / width) as usize];
         let tile = &tiles[(value & (u32::MAX >> 3)).checked_sub(1)? as usize];
         let flip = |at, side, bit| if value & bit == 0 { at % side } else { side - 1 - at % side };
         let (x, y) = (flip(x, width, TileLayer::FLIP_X), flip(y, height, TileLayer::FLIP_Y));
         let (x, y) = if value & TileLayer::FLIP_DIAGONAL == 0 { (x, y) } else { (y, x) };
-        Some(tile.frames[0].0.pixels()[(y * width + x) as usize]).filter(|pixel| pixel[3] > 0)
+        Some((tile.frames[0].0.pixels()[(y * width + x) as usize], layer.opacity))
     })
+}
+
+/// The topmost pixel that shows at (x, y).
+fn pixel(map: &TiledMap, x: u32, y: u32) -> Option<[u8; 4]> {
+    stack(map, x, y).map(|(pixel, _)| pixel).filter(|pixel| pixel[3] > 0).last()
+}
+
+fn messages(map: &TiledMap) -> Vec<&str> {
+    map.warnings.iter().map(|warning| warning.message.as_str()).collect()
+}
+
+fn properties(pairs: &[(&str, &str)]) -> String {
+    let property =
+        |(name, value): &(&str, &str)| format!(r#"<property name="{name}" value="{value}"/>"#);
+    format!("<properties>{}</properties>", pairs.iter().map(property).collect::<String>())
 }
 
 /// The map's letters, pixel by pixel.

@@ -1,16 +1,7 @@
 //! Objects that block and objects that spawn.
 
 use super::*;
-use crate::{
-    game::squad::{Monster, Squad, Strategy},
-    scene::import::tiled::Spawn,
-};
-
-fn properties(pairs: &[(&str, &str)]) -> String {
-    let property =
-        |(name, value): &(&str, &str)| format!(r#"<property name="{name}" value="{value}"/>"#);
-    format!("<properties>{}</properties>", pairs.iter().map(property).collect::<String>())
-}
+use crate::game::squad::{Monster, Squad, Strategy};
 
 #[test]
 fn solid_shapes_block_the_cells_whose_centres_they_cover() {
@@ -138,5 +129,52 @@ fn what_is_solid_is_a_wall_of_the_nearest_height_given() {
         let body = format!("{TILESET}<objectgroup>{object}</objectgroup>");
         let error = Folder::new().load(super::map(1, 1, &body)).unwrap_err();
         assert!(error.contains("`wall`") && error.contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn an_instance_overrides_its_template_in_either_spelling_of_class() {
+    let folder = Folder::new();
+    let tileset = TILESET.replace("firstgid=\"1", "firstgid=\"7");
+    let object = r#"<object type="rock" gid="8" width="4" height="2"/>"#;
+    folder.write("rock.tx", format!("<template>{tileset}{object}</template>"));
+    let objects = r#"<objectgroup>
+        <object template="rock.tx" x="0" y="2" width="9"/>
+        <object template="rock.tx" class="fire" x="4" y="2" gid="1" width="2" height="2"/>
+        <object template="rock.tx" type="fire" visible="0"/>
+    </objectgroup>"#;
+    let map = folder.load(map(3, 1, &format!("{TILESET}{objects}"))).unwrap();
+    assert_eq!(picture(&map), ["eeffab", "gghhcd"]);
+    assert!(matches!(map.spawns[..], [Spawn::Fire { .. }, Spawn::Fire { .. }]), "{:?}", map.spawns);
+}
+
+#[test]
+fn layers_tiles_and_objects_give_cells_fuel() {
+    let grass = properties(&[("spread", "1.5"), ("burn", "6")]);
+    let tile = |id, pairs| format!(r#"<tile id="{id}">{}</tile>"#, properties(pairs));
+    let tiles = tile(1, &[("Burn", "20")]) + &tile(2, &[("burn", "0")]) + "</tileset>";
+    let body = format!(
+        r#"{}{}{}<objectgroup><object x="8" width="4" height="2">{}</object></objectgroup>"#,
+        TILESET.replace("</tileset>", &tiles),
+        layer("", &grass, &["1,2,1,1,1,0,0"]),
+        layer("", "", &["0,0,3,4,0,0,0"]),
+        properties(&[("spread", "0"), ("burn", "2")]),
+    );
+    let map = Folder::new().load(map(7, 1, &body)).unwrap();
+    let expected =
+        [[1.5, 6.0], [1.5, 20.0], [0.0, 0.0], [1.5, 6.0], [0.0, 2.0], [0.0, 2.0], [0.0, 0.0]];
+    assert_eq!((&map.terrain.fuel[..], messages(&map)), (&expected[..], vec![]));
+}
+
+#[test]
+fn wrong_fuel_is_a_warning_that_names_its_place() {
+    for (pairs, cause) in [
+        ([("spread", "-1"), ("burn", "6")], "layer `L`: the property `spread` is -1"),
+        ([("spread", "1"), ("burn", "true")], "layer `L`: the property `burn` must be a number"),
+        ([("spread", "1"), ("brun", "6")], "takes both `spread` and `burn`"),
+    ] {
+        let map = loaded(1, 1, &layer("", &properties(&pairs), &["1"]));
+        assert!(messages(&map)[0].contains(cause), "{:?}", messages(&map));
+        assert!(map.terrain.fuel.is_empty());
     }
 }

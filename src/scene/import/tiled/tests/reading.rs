@@ -105,3 +105,43 @@ fn ordinary_variants_give_the_clean_map() {
         assert_eq!(folder.load(variant).unwrap().terrain, clean.terrain, "variant {index}");
     }
 }
+
+#[test]
+fn images_may_be_embedded_or_in_other_formats() {
+    use image::{ImageFormat::*, Rgb, RgbImage};
+
+    let folder = Folder::new();
+    for format in [Jpeg, Bmp, Gif, WebP] {
+        let mut bytes = std::io::Cursor::new(Vec::new());
+        RgbImage::from_pixel(2, 2, Rgb([200, 100, 50])).write_to(&mut bytes, format).unwrap();
+        let data = STANDARD.encode(bytes.get_ref());
+        let path = folder.write("sky.any", bytes.get_ref());
+        for image in [
+            r#"<image source="sky.any"/>"#.into(),
+            format!(r#"<image source="file://{}"/>"#, path.display()),
+            format!(r#"<image><data encoding="base64">{data}</data></image>"#),
+        ] {
+            let map = folder.load(map(1, 1, &format!("<imagelayer>{image}</imagelayer>"))).unwrap();
+            let drawn = pixel(&map, 1, 1).unwrap_or_else(|| panic!("{:?}", map.warnings));
+            let is_close = drawn.iter().zip([200, 100, 50, 255]).all(|(a, b)| a.abs_diff(b) <= 2);
+            assert!(is_close, "{format:?}: {drawn:?}");
+        }
+    }
+}
+
+#[test]
+fn a_map_that_is_not_drawn_has_the_same_cells_and_decodes_nothing() {
+    let folder = Folder::new();
+    let whole = fs::read(folder.image("wide.png", &["123456", "123456"])).unwrap();
+    let body = format!(
+        r#"<tileset firstgid="1"><tile id="0"><image source="wide.png"/></tile></tileset>
+        <objectgroup>{SOLID}<object gid="1" y="2"/></objectgroup>"#
+    );
+    let drawn = folder.load(map(4, 1, &body)).unwrap();
+    // The header alone gives the object its size.
+    folder.write("wide.png", &whole[..40]);
+    let undrawn = load_undrawn(&drawn.files[0]).unwrap();
+    assert_eq!((walls(&undrawn), &undrawn.files), (vec!["###.".into()], &drawn.files));
+    assert!(undrawn.warnings.is_empty() && tiles(&undrawn).tiles.is_empty());
+    assert!(messages(&load(&drawn.files[0]).unwrap())[0].contains("damaged"));
+}

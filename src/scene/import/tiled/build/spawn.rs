@@ -3,14 +3,15 @@
 use glam::IVec2;
 
 use super::{
-    Spawn,
     footprint::{Footprint, cell},
     properties::Properties,
-    screen::whole,
 };
-use crate::game::{
-    grid::{Cell, Grid},
-    squad::{Monster, Squad, Strategy, Walk},
+use crate::{
+    game::{
+        grid::{Cell, Grid},
+        squad::{Monster, Squad, Strategy, Walk},
+    },
+    scene::import::{text::whole, tiled::loaded::Spawn},
 };
 
 #[derive(Clone, Copy)]
@@ -82,7 +83,7 @@ fn squad(
     let strategies: Vec<_> = Strategy::ALL.iter().map(|&each| (each.name(), each)).collect();
     let walks = [("shortest", Walk::Shortest), ("diagonal", Walk::Diagonal)];
     let followers =
-        properties.parsed("followers", |text| whole(text, 0, Squad::MAX_FOLLOWERS.into()))?;
+        properties.parsed("followers", |text| whole(text, 0..=Squad::MAX_FOLLOWERS.into()))?;
 
     let mut squad = Squad::new(start);
     squad.followers = followers.map_or(squad.followers, |count| count as u32);

@@ -1,14 +1,17 @@
-//! The cells of the map as they are filled in: what is drawn on each, and which are solid.
+//! The cells of the map as they are filled in: what is drawn on each, and what it is made of.
 
-use glam::IVec2;
+use glam::{IVec2, UVec2};
 
 use super::{
-    MAX_CELLS,
     footprint::{self, Footprint},
+    material::Mark,
 };
-use crate::game::{
-    grid::{Cell, Grid, MAX_SIDE, line},
-    terrain::TileLayer,
+use crate::{
+    game::{
+        grid::{Cell, Grid, MAX_SIDE, line},
+        terrain::{Surface, Terrain, Tile, TileLayer, TileLayers},
+    },
+    scene::import::tiled::model::MAX_CELLS,
 };
 
 /// Layers that are drawn, those made for overlapping tiles included.
@@ -18,10 +21,12 @@ const MAX_VISITS: u64 = 1 << 27;
 
 /// Errors are sentences about the map. Whatever is off it is dropped.
 pub(super) struct Canvas {
-    origin: IVec2,
-    size: IVec2,
+    pub origin: IVec2,
+    pub size: IVec2,
     solid: Vec<bool>,
     walls: Vec<u8>,
+    /// Empty until a cell has some.
+    fuel: Vec<[f32; 2]>,
     layers: Vec<TileLayer>,
     /// Where in `layers` the current layer of the file starts, and its opacity.
     base: usize,
@@ -42,6 +47,7 @@ impl Canvas {
             size,
             solid,
             walls,
+            fuel: Vec::new(),
             layers: Vec::new(),
             base: 0,
             opacity: 1.0,
@@ -88,40 +94,46 @@ impl Canvas {
         Ok(())
     }
 
-    /// Of several walls on one cell, the tallest stands.
-    pub fn block(&mut self, cell: IVec2, wall: u8) {
-        if let Some(index) = self.index(cell) {
+    /// Of several walls on one cell, the tallest stands. Of several fuels, the last.
+    pub fn mark(&mut self, cell: IVec2, mark: Mark) {
+        let Some(index) = self.index(cell) else { return };
+        if let Some(wall) = mark.wall {
             self.solid[index] = true;
             self.walls[index] = self.walls[index].max(wall);
         }
+        if let Some(fuel) = mark.fuel {
+            self.fuel.resize(self.solid.len(), [0.0; 2]);
+            self.fuel[index] = fuel;
+        }
     }
 
-    /// Blocks the cells along a polyline, or those whose centres a closed shape covers. A shape
-    /// that covers no centre blocks the cell that it is in.
-    pub fn block_shape(&mut self, shape: &Footprint, wall: u8) -> Result<(), String> {
+    /// Marks the cells along a polyline, or those whose centres a closed shape covers. A shape
+    /// that covers no centre marks the cell that it is in.
+    pub fn mark_shape(&mut self, shape: &Footprint, mark: Mark) -> Result<(), String> {
         let covered = if shape.is_closed() {
-            self.block_inside(shape, wall)?
+            self.mark_inside(shape, mark)?
         } else {
-            self.block_along(&shape.stops(), wall)?
+            self.mark_along(&shape.stops(), mark)?
         };
         if !covered {
-            self.block(footprint::cell(shape.position()), wall);
+            self.mark(footprint::cell(shape.position()), mark);
         }
         Ok(())
     }
 
-    fn block_along(&mut self, stops: &[IVec2], wall: u8) -> Result<bool, String> {
+    fn mark_along(&mut self, stops: &[IVec2], mark: Mark) -> Result<bool, String> {
         for [from, to] in stops.array_windows() {
             self.visit(from.chebyshev_distance(*to).into())?;
             for cell in line(Cell::new(from.x, from.y), Cell::new(to.x, to.y)) {
-                self.block(IVec2::new(cell.x, cell.y), wall);
+                self.mark(IVec2::new(cell.x, cell.y), mark);
             }
         }
         Ok(stops.len() > 1)
     }
 
-    fn block_inside(&mut self, shape: &Footprint, wall: u8) -> Result<bool, String> {
+    fn mark_inside(&mut self, shape: &Footprint, mark: Mark) -> Result<bool, String> {
         let polygon = shape.polygon();
+        self.visit(polygon.len() as u64)?;
         let last = self.origin + self.size - 1;
         let rows = polygon.iter().map(|&corner| footprint::cell(corner).y);
         let (top, bottom) = (rows.clone().min().unwrap_or(0), rows.max().unwrap_or(0));
@@ -133,18 +145,30 @@ impl Canvas {
                 let run = from.max(self.origin.x)..=to.min(last.x);
                 covered |= from <= to;
                 self.visit(run.size_hint().0 as u64)?;
-                run.for_each(|x| self.block(IVec2::new(x, y), wall));
+                run.for_each(|x| self.mark(IVec2::new(x, y), mark));
             }
         }
         Ok(covered)
     }
 
-    /// The grid, the layers and the walls.
-    pub fn finish(self) -> Result<(Grid, Vec<TileLayer>, Vec<u8>), String> {
+    pub fn finish(mut self, cell_size: UVec2, tiles: Vec<Tile>) -> Result<Terrain, String> {
         let IVec2 { x: width, y: height } = self.size;
         let is_open = |cell: Cell| !self.solid[(cell.y * width + cell.x) as usize];
         let grid =
             Grid::from_fn(width as u32, height as u32, is_open).map_err(|e| e.to_string())?;
-        Ok((grid.with_origin(Cell::new(self.origin.x, self.origin.y)), self.layers, self.walls))
+        if self.fuel.iter().all(|&fuel| fuel == [0.0; 2]) {
+            self.fuel = Vec::new();
+        }
+        let Self { origin, layers, walls, fuel, .. } = self;
+        Ok(Terrain {
+            grid: grid.with_origin(Cell::new(origin.x, origin.y)),
+            surface: Surface::Tiles(TileLayers {
+                cell_size: cell_size.into(),
+                tiles,
+                layers,
+                walls,
+            }),
+            fuel,
+        })
     }
 }

@@ -29,7 +29,6 @@ fn every_file_is_in_one_of_the_eight_folders() {
 }
 
 #[test]
-#[ignore = "fire still uses render::gpu::Variant"]
 fn each_folder_uses_only_those_below_it() {
     assert_holds(rules::upward_imports);
 }

@@ -1,4 +1,4 @@
-//! The schema agrees with the reader, and the frozen scene uses all of it.
+//! The schema agrees with the reader, and the test scenes use all of it.
 
 use std::{collections::BTreeSet, fs};
 
@@ -63,13 +63,23 @@ fn frozen_plain() -> Source {
     Source::open(in_repository("tests/scene/format1/plain.toml")).unwrap()
 }
 
+/// The keys that came after the frozen scenes. A new key is added here.
+fn newer() -> Source {
+    let keys = "attractor = { position = [0, 2, 0], strength = 3, radius = 0.2 }";
+    Source::new("newer.toml", format!("{LAYER}{keys}"))
+}
+
 #[test]
-fn the_frozen_scenes_load_and_use_every_key() {
+fn the_test_scenes_load_and_use_every_key() {
     let (frozen, files) = (frozen(), in_repository("tests/scene/format1/files.toml"));
     assert_eq!(Scene::parse(&frozen, &[]).unwrap().warnings(), []);
     assert_eq!(Scene::open(&files).unwrap().warnings(), []);
     let keys = keys().into_iter().map(|(key, _)| key);
-    let unused: Vec<_> = keys.filter(|key| uses(frozen.text(), key).is_empty()).collect();
+    let newer = newer();
+    assert_eq!(Scene::parse(&newer, &[]).unwrap().warnings(), []);
+    let is_unused =
+        |key: &String| [&frozen, &newer].iter().all(|it| uses(it.text(), key).is_empty());
+    let unused: Vec<_> = keys.filter(is_unused).collect();
     assert_eq!(unused, ["map.file", "map.size", "map.fill"], "only these exclude `rows`");
     assert_eq!(Scene::parse(&frozen_plain(), &[]).unwrap().warnings(), []);
     assert!(unused[1..].iter().all(|key| !uses(frozen_plain().text(), key).is_empty()));
@@ -129,14 +139,15 @@ fn writing_a_default_changes_nothing() {
 /// narrower, they would refuse a bound here with a range of their own.
 #[test]
 fn the_reader_keeps_to_the_ranges_of_the_schema() {
-    let (full, plain) = (frozen(), frozen_plain());
+    let sources = [frozen(), frozen_plain(), newer()];
     for (key, schema) in keys().into_iter().filter(|(key, _)| key != "format") {
-        let source = if key == "map.size" { &plain } else { &full };
         let (Some(low), Some(high)) = (schema["minimum"].as_f64(), schema["maximum"].as_f64())
         else {
             continue;
         };
-        let place = uses(source.text(), &key).remove(0);
+        let first_use =
+            |source| Some((source, uses(Source::text(source), &key).into_iter().next()?));
+        let (source, place) = sources.iter().find_map(first_use).expect(&key);
         let says_range = |number: f64| {
             let value = match schema["x-kind"].as_str().unwrap() {
                 "vector" | "spread3" => {
@@ -161,7 +172,8 @@ fn the_reader_keeps_to_the_ranges_of_the_schema() {
 #[test]
 fn no_key_lacks_the_range_that_its_meaning_needs() {
     let signed = "wind position target velocity rotation orbit axis speed heading inherit force \
-                  buoyancy radial tangential rise orbit.radius squad.0.start monster.0.start";
+                  buoyancy radial tangential rise orbit.radius attractor.strength \
+                  squad.0.start monster.0.start";
     let shares = "floor cull oblique saturation taper amount bounce";
     let is_in = |names: &str, key: &str| {
         names.split(' ').any(|name| format!(".{key}").ends_with(&format!(".{name}")))
@@ -231,6 +243,11 @@ fn a_layer_made_in_rust_keeps_to_the_ranges_of_the_schema() {
         ("turbulence.octaves", |layer, x| {
             layer.turbulence.get_or_insert_default().octaves = x as u32
         }),
+        ("attractor.position", |layer, x| layer.attractor.get_or_insert_default().position[2] = x),
+        ("attractor.strength", |layer, x| {
+            layer.attractor.get_or_insert_default().strength = x.into()
+        }),
+        ("attractor.radius", |layer, x| layer.attractor.get_or_insert_default().radius = x),
         ("shape.size", |layer, x| layer.shape = Shape::cuboid([0.0, 0.0, x])),
         ("shape.angle", |layer, x| layer.shape = Shape::cone(1.0, x)),
         ("shape.length", |layer, x| layer.shape = Shape::line(x)),

@@ -134,7 +134,9 @@ impl<'a> Gas<'a> {
         let left = if settings.looped { 1.0 } else { 1.0 - time / settings.expansion_time };
         let swelling = settings.expansion * left.max(0.0) * self.cell_size;
         let speed = self.speed().max(swelling);
-        self.pressure.weigh(&self.heat, settings.density_ratio);
+        if self.steps == 0 || settings.density_ratio > 1.0 {
+            self.pressure.weigh(&self.heat, settings.density_ratio);
+        }
         let error = self.pressure.project(&mut self.velocity, &self.heat, swelling, speed);
         self.peaks = self.velocity.each_ref().map(|speeds| grid.peak(speeds));
         self.divergence += f64::from(error);

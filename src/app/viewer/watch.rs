@@ -8,6 +8,9 @@ use std::{
     time::SystemTime,
 };
 
+/// The parts of the longest path of a shader, such as `wide/splat/sums.wgsl`.
+const SHADER_DEPTH: usize = 3;
+
 /// When a file was last written, and its length; `None` while there is no such file.
 type Stamp = Option<(Option<SystemTime>, u64)>;
 
@@ -31,10 +34,16 @@ impl Watcher {
         has_changed
     }
 
-    /// The same for a folder and the files in it.
+    /// The same for a folder and what is in it, as deep as shaders lie.
     pub fn poll_folder(&mut self, folder: &Path) -> bool {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        self.poll(entries.map(|entry| entry.path()).chain([folder.to_owned()]))
+        let mut paths = vec![folder.to_owned()];
+        let mut level = paths.clone();
+        for _ in 0..SHADER_DEPTH {
+            let entries = level.iter().flat_map(fs::read_dir).flatten().flatten();
+            level = entries.map(|entry| entry.path()).collect();
+            paths.extend_from_slice(&level);
+        }
+        self.poll(paths)
     }
 }
 

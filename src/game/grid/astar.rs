@@ -3,7 +3,7 @@
 use super::{
     Cell, Grid, direction,
     frontier::{DIAGONAL, Frontier, STRAIGHT},
-    terrain::Spot,
+    spot::Spot,
 };
 
 /// The greatest multiplier. A route over every cell of the largest grid then still fits 63 bits.

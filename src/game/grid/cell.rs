@@ -3,8 +3,12 @@
 use std::f64::consts::SQRT_2;
 use std::fmt;
 
+/// The greatest width or height of a [`Grid`](super::Grid).
+pub const MAX_SIDE: u32 = 8192;
+
 /// One square of a grid. Cells sort by `x`, then by `y`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Cell {
     /// The column, growing to the right.
     pub x: i32,

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::iter::successors;
 
-use super::{Cell, Grid, diagonal, terrain::Spot};
+use super::{Cell, Grid, diagonal, spot::Spot};
 
 // Costs are integers, so that equal routes tie exactly. The ratio of these two is a convergent of
 // √2, right to 12 digits: routes of under 470,832 moves rank as their true lengths do.
@@ -48,6 +48,7 @@ impl Frontier {
         if self.parents.len() < grid.moves.len() {
             self.inverted_costs = vec![0; grid.moves.len()];
             self.parents = vec![0; grid.moves.len()];
+            self.ties.reserve(64);
         }
         self.heap.clear();
         self.ties.clear();

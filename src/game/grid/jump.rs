@@ -7,8 +7,8 @@ use super::{
     Grid,
     direction::{self, bit, turn},
     frontier::{DIAGONAL, Frontier, STRAIGHT},
+    spot::Spot,
     stops::forced_turns,
-    terrain::Spot,
 };
 
 /// Searches until `goal` is reached, and says whether it was.

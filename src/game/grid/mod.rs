@@ -27,15 +27,16 @@ mod map;
 mod pathfinder;
 mod regions;
 mod scenario;
+mod spot;
 mod stops;
 mod straighten;
 mod terrain;
 mod text;
 
-pub use cell::{Cell, octile};
+pub use cell::{Cell, MAX_SIDE, octile};
 pub use error::MapError;
 pub use line::{Diagonal, Line, diagonal, line};
 pub use map::Map;
 pub use pathfinder::{Path, Pathfinder};
 pub use scenario::{Query, Scenario};
-pub use terrain::{Grid, MAX_SIDE};
+pub use terrain::Grid;

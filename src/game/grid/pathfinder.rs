@@ -4,7 +4,7 @@ use std::f64::consts::SQRT_2;
 use std::fmt;
 
 use super::{
-    Cell, Grid, astar, frontier::Frontier, jump, line, straighten::straighten, terrain::Spot,
+    Cell, Grid, astar, frontier::Frontier, jump, line, spot::Spot, straighten::straighten,
 };
 
 /// A walk of legal moves.

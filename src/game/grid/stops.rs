@@ -2,7 +2,7 @@
 
 use super::{
     direction::{bit, turn},
-    terrain::Spot,
+    spot::Spot,
 };
 
 /// For each straight direction, one bit a cell: set at walls and at jump points.

@@ -3,16 +3,13 @@
 use std::fmt;
 
 use super::{
-    Cell,
-    direction::{self, OFFSETS},
+    Cell, MAX_SIDE, direction,
     error::{Cause, MapError},
     line,
     regions::Regions,
+    spot::Spot,
     stops::Stops,
 };
-
-/// The greatest width or height of a [`Grid`].
-pub const MAX_SIDE: u32 = 8192;
 
 /// A rectangle of cells, each open or blocked. Everything outside it is blocked.
 #[derive(Clone)]
@@ -25,25 +22,6 @@ pub struct Grid {
     pub(super) moves: Vec<u8>,
     pub(super) stops: Stops,
     regions: Regions,
-}
-
-/// A cell's column and row in the bordered tables.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Spot {
-    pub x: u32,
-    pub y: u32,
-}
-
-impl Spot {
-    /// The spot `distance` moves away in `direction`.
-    #[inline]
-    pub fn moved(self, direction: usize, distance: u32) -> Self {
-        let (dx, dy) = OFFSETS[direction];
-        Self {
-            x: self.x.wrapping_add_signed(dx * distance as i32),
-            y: self.y.wrapping_add_signed(dy * distance as i32),
-        }
-    }
 }
 
 impl Grid {

@@ -33,23 +33,35 @@ pub(super) fn place(
         let message = format!("the scene has {count} actors, above the limit of {MAX_ACTORS}");
         return Err(first.site.error(message));
     }
+    let has_map = terrain.is_some();
     let terrain = match terrain {
         Some(terrain) => terrain,
         None => ground_for(squads, monsters).map_err(|error| asked_at(&first.site, error))?,
     };
     let mut crowd = Crowd::new(terrain.grid.clone(), 0, 60.0);
+    let refuse = |error: CrowdError, actors, index, lists: &[(&str, &[Cell])]| {
+        if has_map || !error.is_out_of_room() {
+            return blame(&error, tree, actors, index, lists);
+        }
+        let (width, height) = (terrain.grid.width(), terrain.grid.height());
+        let cause = format!(
+            "the open ground of {width} by {height} cells is full: the scene has {count} actors"
+        );
+        let help = "give the scene more ground with `[map] size`";
+        asked_at(&first.site, Diagnostic::new(cause).with_help(help).into())
+    };
     for (index, squad) in squads.iter().enumerate() {
         let lists = [("route", &squad.route[..]), ("follower_starts", &squad.follower_starts)];
         crowd
             .add_squad(squad)
-            .map_err(|error| blame(&error, tree, ("squad", &objects[0]), index, &lists))?;
+            .map_err(|error| refuse(error, ("squad", &objects[0][..]), index, &lists))?;
         check_crowding(&crowd, squad.start).map_err(|error| asked_at(&first.site, error))?;
     }
     for (index, monster) in monsters.iter().enumerate() {
         let lists = [("patrol", &monster.patrol[..])];
         crowd
             .add_monster(monster)
-            .map_err(|error| blame(&error, tree, ("monster", &objects[1]), index, &lists))?;
+            .map_err(|error| refuse(error, ("monster", &objects[1][..]), index, &lists))?;
         check_crowding(&crowd, monster.start).map_err(|error| asked_at(&first.site, error))?;
     }
     Ok(Some(terrain))
@@ -99,4 +111,21 @@ fn blame(
     let cells = lists.iter().find(|(key, _)| *key == error.field()).map_or(&[][..], |list| list.1);
     let item = cells.iter().zip(node.items()).find(|&(&cell, _)| Some(cell) == error.cell());
     item.map_or(node, |(_, item)| item).site.error(error.to_string())
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::scene::{Scene, Source};
+
+    #[test]
+    fn open_ground_that_is_full_says_so() {
+        for actors in ["[[monster]]\n".repeat(1100), "[[squad]]\nfollowers = 60\n".repeat(20)] {
+            let source = Source::new("full.toml", format!("format = 1\n{actors}"));
+            let error = Scene::parse(&source, &[]).unwrap_err().to_string();
+            assert!(
+                error.contains("33 by 33 cells is full") && error.contains("`[map] size`"),
+                "{error}"
+            );
+        }
+    }
 }

@@ -2,20 +2,20 @@
 
 use std::collections::{BTreeMap, VecDeque};
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use crate::{
     base::error::{Error, Result},
     game::{
         grid::Cell,
-        squad::{self, Actor, Crowd},
+        squad::{self, Actor, Crowd, SquadId},
     },
     scene::Scene,
 };
 
 /// Seconds between snapshots at first. They thin out as a scene runs on.
 const SNAPSHOT_SECONDS: f64 = 2.0;
-const MOST_SNAPSHOTS: usize = 64;
+const MAX_SNAPSHOTS: usize = 64;
 /// Monsters keep this many times the square root of a flame's width from it, in metres.
 const SHUNNED: f32 = 6.0;
 
@@ -29,6 +29,8 @@ pub(super) struct LeaderPose {
 #[derive(Clone)]
 pub(super) struct ActorTimeline {
     pub crowd: Crowd,
+    /// The scene's squads, in order.
+    squads: Vec<SquadId>,
     /// The actors one tick before.
     previous: Vec<Actor>,
     /// For each squad whose leader is followed or carries a fire: its last ticks, oldest first.
@@ -36,9 +38,9 @@ pub(super) struct ActorTimeline {
     remembered_ticks: u64,
     snapshots: BTreeMap<u64, Crowd>,
     snapshot_ticks: u64,
-    /// By the tick after which they were given.
+    /// Each squad and its new goal, by the tick after which the order was given.
     orders: BTreeMap<u64, Vec<(usize, Cell)>>,
-    /// The fires that actors avoid, and the carrier of each of the first ones.
+    /// The fires that actors avoid. The carried ones come first, and `carriers` has the squad of each.
     fires: Vec<squad::Fire>,
     carriers: Vec<usize>,
 }
@@ -68,6 +70,7 @@ impl ActorTimeline {
         let carriers: Vec<usize> = placed.iter().filter_map(|placed| placed.carrier).collect();
         let watched = carriers.iter().copied().chain(scene.camera.follow);
         let mut timeline = Self {
+            squads: crowd.squads().collect(),
             previous: crowd.actors().to_vec(),
             trails: watched.map(|squad| (squad, VecDeque::new())).collect(),
             remembered_ticks: (memory * tick_rate) as u64 + 4,
@@ -80,7 +83,7 @@ impl ActorTimeline {
         };
         timeline.crowd.set_fires(&timeline.fires);
         timeline.snapshots.insert(0, timeline.crowd.clone());
-        timeline.note_leaders();
+        timeline.record_leaders();
         Ok(Some(timeline))
     }
 
@@ -96,7 +99,7 @@ impl ActorTimeline {
             self.crowd = crowd.clone();
             self.previous = self.crowd.actors().to_vec();
             self.trails.values_mut().for_each(VecDeque::clear);
-            self.note_leaders();
+            self.record_leaders();
         }
         while self.crowd.ticks() < tick {
             if self.crowd.ticks() + 1 == tick {
@@ -109,7 +112,7 @@ impl ActorTimeline {
 
     fn tick(&mut self) {
         for &(squad, goal) in self.orders.get(&self.crowd.ticks()).into_iter().flatten() {
-            // It was accepted when it was given, in this very state.
+            // This cannot fail: `order` tried it on the same state before recording it.
             let _ = send(&mut self.crowd, squad, goal);
         }
         if !self.carriers.is_empty() {
@@ -120,19 +123,19 @@ impl ActorTimeline {
             self.crowd.set_fires(&self.fires);
         }
         self.crowd.tick();
-        self.note_leaders();
+        self.record_leaders();
         if self.crowd.ticks().is_multiple_of(self.snapshot_ticks) {
             self.snapshots.entry(self.crowd.ticks()).or_insert_with(|| self.crowd.clone());
-            if self.snapshots.len() > MOST_SNAPSHOTS {
+            if self.snapshots.len() > MAX_SNAPSHOTS {
                 self.snapshot_ticks *= 2;
                 self.snapshots.retain(|tick, _| tick.is_multiple_of(self.snapshot_ticks));
             }
         }
     }
 
-    fn note_leaders(&mut self) {
+    fn record_leaders(&mut self) {
         for (&squad, trail) in &mut self.trails {
-            let leader = self.crowd.squads().nth(squad).and_then(|id| self.crowd.leader(id));
+            let leader = self.squads.get(squad).and_then(|&id| self.crowd.leader(id));
             let Some(leader) = leader else { continue };
             trail.push_back(LeaderPose {
                 position: leader.position.into(),
@@ -165,7 +168,9 @@ impl ActorTimeline {
     pub fn actors(&self, lag: f32) -> impl Iterator<Item = Actor> + '_ {
         self.crowd.actors().iter().zip(&self.previous).map(move |(now, before)| {
             let mut actor = *now;
-            actor.position = Vec2::from(now.position).lerp(before.position.into(), lag).into();
+            let position =
+                DVec2::from(now.position_f64).lerp(before.position_f64.into(), lag.into());
+            (actor.position, actor.position_f64) = (position.as_vec2().into(), position.into());
             actor
         })
     }

@@ -85,3 +85,16 @@ fn fault_15_followers_face_to_face_do_not_wait_for_ever() {
     watch.settle(5.0);
     assert!(watch.crowd.actors().iter().map(|actor| actor.cell.x).eq([5, 4, 0, 1]));
 }
+
+#[test]
+fn far_from_the_origin_steps_are_even() {
+    let start = cell(-7_000_000, 9_500_000);
+    let config = squad(start, 3, &[cell(start.x + 9, start.y)]);
+    let (mut crowd, id) =
+        crowd_of(open(12, 3).with_origin(cell(start.x - 1, start.y - 1)), &config);
+    for tick in 1..=120 {
+        crowd.tick();
+        let walked = crowd.leader(id).unwrap().position_f64[0] - f64::from(start.x);
+        assert!((walked - f64::from(tick) * 4.0 / RATE).abs() < 1e-6, "tick {tick}: {walked}");
+    }
+}

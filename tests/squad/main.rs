@@ -3,8 +3,14 @@
 mod allocation;
 mod classic;
 mod crowds;
+mod danger;
+mod deadlock;
 mod faults;
 mod input;
+mod members;
 mod monsters;
 mod optimal;
+#[cfg(feature = "serde")]
+mod saving;
+mod steering;
 mod support;

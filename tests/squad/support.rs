@@ -211,3 +211,12 @@ impl Watch {
         }
     }
 }
+
+pub fn below(rng: &mut Pcg32, limit: u32) -> u32 {
+    rng.next_u32() % limit
+}
+
+pub fn followers(crowd: &Crowd, squad: SquadId) -> impl Iterator<Item = &Actor> {
+    let actors = crowd.actors().iter();
+    actors.filter(move |actor| actor.role == Role::Follower && actor.squad == Some(squad))
+}

@@ -2,12 +2,14 @@
 
 use crate::game::grid::Cell;
 
-/// Names a squad in the [`Crowd`](super::Crowd) that it was added to, and in that crowd's clones.
+/// Names a squad in the [`Crowd`](super::Crowd) that it was added to, and in that crowd's clones
+/// and saves. No later squad gets the id of a removed one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SquadId(pub(super) u32);
 
 impl SquadId {
-    /// How many squads were added before this one.
+    /// How many squads were added before this one, those since removed included.
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -16,6 +18,7 @@ impl SquadId {
 /// The part that an actor plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Role {
     /// Walks a squad's route.
     Leader,
@@ -39,6 +42,7 @@ impl Role {
 /// A leader, follower or monster as of the last tick.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Actor {
     /// Names it to [`Crowd::actor`](super::Crowd::actor), for as long as it is in the crowd.
     pub id: u32,
@@ -48,6 +52,8 @@ pub struct Actor {
     pub cell: Cell,
     /// Where to draw it. Cell (x, y) is centred on (x, y).
     pub position: [f32; 2],
+    /// The same at full precision. Far from the origin, `position` moves in visible jumps.
+    pub position_f64: [f64; 2],
     /// The way it looks, as a unit vector that turns smoothly.
     pub facing: [f32; 2],
     /// Whether it moved during the last tick.

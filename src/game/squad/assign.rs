@@ -54,10 +54,16 @@ pub fn assign(rows: usize, columns: usize, cost: impl Fn(usize, usize) -> i64) -
     assigned
 }
 
+/// Longer walks count as this long, so that sums of costs fit.
+const LONGEST_WALK: u32 = 1 << 22;
+
+/// More than any [`slot_cost`].
+pub const PROHIBITIVE: i64 = 1 << 52;
+
 /// The cost of sending a follower `distance` to a slot. Squaring shares a long walk out among
 /// many; the slot that a follower already has wins ties.
 pub fn slot_cost(distance: u32, is_present_slot: bool) -> i64 {
-    i64::from(distance).pow(2) * (MAX as i64 + 1) + i64::from(!is_present_slot)
+    i64::from(distance.min(LONGEST_WALK)).pow(2) * (MAX as i64 + 1) + i64::from(!is_present_slot)
 }
 
 #[cfg(test)]

@@ -1,14 +1,13 @@
 //! The four classic strategies. Their followers hold no cell, and walk through everyone.
 
-use rand_pcg::Pcg32;
-use rand_pcg::rand_core::Rng;
-
 use super::{
     Strategy,
-    floor::{Floor, Id},
-    geometry::{Point, centre, distance, lerp, offset, shifted},
-    party::{Follower, Outcome, Round},
-    work::{Work, safe_path},
+    board::Board,
+    body::Id,
+    geometry::{Point, cell_at, centre, distance, lerp, offset, shifted},
+    random::Random,
+    round::{Follower, Outcome, Round},
+    routing::{RETRY_SECONDS, Router},
 };
 use crate::game::grid::{Cell, Grid};
 
@@ -52,12 +51,8 @@ fn side_of(offset: Cell) -> usize {
     }
 }
 
-/// A number from 0 up to 1.
-pub fn unit(rng: &mut Pcg32) -> f32 {
-    (rng.next_u32() >> 8) as f32 / (1 << 24) as f32
-}
-
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Classic {
     pub strategy: Strategy,
     /// Whether the followers have chosen their slots since the leader last moved.
@@ -69,12 +64,12 @@ impl Classic {
         strategy: Strategy,
         leader: Id,
         followers: &mut [Follower],
-        floor: &mut Floor,
+        board: &mut Board,
     ) -> Self {
         let classic = Self { strategy, claimed: false };
         for follower in followers {
-            floor.set_solid(follower.id, false);
-            let side = side_of(offset(floor.post(leader), floor.cell(follower.id)));
+            board.set_solid(follower.id, false);
+            let side = side_of(offset(board.post(leader), board.cell(follower.id)));
             follower.place = (classic.has_slots() && side != MIDDLE).then(|| place_of(side));
             follower.awake = false;
         }
@@ -93,18 +88,18 @@ impl Classic {
     }
 
     /// First come, first served: each takes the open slot of least weight, and adds 1 to it.
-    fn claim(&self, post: Cell, followers: &mut [Follower], rng: &mut Pcg32, floor: &Floor) {
+    fn claim(&self, post: Cell, followers: &mut [Follower], random: &mut Random, board: &Board) {
         let mut weights = [0u32; 9];
         for follower in followers {
             // One that is still catching up counts as being where it is bound.
             let bound_for = follower.place.filter(|_| follower.awake);
-            let row = PRIORITY[side_of(bound_for.unwrap_or(offset(post, floor.cell(follower.id))))];
+            let row = PRIORITY[side_of(bound_for.unwrap_or(offset(post, board.cell(follower.id))))];
             let open = row
                 .into_iter()
-                .filter(|&slot| floor.grid.can_step(post, shifted(post, place_of(slot))));
+                .filter(|&slot| board.grid.can_step(post, shifted(post, place_of(slot))));
             let slot = open.min_by_key(|&slot| {
-                let tie = if self.strategy == Strategy::LeastUsed { rng.next_u32() } else { 0 };
-                (floor.fires.is_hazard(shifted(post, place_of(slot))), weights[slot], tie)
+                let tie = if self.strategy == Strategy::LeastUsed { random.next_u32() } else { 0 };
+                (is_shunned(shifted(post, place_of(slot)), board), weights[slot], tie)
             });
             if let Some(slot) = slot {
                 weights[slot] += 1;
@@ -114,22 +109,22 @@ impl Classic {
     }
 
     /// The cell that a follower makes for, and the point in it.
-    fn aim(&self, follower: &Follower, post: Cell, floor: &Floor) -> (Cell, Point) {
-        let (here, at) = (floor.cell(follower.id), floor.bodies[follower.id].glide.to);
-        if self.strategy == Strategy::Lag && floor.grid.sees(here, post) {
-            let gap = distance(at, centre(post));
-            if gap <= follower.short_by + 1e-3 {
+    fn aim(&self, follower: &Follower, post: Cell, board: &Board) -> (Cell, Point) {
+        let (here, at) = (board.cell(follower.id), board.bodies[follower.id].motion.to);
+        if self.strategy == Strategy::Lag && board.grid.sees(here, post) {
+            let (gap, short_by) = (distance(at, centre(post)), f64::from(follower.short_by));
+            if gap <= short_by + 1e-3 {
                 return (here, at);
             }
-            let point = lerp(centre(post), at, follower.short_by / gap);
-            let cell = Cell::new(point[0].round() as i32, point[1].round() as i32);
-            if floor.grid.sees(cell, post) && !floor.fires.is_hazard(cell) {
+            let point = lerp(centre(post), at, short_by / gap);
+            let cell = cell_at(point);
+            if board.grid.sees(cell, post) && !is_shunned(cell, board) {
                 return (cell, point);
             }
         }
         let slot = follower.place.map(|place| shifted(post, place));
         let cell = slot
-            .filter(|&slot| floor.grid.can_step(post, slot) && !floor.fires.is_hazard(slot))
+            .filter(|&slot| board.grid.can_step(post, slot) && !is_shunned(slot, board))
             .unwrap_or(post);
         (cell, centre(cell))
     }
@@ -138,41 +133,59 @@ impl Classic {
         &mut self,
         round: &Round,
         followers: &mut [Follower],
-        rng: &mut Pcg32,
-        floor: &mut Floor,
-        work: &mut Work,
+        random: &mut Random,
+        board: &mut Board,
+        router: &mut Router,
     ) -> Outcome {
-        let post = floor.post(round.leader);
+        let post = board.post(round.leader);
         if round.step.is_none() && !self.claimed && self.has_slots() {
-            self.claim(post, followers, rng, floor);
+            self.claim(post, followers, random, board);
         }
         self.claimed = round.step.is_none();
 
         let mut outcome = Outcome::default();
         for follower in followers {
-            if !follower.awake && round.is_left_behind(follower, floor) {
-                (follower.awake, follower.short_by) = (true, 0.8 + 0.8 * unit(rng));
+            if !follower.awake && round.must_move(follower, board) {
+                (follower.awake, follower.short_by) = (true, 0.8 + 0.8 * random.unit());
             }
             if !follower.awake {
                 continue;
             }
-            let (id, (goal, point)) = (follower.id, self.aim(follower, post, floor));
-            let arrived = floor.cell(id) == goal && floor.bodies[id].glide.to == point;
-            if arrived || !safe_path(&mut work.finder, floor, floor.cell(id), goal, &mut work.path)
-            {
+            let (id, here) = (follower.id, board.cell(follower.id));
+            if !board.is_safe(here) {
+                outcome.unfinished = true;
+                if round.is_ready(id, board) && router.escape(board, here, |_| false) {
+                    board.shift(id, router.path[1]);
+                    round.walk(id, centre(router.path[1]), true, board);
+                }
                 continue;
             }
-            if !round.is_ready(id, floor) {
-                outcome.remaining += work.path.len() as u64;
+            let (goal, point) = self.aim(follower, post, board);
+            if here == goal && board.bodies[id].motion.to == point {
                 continue;
             }
-            let next = work.path.get(1).copied().unwrap_or(goal);
-            floor.shift(id, next);
-            round.walk(id, if next == goal { point } else { centre(next) }, next != goal, floor);
-            outcome.remaining += work.path.len().saturating_sub(2) as u64;
+            if follower.retries > round.span.start || !router.safe_path(board, here, goal) {
+                if !board.danger.is_empty() && follower.retries <= round.span.start {
+                    follower.retries = board.now + RETRY_SECONDS;
+                }
+                outcome.hindered |= follower.retries > round.span.start;
+                continue;
+            }
+            if !round.is_ready(id, board) {
+                outcome.unfinished = true;
+                continue;
+            }
+            let next = router.path.get(1).copied().unwrap_or(goal);
+            board.shift(id, next);
+            round.walk(id, if next == goal { point } else { centre(next) }, next != goal, board);
+            outcome.unfinished |= next != goal;
         }
         outcome
     }
+}
+
+fn is_shunned(cell: Cell, board: &Board) -> bool {
+    board.fires.is_hazard(cell) || !board.is_safe(cell)
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use crate::game::grid::Cell;
 /// one another.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Strategy {
     /// Everyone walks to the leader's cell.
     Leader,
@@ -43,6 +44,7 @@ impl Strategy {
 /// How a leader walks between stops.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Walk {
     /// A shortest path, in Bresenham legs.
     #[default]
@@ -146,4 +148,21 @@ impl Fire {
         self.hazard = radius;
         self
     }
+}
+
+/// What a spreading fire is doing to one cell. See [`Crowd::set_danger`](super::Crowd::set_danger).
+///
+/// Actors keep a cell away from both kinds of danger. They differ only to one who must cross some
+/// to get away.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub enum Danger {
+    /// Nothing, or nothing any more.
+    #[default]
+    None,
+    /// The cell is about to burn.
+    Threatened,
+    /// The cell burns.
+    Burning,
 }

@@ -1,150 +1,149 @@
 //! All the squads and monsters on one map.
 
-use std::fmt;
-use std::sync::Arc;
-
-use rand_pcg::Pcg32;
+use std::{fmt, ops::RangeInclusive, sync::Arc};
 
 use super::{
-    Actor, Fire, Monster, Role, Slot, Squad, SquadId, Strategy,
+    Actor, Danger, Fire, Role, Slot, SquadId, Strategy,
+    board::Board,
+    body::Id,
     error::{Cause, CrowdError},
-    floor::{Floor, Id},
-    leader::Leader,
-    monster::Hunter,
-    muster::{check_cell, place_monster, place_squad},
-    party::Party,
-    work::{Scratch, Work},
+    geometry::cell_at,
+    routing::Router,
+    scratch::Scratch,
+    simulation::Simulation,
+    spawn::{Spawner, check_cell, check_number},
+    squad_state::SquadState,
+    steering::Steering,
 };
 use crate::game::grid::{Cell, Grid};
+
+/// Ticks a second.
+pub(super) const TICK_RATES: RangeInclusive<f64> = 0.01..=1e6;
 
 /// Squads and monsters on a grid, advanced one fixed tick at a time.
 ///
 /// Monsters and [`Optimal`](Strategy::Optimal) followers give way to every leader and to one
-/// another. Leaders wait for no one, so two of them may share a cell.
+/// another. Leaders give way only to other leaders. No arrangement of squads can deadlock.
 ///
 /// A clone is a snapshot that plays on exactly as the original does. It shares the grid and copies
-/// no working memory, so its size depends on the actors alone.
+/// no working memory, so its size depends on the actors and the cells in danger alone. With the
+/// `serde` feature a crowd can be saved, and a loaded one plays on exactly too.
 #[derive(Clone)]
 pub struct Crowd {
-    floor: Floor,
-    parties: Vec<Party>,
-    /// In order of id.
-    hunters: Vec<Hunter>,
-    /// The floor's actors without the removed ones, while there are any of those.
+    pub(super) state: Simulation,
+    /// The board's actors without the removed ones, while there are any of those.
     present: Vec<Actor>,
-    seed: u64,
-    tick_rate: f64,
-    /// Whether walls or hazards have changed since paths were planned.
-    stale: bool,
-    work: Scratch<Work>,
+    pub(super) router: Scratch<Router>,
+    pub(super) spawner: Scratch<Spawner>,
 }
 
 impl Crowd {
     /// An empty crowd with `tick_rate` ticks a second, clamped to 0.01 to 1,000,000; NaN counts as 60.
     pub fn new(grid: Grid, seed: u64, tick_rate: f64) -> Self {
-        Self {
-            floor: Floor::new(grid),
-            parties: Vec::new(),
-            hunters: Vec::new(),
-            present: Vec::new(),
+        let clamped = tick_rate.clamp(*TICK_RATES.start(), *TICK_RATES.end());
+        Self::from_state(Simulation {
+            board: Board::new(grid, if tick_rate.is_nan() { 60.0 } else { clamped }),
+            squads: Vec::new(),
+            monsters: Vec::new(),
+            squads_added: 0,
             seed,
-            tick_rate: if tick_rate.is_nan() { 60.0 } else { tick_rate.clamp(0.01, 1e6) },
             stale: false,
-            work: Scratch::default(),
-        }
+        })
     }
 
-    fn rng(&self, id: Id) -> Pcg32 {
-        // Streams that start from one state are correlated, so the state differs too.
-        Pcg32::new(self.seed ^ (id as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15), id as u64)
+    pub(super) fn from_state(state: Simulation) -> Self {
+        let (present, router, spawner) = Default::default();
+        let mut crowd = Self { state, present, router, spawner };
+        crowd.list_present();
+        crowd
     }
 
-    /// Adds a leader and its followers. A follower or monster on its start is put beside them.
-    ///
-    /// # Errors
-    /// If a cell is off the map, in a wall or cannot be reached from the start; if there are more
-    /// followers than free cells within reach; or if a number is out of range.
-    pub fn add_squad(&mut self, squad: &Squad) -> Result<SquadId, CrowdError> {
-        self.floor.prepare();
-        let id = SquadId(self.parties.len() as u32);
-        let actor = place_squad(squad, id, &mut self.floor, &mut self.work.survey)?;
-        let mut leader = Leader::new(actor, squad, self.floor.now);
-        leader.replan(&mut self.floor, &mut self.work.finder);
-        self.parties.push(Party::new(leader, squad, self.rng(actor), &mut self.floor));
-        self.list_present();
-        Ok(id)
+    fn has_removed_actors(&self) -> bool {
+        self.state.board.free_ids.iter().any(|ids| !ids.is_empty())
     }
 
-    /// Adds a monster, on the nearest free cell if its start is taken, and returns its actor's id.
-    ///
-    /// # Errors
-    /// If a cell is off the map, in a wall or cannot be reached from the start; if no cell is free;
-    /// or if a number is out of range.
-    pub fn add_monster(&mut self, monster: &Monster) -> Result<u32, CrowdError> {
-        self.floor.prepare();
-        let id = place_monster(monster, &mut self.floor, &mut self.work.survey)?;
-        let place = self.hunters.partition_point(|hunter| hunter.id < id);
-        self.hunters.insert(place, Hunter::new(id, monster, self.rng(id), self.floor.now));
-        self.list_present();
-        Ok(id as u32)
-    }
-
-    /// Takes a monster out, and says whether there was one. A later monster may get its id.
-    pub fn remove_monster(&mut self, actor: u32) -> bool {
-        let Ok(place) = self.hunters.binary_search_by_key(&(actor as Id), |hunter| hunter.id)
-        else {
-            return false;
-        };
-        let id = self.hunters.remove(place).id;
-        self.floor.prepare();
-        self.floor.set_solid(id, false);
-        self.floor.vacant.insert(id);
-        self.parties.iter_mut().for_each(|party| party.rouse(self.floor.now));
-        self.list_present();
-        true
-    }
-
-    fn list_present(&mut self) {
-        let Floor { actors, vacant, .. } = &self.floor;
+    /// Call this after any change to an actor.
+    pub(super) fn list_present(&mut self) {
+        let Board { actors, bodies, .. } = &self.state.board;
         self.present.clear();
-        if !vacant.is_empty() {
-            self.present.extend(actors.iter().filter(|actor| !vacant.contains(&(actor.id as Id))));
+        if self.has_removed_actors() {
+            self.present.extend(actors.iter().filter(|actor| bodies[actor.id as Id].present));
         }
     }
 
-    pub(crate) fn cells_searched(&self) -> usize {
-        self.work.survey.searched
+    pub(super) fn find_squad(&self, squad: SquadId) -> Result<usize, CrowdError> {
+        SquadState::find(&self.state.squads, squad)
+            .ok_or(Cause::NoSuchSquad(squad.index()).of("squad"))
+    }
+
+    fn squad(&self, squad: SquadId) -> Option<&SquadState> {
+        Some(&self.state.squads[SquadState::find(&self.state.squads, squad)?])
     }
 
     /// The squads, in the order added.
     pub fn squads(&self) -> impl ExactSizeIterator<Item = SquadId> + use<> {
-        (0..self.parties.len() as u32).map(SquadId)
+        Vec::from_iter(self.state.squads.iter().map(|squad| squad.id)).into_iter()
     }
 
-    /// Replaces a squad's route by one stop. The leader finishes the step that it is on, then goes.
+    /// Replaces a squad's route by one stop, and ends any steering. The leader finishes the step
+    /// that it is on, then goes.
     ///
     /// # Errors
     /// If `goal` is off the map, in a wall or cannot be reached. The old route then stands.
     pub fn send_leader(&mut self, squad: SquadId, goal: Cell) -> Result<(), CrowdError> {
-        let party = self
-            .parties
-            .get_mut(squad.index())
-            .ok_or(Cause::NoSuchSquad(squad.index()).of("squad"))?;
-        check_cell(&self.floor.grid, "goal", goal, self.floor.post(party.leader.id))?;
-        party.leader.send(goal, &mut self.floor, &mut self.work.finder);
+        let index = self.find_squad(squad)?;
+        let (board, squad) = (&mut self.state.board, &mut self.state.squads[index]);
+        check_cell(&board.grid, "goal", goal, board.post(squad.leader.id))?;
+        if !board.danger.is_empty() {
+            board.prepare();
+        }
+        squad.leader.send(goal, board, &mut self.router);
+        if squad.leader.ahead().is_empty() {
+            squad.wake(board.now);
+        }
+        if squad.steering != Steering::Off {
+            squad.steering = Steering::Ending;
+        }
+        Ok(())
+    }
+
+    /// Takes a squad's leader off its route and puts it at `position` from the next tick on. Call
+    /// it before each tick to steer the leader as with a stick, at up to the squad's speed.
+    ///
+    /// [`Optimal`](Strategy::Optimal) followers move with it at once and keep clear of it. The cell
+    /// that it holds trails the position a little. It avoids neither danger nor other leaders.
+    /// [`send_leader`](Self::send_leader) ends the steering.
+    ///
+    /// # Errors
+    /// If `position` is not finite, off the map or in a wall. The leader then stays where it was.
+    pub fn steer_leader(&mut self, squad: SquadId, position: [f64; 2]) -> Result<(), CrowdError> {
+        let index = self.find_squad(squad)?;
+        let (board, squad) = (&mut self.state.board, &mut self.state.squads[index]);
+        for value in position {
+            let fits = f64::from(value.round() as i32) == value.round();
+            check_number("position", value as f32, fits, "on the map")?;
+        }
+        check_cell(&board.grid, "position", cell_at(position), cell_at(position))?;
+        if !matches!(squad.steering, Steering::At(_)) {
+            squad.wake(board.now);
+        }
+        squad.steering.steer(position, &mut squad.leader, board);
         Ok(())
     }
 
     /// A squad's strategy; `None` if this crowd has no such squad.
     pub fn strategy(&self, squad: SquadId) -> Option<Strategy> {
-        self.parties.get(squad.index()).map(Party::strategy)
+        self.squad(squad).map(SquadState::strategy)
     }
 
     /// Changes a squad's strategy. Followers that overlap walk apart; no one jumps.
     pub fn set_strategy(&mut self, squad: SquadId, strategy: Strategy) {
-        if let Some(party) = self.parties.get_mut(squad.index()) {
-            self.floor.prepare();
-            party.set_strategy(strategy, &mut self.floor);
+        if let Ok(index) = self.find_squad(squad)
+            && self.state.squads[index].strategy() != strategy
+        {
+            self.state.board.prepare();
+            self.state.squads[index].set_strategy(strategy, &mut self.state.board);
+            self.spawner.forget();
             self.list_present();
         }
     }
@@ -154,88 +153,85 @@ impl Crowd {
     ///
     /// Everyone plans again. A leader cut off from its stop waits until a way opens.
     pub fn set_open(&mut self, cell: Cell, open: bool) -> bool {
-        let floor = &mut self.floor;
-        if floor.grid.contains(cell)
-            && floor.grid.is_open(cell) != open
-            && (open || !floor.is_touched(cell))
+        let board = &mut self.state.board;
+        if board.grid.contains(cell)
+            && board.grid.is_open(cell) != open
+            && (open || !board.is_touched(cell))
         {
-            Arc::make_mut(&mut floor.grid).set_open(cell, open);
-            self.stale = true;
+            Arc::make_mut(&mut board.grid).set_open(cell, open);
+            self.state.stale = true;
+            self.spawner.forget();
         }
-        floor.grid.is_open(cell) == open
+        board.grid.is_open(cell) == open
     }
 
     /// The map as it is now.
     pub fn grid(&self) -> &Grid {
-        &self.floor.grid
+        &self.state.board.grid
     }
 
     /// Replaces the fires. This is cheap enough for every tick while the hazards stay the same.
     pub fn set_fires(&mut self, fires: &[Fire]) {
-        self.stale |= self.floor.fires.set(fires);
+        self.state.stale |= self.state.board.fires.set(fires);
+    }
+
+    /// Marks one cell as burning or about to burn, or unmarks it. A cell off the map is ignored.
+    ///
+    /// No one walks on to a marked cell or the eight round it: squads and monsters go round, or wait
+    /// until they can. Whoever is on such a cell flees to safe ground, and then carries on.
+    ///
+    /// A call touches those nine cells only. An actor plans again only if its own path is affected.
+    pub fn set_danger(&mut self, cell: Cell, danger: Danger) {
+        let board = &mut self.state.board;
+        if board.grid.contains(cell) {
+            board.danger.set(&board.grid, cell, danger);
+        }
+    }
+
+    /// What [`set_danger`](Self::set_danger) last marked `cell` with.
+    pub fn danger(&self, cell: Cell) -> Danger {
+        self.state.board.danger.marks.get(&cell).copied().unwrap_or_default()
     }
 
     /// Advances everyone by one tick. It allocates only for a path or search larger than any before.
     pub fn tick(&mut self) {
-        let Self { floor, parties, hunters, work, .. } = self;
-        floor.prepare();
-        if std::mem::take(&mut self.stale) {
-            for party in parties.iter_mut() {
-                party.leader.replan(floor, &mut work.finder);
-                party.rouse(floor.now);
-            }
-            hunters.iter_mut().for_each(Hunter::forget_path);
-        }
-        floor.tick += 1;
-        (floor.before, floor.now) = (floor.now, floor.tick as f64 / self.tick_rate);
-        for Party { leader, .. } in parties.iter() {
-            if leader.is_due(floor)
-                && let Some(&next) = leader.ahead().first()
-            {
-                floor.expect_leader(next);
-            }
-        }
-        for party in parties {
-            party.update(floor, work);
-        }
-        for hunter in hunters {
-            hunter.update(floor, &mut work.finder);
-        }
-        floor.draw();
+        self.state.tick(&mut self.router);
+        self.spawner.forget();
         self.list_present();
     }
 
     /// How many ticks have passed.
     pub fn ticks(&self) -> u64 {
-        self.floor.tick
+        self.state.board.tick
     }
 
     /// Every actor, in order of id.
     pub fn actors(&self) -> &[Actor] {
-        if self.floor.vacant.is_empty() { &self.floor.actors } else { &self.present }
+        if self.has_removed_actors() { &self.present } else { &self.state.board.actors }
     }
 
     /// The actor with this id, if there is one.
     pub fn actor(&self, id: u32) -> Option<&Actor> {
-        self.floor.actors.get(id as Id).filter(|_| !self.floor.vacant.contains(&(id as Id)))
+        let board = &self.state.board;
+        board.actors.get(id as Id).filter(|_| board.bodies[id as Id].present)
     }
 
     /// A squad's leader; `None` if this crowd has no such squad.
     pub fn leader(&self, squad: SquadId) -> Option<&Actor> {
-        Some(&self.floor.actors[self.parties.get(squad.index())?.leader.id])
+        Some(&self.state.board.actors[self.squad(squad)?.leader.id])
     }
 
     /// The cells that a leader or monster has still to walk, after the one that it holds.
     ///
     /// It is empty for a follower, which chooses one step at a time: see [`slots`](Self::slots).
     pub fn path(&self, actor: u32) -> &[Cell] {
-        let id = actor as Id;
+        let monsters = &self.state.monsters;
         match self.actor(actor) {
-            Some(Actor { role: Role::Leader, squad: Some(squad), .. }) => {
-                self.parties[squad.index()].leader.ahead()
+            Some(&Actor { role: Role::Leader, squad: Some(squad), .. }) => {
+                self.squad(squad).map_or(&[], |squad| squad.leader.ahead())
             }
             Some(Actor { role: Role::Monster, .. }) => {
-                self.hunters[self.hunters.partition_point(|hunter| hunter.id < id)].ahead()
+                monsters[monsters.partition_point(|monster| monster.id < actor as Id)].ahead()
             }
             _ => &[],
         }
@@ -244,14 +240,14 @@ impl Crowd {
     /// The places round a squad's leader, and who is bound for each. [`Leader`](Strategy::Leader)
     /// and [`Lag`](Strategy::Lag) have none.
     pub fn slots(&self, squad: SquadId) -> Vec<Slot> {
-        self.parties.get(squad.index()).map(|party| party.slots(&self.floor)).unwrap_or_default()
+        self.squad(squad).map(|squad| squad.slots(&self.state.board)).unwrap_or_default()
     }
 }
 
 impl fmt::Debug for Crowd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut crowd = f.debug_struct("Crowd");
-        crowd.field("ticks", &self.ticks()).field("squads", &self.parties.len());
-        crowd.field("monsters", &self.hunters.len()).finish_non_exhaustive()
+        crowd.field("ticks", &self.ticks()).field("squads", &self.state.squads.len());
+        crowd.field("monsters", &self.state.monsters.len()).finish_non_exhaustive()
     }
 }

@@ -12,7 +12,7 @@ pub struct CrowdError {
 
 impl CrowdError {
     /// The field of [`Squad`](super::Squad) or [`Monster`](super::Monster) at fault, such as `start`
-    /// or `route`, or the argument: `goal` or `squad`.
+    /// or `route`, or the argument: `goal`, `squad`, `actor` or `position`.
     pub fn field(&self) -> &'static str {
         self.field
     }
@@ -27,6 +27,11 @@ impl CrowdError {
             | Cause::NoRoom { cell, .. } => Some(cell),
             _ => None,
         }
+    }
+
+    /// Whether the cause is that no free cell is left.
+    pub(crate) fn is_out_of_room(&self) -> bool {
+        matches!((&self.cause, self.field), (Cause::NoRoom { .. }, _) | (Cause::Taken(_), "start"))
     }
 }
 
@@ -48,8 +53,10 @@ pub(super) enum Cause {
     TooManyStarts { starts: usize, followers: u32 },
     #[error("{name} is {value}, but must be {wanted}")]
     OutOfRange { name: &'static str, value: f32, wanted: &'static str },
-    #[error("squad {0} belongs to another crowd")]
+    #[error("squad {0} was removed, or belongs to another crowd")]
     NoSuchSquad(usize),
+    #[error("actor {0} is not a follower in this crowd")]
+    NoSuchFollower(u32),
 }
 
 impl Cause {

@@ -1,23 +1,32 @@
 //! The `optimal` strategy: which cells are slots, and who takes which.
 //!
 //! Slots are assigned afresh in every round, at the least total squared walking distance. Such an
-//! assignment never sends a follower through one that has arrived, nor two through each other,
-//! because exchanging their goals would cost less. So someone can always move, the total falls,
-//! and the squad settles. This has the effect of the goal swaps in TSWAP (Okumura and others).
+//! assignment never sends a follower through a squad mate that has arrived, nor two through each
+//! other, because exchanging their goals would cost less. This has the effect of the goal swaps in
+//! TSWAP (Okumura and others).
+//!
+//! A resting squad *claims* its slots, and no other resting squad takes them. Its slots and
+//! distances do not depend on where any follower is, which [`stepping`](super::stepping) needs.
 
 use super::{
-    assign::{MAX, assign, slot_cost},
-    floor::{Floor, Id},
+    Role,
+    assign::{MAX, PROHIBITIVE, assign, slot_cost},
+    board::Board,
+    body::{Id, Intent},
     geometry::{DIAGONAL, STRAIGHT, centre, offset, shifted},
-    party::{Follower, Outcome, Round},
+    local_map::{Access, LocalMap},
+    round::{Follower, Outcome, Round},
+    routing::{HAZARD_COST, Router},
     stepping::{Aim, Stepping},
-    survey::Survey,
-    work::Work,
 };
 use crate::game::grid::Cell;
 
-/// Dearer than any walk on surveyed ground.
-const BOUND: i64 = 1 << 50;
+/// How many cells followers go out of their way to avoid a leader, another actor, or danger.
+const LEADER_TOLL: u32 = 10;
+const ACTOR_TOLL: u32 = 4;
+const DANGER_TOLL: u32 = 200;
+/// How many cells round a leader in danger are searched for slots.
+const DANGER_SEARCH: usize = 512;
 
 /// The length of the walk to `place` on open ground.
 fn reach(place: Cell) -> u32 {
@@ -36,6 +45,7 @@ fn tightest(count: usize) -> u32 {
 }
 
 #[derive(Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Formation {
     /// The slots, as offsets from the leader.
     pub places: Vec<Cell>,
@@ -44,52 +54,85 @@ pub struct Formation {
 }
 
 impl Formation {
-    pub fn new(leader: Id, followers: &mut [Follower], floor: &mut Floor) -> Self {
+    pub fn new(leader: Id, followers: &mut [Follower], board: &mut Board) -> Self {
         let mut places = Vec::with_capacity(followers.len());
         for follower in followers.iter_mut() {
-            let cell = floor.cell(follower.id);
-            follower.place = floor.is_empty(cell).then(|| offset(floor.post(leader), cell));
-            floor.set_solid(follower.id, follower.place.is_some());
+            let cell = board.cell(follower.id);
+            let solid = board.bodies[follower.id].solid || board.is_empty(cell);
+            follower.place = solid.then(|| offset(board.post(leader), cell));
+            board.set_solid(follower.id, solid);
             places.extend(follower.place);
         }
         Self { places, tightest: tightest(followers.len()) }
+    }
+
+    /// Whether the slots are distinct, and include those of `followers`.
+    #[cfg(feature = "serde")]
+    pub fn is_valid(&self, followers: &[Follower]) -> bool {
+        let places = &self.places;
+        let taken = Vec::from_iter(followers.iter().filter_map(|follower| follower.place));
+        let are_distinct =
+            |cells: &[Cell]| (0..cells.len()).all(|i| !cells[..i].contains(&cells[i]));
+        self.tightest == tightest(followers.len())
+            && places.len() <= followers.len()
+            && are_distinct(places)
+            && are_distinct(&taken)
+            && taken.iter().all(|place| places.contains(place))
     }
 
     pub fn play(
         &mut self,
         round: &Round,
         followers: &mut [Follower],
-        floor: &mut Floor,
-        work: &mut Work,
+        board: &mut Board,
+        router: &mut Router,
     ) -> Outcome {
         let stopping = round.step.is_none_or(|step| step.arrives);
         for follower in followers.iter_mut() {
-            follower.awake |= stopping || round.is_left_behind(follower, floor);
+            follower.awake |= stopping || round.must_move(follower, board);
         }
-        if self.keep_step(round, followers, floor) {
-            return Outcome::default();
+        let in_step = self.keep_step(round, followers, board);
+        let aims = (!in_step)
+            .then(|| self.assign_slots(round, followers, board, &mut router.formation_map));
+        self.claim_slots(round, followers, board);
+        aims.map_or_else(Outcome::default, |aims| {
+            Stepping::new(round, followers, &aims, board, router).run()
+        })
+    }
+
+    /// Claims the slots if the leader rests, and gives up any earlier claims.
+    fn claim_slots(&self, round: &Round, followers: &[Follower], board: &mut Board) {
+        followers.iter().for_each(|follower| board.set_claim(follower.id, None));
+        if round.step.is_none() {
+            for (follower, &place) in followers.iter().zip(&self.places) {
+                board.set_claim(follower.id, Some(shifted(board.post(round.leader), place)));
+            }
         }
-        let aims = self.assign_slots(round, followers, floor, &mut work.survey);
-        Stepping::new(round, followers, &aims, floor, work).run()
     }
 
     /// The common case, which needs no search: everyone is in the tightest formation there is,
     /// and can do as the leader does. Says whether that was so.
-    fn keep_step(&self, round: &Round, followers: &[Follower], floor: &mut Floor) -> bool {
-        let post = floor.post(round.leader);
+    fn keep_step(&self, round: &Round, followers: &[Follower], board: &mut Board) -> bool {
+        let post = board.post(round.leader);
         let was = round.step.filter(|_| round.first).map_or(post, |step| step.from);
         let mut total_reach = 0;
         for follower in followers {
             let (Some(place), id) = (follower.place, follower.id) else { return false };
-            let (from, to) = (floor.cell(id), shifted(post, place));
-            let in_place = follower.awake && floor.bodies[id].solid && from == shifted(was, place);
+            let (from, to) = (board.cell(id), shifted(post, place));
+            let in_place = follower.awake && board.bodies[id].solid && from == shifted(was, place);
             let can_go = || {
-                floor.grid.can_step(from, to)
-                    && round.is_ready(id, floor)
-                    && !floor.has_outsider(to, round.leader)
-                    && !floor.is_expected(to)
+                board.grid.can_step(from, to)
+                    && round.is_ready(id, board)
+                    && !board.has_outsider(to, round.leader)
+                    && !board.is_reserved(to)
             };
-            if !in_place || from != to && !can_go() || floor.fires.is_hazard(to) {
+            let is_slot = || {
+                !board.fires.is_hazard(to)
+                    && board.is_safe(to)
+                    && !board.has_leader(to)
+                    && (round.step.is_some() || !board.is_claimed(to, round.leader))
+            };
+            if !in_place || from != to && !can_go() || !is_slot() {
                 return false;
             }
             total_reach += reach(place);
@@ -99,90 +142,120 @@ impl Formation {
         }
         if was != post {
             for follower in followers {
-                floor.set_solid(follower.id, false);
+                board.set_solid(follower.id, false);
             }
             for &Follower { id, .. } in followers {
-                let to = shifted(floor.cell(id), offset(was, post));
-                floor.shift(id, to);
-                floor.set_solid(id, true);
-                round.walk(id, centre(to), false, floor);
-                (floor.bodies[id].lag, floor.bodies[id].wants) = (0, None);
+                let to = shifted(board.cell(id), offset(was, post));
+                board.shift(id, to);
+                board.set_solid(id, true);
+                round.walk(id, centre(to), false, board);
             }
         }
+        followers.iter().for_each(|follower| board.bodies[follower.id].intent = Intent::Stay);
         true
     }
 
-    /// Leaves the `count` best slots, or all there are, at the front of `survey.ranked`.
-    fn choose_slots(&mut self, round: &Round, count: usize, floor: &Floor, survey: &mut Survey) {
-        let (post, leader) = (floor.post(round.leader), round.leader);
-        let is_ours = |cell| floor.holder(cell).is_some_and(|id| floor.bodies[id].leader == leader);
-        // At rest the ground surveyed must not depend on where the followers are, or distances
-        // would change as they walked. On the march it need only reach them all.
+    /// Leaves the `count` best slots, or all there are, at the front of `map.ranked`.
+    fn choose_slots(&mut self, round: &Round, count: usize, board: &Board, map: &mut LocalMap) {
+        let (post, leader) = (board.post(round.leader), round.leader);
+        let is_ours = |cell| board.holder(cell).is_some_and(|id| board.bodies[id].leader == leader);
+        let (rests, is_safe) = (round.step.is_none(), board.is_safe(post));
+        // At rest the map must not depend on where the followers are, or distances would change as
+        // they walked. On the march it need only reach them all.
         let (mut ranked, mut free, mut found) = (0, 0, usize::from(is_ours(post)));
-        survey.explore(floor, post, Some(leader), |spot| {
-            ranked += 1;
-            free += usize::from(!spot.has_outsider);
-            found += usize::from(is_ours(spot.cell));
-            ranked >= 3 * count + 40 || round.step.is_some() && free >= count && found >= count
-        });
+        map.explore(
+            &board.grid,
+            post,
+            |cell| access(cell, round, is_safe, board),
+            |node| {
+                ranked += 1;
+                free += usize::from(!node.access.unavailable);
+                found += usize::from(is_ours(node.cell));
+                free >= count && (ranked >= 3 * count + 40 || !rests && found >= count)
+                    || !is_safe && ranked >= DANGER_SEARCH
+            },
+        );
 
-        let Survey { ranked, spots, .. } = survey;
-        ranked.retain(|&spot| !spots[spot].has_outsider);
+        let LocalMap { ranked, nodes, .. } = map;
+        ranked.retain(|&node| !nodes[node].access.unavailable);
         if let Some(&last) = ranked.get(count.saturating_sub(1)) {
             // Among cells as near as the last slot, keep the shape of the formation.
-            let edge = spots[last].distance;
-            let ties = ranked.partition_point(|&spot| spots[spot].distance < edge)
-                ..ranked.partition_point(|&spot| spots[spot].distance <= edge);
-            ranked[ties].sort_unstable_by_key(|&spot| {
-                let cell = spots[spot].cell;
-                (!self.places.contains(&offset(post, cell)), !is_ours(cell), spot)
+            let edge = nodes[last].distance;
+            let ties = ranked.partition_point(|&node| nodes[node].distance < edge)
+                ..ranked.partition_point(|&node| nodes[node].distance <= edge);
+            ranked[ties].sort_unstable_by_key(|&node| {
+                let cell = nodes[node].cell;
+                (!self.places.contains(&offset(post, cell)), !is_ours(cell), node)
             });
         }
         self.places.clear();
-        self.places.extend(ranked.iter().take(count).map(|&spot| offset(post, spots[spot].cell)));
-        survey.measure(self.places.len());
+        self.places.extend(ranked.iter().take(count).map(|&node| offset(post, nodes[node].cell)));
+        map.measure(self.places.len());
     }
 
     fn assign_slots(
         &mut self,
         round: &Round,
         followers: &mut [Follower],
-        floor: &Floor,
-        survey: &mut Survey,
+        board: &Board,
+        map: &mut LocalMap,
     ) -> [Aim; MAX] {
-        let post = floor.post(round.leader);
-        let can_come = |follower: &Follower| floor.grid.connected(floor.cell(follower.id), post);
+        let post = board.post(round.leader);
+        let can_come = |follower: &Follower| board.grid.connected(board.cell(follower.id), post);
         self.choose_slots(
             round,
             followers.iter().filter(|follower| can_come(follower)).count(),
-            floor,
-            survey,
+            board,
+            map,
         );
 
         let mut aims = [Aim::Stay; MAX];
-        // The followers on surveyed ground, and the spot of each.
+        // The followers on the local map, and the node of each.
         let (mut near, mut count) = ([(0, 0); MAX], 0);
         for (member, follower) in followers.iter().enumerate() {
-            match survey.find(floor, floor.cell(follower.id)) {
-                Some(spot) if count < self.places.len() => {
-                    (near[count], count) = ((member, spot), count + 1)
+            match map.find(&board.grid, board.cell(follower.id)) {
+                Some(node) if count < self.places.len() => {
+                    (near[count], count) = ((member, node), count + 1)
                 }
                 None if can_come(follower) => aims[member] = Aim::Leader,
                 _ => {}
             }
         }
         let slots = assign(count, self.places.len(), |row, slot| {
-            let (member, spot) = near[row];
+            let (member, node) = near[row];
             let Follower { id, place, awake, .. } = followers[member];
             let is_present = place == Some(self.places[slot]);
-            // One that has not set off, or is in mid-stride, keeps its slot.
-            let is_bound = !is_present && (!awake || !round.first && !round.is_ready(id, floor));
-            slot_cost(survey.distance(spot, slot), is_present) + i64::from(is_bound) * BOUND
+            // One that has not set off, or is in mid-step, keeps its slot.
+            let is_bound = !is_present && (!awake || !round.first && !round.is_ready(id, board));
+            slot_cost(map.distance(node, slot), is_present) + i64::from(is_bound) * PROHIBITIVE
         });
         followers.iter_mut().for_each(|follower| follower.place = None);
         for (&(member, _), slot) in near[..count].iter().zip(slots) {
             (aims[member], followers[member].place) = (Aim::Slot(slot), Some(self.places[slot]));
         }
         aims
+    }
+}
+
+/// How the squad of `round` treats `cell`. A leader on safe ground has no slots beyond danger.
+fn access(cell: Cell, round: &Round, leader_is_safe: bool, board: &Board) -> Access {
+    let (has_leader, is_unsafe) = (board.has_leader(cell), !board.is_safe(cell));
+    let holder = board.holder(cell).filter(|&id| board.bodies[id].leader != round.leader);
+    let (has_actor, is_claimed) = match round.step {
+        Some(_) => (holder.is_some(), false),
+        None => (
+            holder.is_some_and(|id| board.actors[id].role == Role::Monster),
+            board.is_claimed(cell, round.leader),
+        ),
+    };
+    let cells = u32::from(has_leader) * LEADER_TOLL
+        + u32::from(has_actor) * ACTOR_TOLL
+        + u32::from(board.fires.is_hazard(cell)) * HAZARD_COST
+        + u32::from(is_unsafe) * DANGER_TOLL;
+    let is_own_post = cell == board.post(round.leader);
+    Access {
+        toll: cells * STRAIGHT,
+        unavailable: has_leader && !is_own_post || has_actor || is_claimed || is_unsafe,
+        dead_end: is_unsafe && leader_is_safe,
     }
 }

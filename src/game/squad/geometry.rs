@@ -1,9 +1,9 @@
-//! Small vector sums on cells and points. Only correctly rounded operations are used, so that
+//! Vector arithmetic on cells and points. Only correctly rounded operations are used, so that
 //! results are the same on every platform.
 
 use crate::game::grid::{Cell, Grid};
 
-pub type Point = [f32; 2];
+pub type Point = [f64; 2];
 
 /// The eight moves, straight ones first. Move `i ^ 1` undoes move `i`.
 pub const MOVES: [Cell; 8] = [
@@ -40,6 +40,11 @@ pub fn gap_squared(a: Cell, b: Cell) -> u32 {
     (x * x + y * y) as u32
 }
 
+/// How many moves apart two cells are on open ground.
+pub fn moves_apart(a: Cell, b: Cell) -> u32 {
+    a.x.abs_diff(b.x).max(a.y.abs_diff(b.y))
+}
+
 /// The cells one legal move from `cell`.
 pub fn neighbours(grid: &Grid, cell: Cell) -> impl Iterator<Item = Cell> {
     MOVES.into_iter().map(move |by| shifted(cell, by)).filter(move |&to| grid.can_step(cell, to))
@@ -56,15 +61,34 @@ pub fn area(grid: &Grid) -> usize {
 }
 
 pub fn centre(cell: Cell) -> Point {
-    [cell.x as f32, cell.y as f32]
+    [cell.x.into(), cell.y.into()]
 }
 
-pub fn distance(a: Point, b: Point) -> f32 {
+/// The cell that `point` lies in.
+pub fn cell_at(point: Point) -> Cell {
+    Cell::new(point[0].round() as i32, point[1].round() as i32)
+}
+
+pub fn add(a: Point, b: Point) -> Point {
+    [a[0] + b[0], a[1] + b[1]]
+}
+
+pub fn subtract(a: Point, b: Point) -> Point {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+/// The point at most `reach` from `from` on the way to `to`.
+pub fn towards(from: Point, to: Point, reach: f64) -> Point {
+    let length = distance(from, to);
+    if length <= reach { to } else { lerp(from, to, reach / length) }
+}
+
+pub fn distance(a: Point, b: Point) -> f64 {
     let (x, y) = (b[0] - a[0], b[1] - a[1]);
     (x * x + y * y).sqrt()
 }
 
-pub fn lerp(a: Point, b: Point, t: f32) -> Point {
+pub fn lerp(a: Point, b: Point, t: f64) -> Point {
     [a[0] + (b[0] - a[0]) * t, a[1] + (b[1] - a[1]) * t]
 }
 

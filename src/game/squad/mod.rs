@@ -18,24 +18,41 @@
 
 mod actor;
 mod assign;
+mod board;
+mod body;
 mod classic;
 mod config;
 mod crowd;
+mod danger;
 mod error;
 mod fires;
-mod floor;
 mod formation;
 mod geometry;
-mod glide;
 mod leader;
+mod local_map;
+mod membership;
 mod monster;
-mod muster;
-mod party;
+mod motion;
+mod options;
+mod random;
+mod round;
+mod routing;
+#[cfg(feature = "serde")]
+mod save;
+mod scratch;
+mod simulation;
+mod spawn;
+mod squad_state;
+mod steering;
 mod stepping;
-mod survey;
-mod work;
+mod tiles;
+mod traffic;
+mod unblocking;
+#[cfg(feature = "serde")]
+mod validation;
+mod yielding;
 
 pub use actor::{Actor, Role, Slot, SquadId};
-pub use config::{Fire, Monster, Squad, Strategy, Walk};
+pub use config::{Danger, Fire, Monster, Squad, Strategy, Walk};
 pub use crowd::Crowd;
 pub use error::CrowdError;

@@ -1,77 +1,45 @@
-//! One round of moves under `optimal`. A follower whose next cell is held by another lets that
-//! one move first, as in PIBT (Okumura and others), so a whole file advances together.
+//! One round of moves under `optimal`. A follower whose next cell is held by a squad mate lets that
+//! one move first, as in PIBT (Okumura and others), so a whole line advances together. Those still
+//! blocked then try [`unblock`].
 
 use super::{
     assign::MAX,
-    floor::{Floor, Id},
-    geometry::{STRAIGHT, centre, gap_squared, neighbours},
-    glide::Span,
-    party::{Follower, Outcome, Round},
-    survey::{OUTSIDER_TOLL, Survey},
-    work::{Work, safe_path},
+    board::Board,
+    body::{Id, Intent},
+    geometry::{centre, gap_squared},
+    options::Options,
+    round::{Follower, Outcome, Round},
+    routing::{RETRY_SECONDS, Router},
+    unblocking::unblock,
 };
 use crate::game::grid::Cell;
-
-/// A follower pushes past another squad's only if it has this much farther to go.
-const RIGHT_OF_WAY: u32 = 2 * STRAIGHT;
 
 /// Where a follower is going.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aim {
     /// Nowhere: it is cut off.
     Stay,
-    /// A slot of the survey.
+    /// A slot of the local map.
     Slot(usize),
-    /// Towards the leader, from beyond the surveyed ground.
+    /// Towards the leader, from beyond the local map.
     Leader,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Turn {
+enum Progress {
     Waiting,
     /// It is looking for a move, or has found none.
     Tried,
     Moved,
 }
 
-/// The cells that would bring a follower nearer its aim, each with a rank.
-#[derive(Default)]
-struct Options {
-    ranked: [(u32, u32, Cell); 8],
-    count: usize,
-}
-
-impl Options {
-    fn add(&mut self, cost: u32, tie: u32, cell: Cell) {
-        self.ranked[self.count] = (cost, tie, cell);
-        self.count += 1;
-        self.ranked[..self.count].sort_unstable();
-    }
-
-    fn best_first(&self) -> impl Iterator<Item = Cell> {
-        self.ranked[..self.count].iter().map(|&(.., cell)| cell)
-    }
-
-    fn towards_slot(survey: &Survey, spot: usize, slot: usize) -> Self {
-        let mut options = Self::default();
-        for (next, length) in survey.spots[spot].links() {
-            let (cell, left) =
-                (survey.spots[next].cell, survey.spots[next].toll + survey.distance(next, slot));
-            if left < survey.distance(spot, slot) {
-                options.add(length + left, gap_squared(cell, survey.slot_cell(slot)), cell);
-            }
-        }
-        options
-    }
-}
-
 pub struct Stepping<'a> {
     round: &'a Round,
     followers: &'a mut [Follower],
     aims: &'a [Aim; MAX],
-    floor: &'a mut Floor,
-    work: &'a mut Work,
-    turns: [Turn; MAX],
+    board: &'a mut Board,
+    router: &'a mut Router,
+    progress: [Progress; MAX],
 }
 
 impl<'a> Stepping<'a> {
@@ -79,144 +47,172 @@ impl<'a> Stepping<'a> {
         round: &'a Round,
         followers: &'a mut [Follower],
         aims: &'a [Aim; MAX],
-        floor: &'a mut Floor,
-        work: &'a mut Work,
+        board: &'a mut Board,
+        router: &'a mut Router,
     ) -> Self {
-        Self { round, followers, aims, floor, work, turns: [Turn::Waiting; MAX] }
+        Self { round, followers, aims, board, router, progress: [Progress::Waiting; MAX] }
     }
 
     pub fn run(mut self) -> Outcome {
         self.make_way();
         // Those nearest their slots go first, so that latecomers do not break the formation.
-        let mut order: [usize; MAX] = std::array::from_fn(|member| member);
+        let mut order: [(u32, usize); MAX] = [(0, 0); MAX];
         let order = &mut order[..self.followers.len()];
-        order.sort_unstable_by_key(|&member| {
-            (self.distance_left(member).unwrap_or(u32::MAX), member)
-        });
-        for &member in order.iter() {
+        for (member, entry) in order.iter_mut().enumerate() {
+            *entry = (self.distance_left(member).unwrap_or(u32::MAX), member);
+        }
+        order.sort_unstable();
+        for &(_, member) in order.iter() {
             if self.followers[member].awake {
                 self.advance(member);
+            } else {
+                self.board.bodies[self.followers[member].id].intent = Intent::Stay;
             }
         }
+        for &(_, member) in order.iter() {
+            if self.progress[member] == Progress::Tried && self.force(self.followers[member].id) {
+                self.progress[member] = Progress::Moved;
+            }
+        }
+        self.finish()
+    }
 
-        let crowded = self.work.survey.spots.iter().any(|spot| spot.has_outsider);
+    /// Animates the moves, and sees what is left to do.
+    fn finish(self) -> Outcome {
+        let hindered = self.router.formation_map.nodes.iter().any(|node| node.access.unavailable);
+        let mut outcome = Outcome { unfinished: false, hindered };
         let mut known = [None; MAX];
-        let mut outcome = Outcome { crowded, ..Outcome::default() };
-        for (member, &Follower { id, awake, .. }) in self.followers.iter().enumerate() {
-            if self.turns[member] == Turn::Moved {
+        for (member, &Follower { id, awake, retries, .. }) in self.followers.iter().enumerate() {
+            let cell = self.board.cell(id);
+            if self.progress[member] == Progress::Moved {
                 let hurry = self.expects_another_step(member, &mut known);
-                self.round.walk(id, centre(self.floor.cell(id)), hurry, self.floor);
+                self.round.walk(id, centre(cell), hurry, self.board);
+                let has_arrived = self.distance_left(member) == Some(0);
+                self.board.bodies[id].intent =
+                    if has_arrived { Intent::Stay } else { Intent::Undecided };
             }
             // Followers left overlapping by another strategy take the first empty cell they cross.
-            if !self.floor.bodies[id].solid && self.floor.can_enter(id, self.floor.cell(id)) {
-                self.floor.set_solid(id, true);
+            if !self.board.bodies[id].solid && self.board.can_enter(cell) {
+                self.board.set_solid(id, true);
             }
-            let left = self.distance_left(member);
-            let body = &mut self.floor.bodies[id];
-            body.lag = left.unwrap_or(body.lag);
-            if awake && self.aims[member] != Aim::Stay {
-                outcome.remaining += u64::from(body.lag).pow(2) + u64::from(!body.solid);
-            }
+            let body = &self.board.bodies[id];
+            let has_slot = matches!(self.aims[member], Aim::Slot(_));
+            outcome.unfinished |= awake
+                && (body.intent != Intent::Stay
+                    || has_slot && !body.solid
+                    || !self.board.is_safe(cell));
+            outcome.hindered |= retries > self.round.span.start;
         }
         outcome
     }
 
-    /// The index among the followers of an actor of this squad.
-    fn member(&self, id: Id) -> Option<usize> {
-        id.checked_sub(self.round.leader + 1).filter(|&member| member < self.followers.len())
+    /// The index among the followers of the holder of `cell`, if it is one of them.
+    fn member_on(&self, cell: Cell) -> Option<usize> {
+        let id = self
+            .board
+            .holder(cell)
+            .filter(|&id| self.board.bodies[id].leader == self.round.leader)?;
+        self.followers.iter().position(|follower| follower.id == id)
     }
 
-    /// The spot that a follower is on and the slot that it is bound for.
-    fn bearings(&self, member: usize) -> Option<(usize, usize)> {
+    /// The node that a follower is on and the slot that it is bound for.
+    fn node_and_slot(&self, member: usize) -> Option<(usize, usize)> {
         let Aim::Slot(slot) = self.aims[member] else { return None };
-        Some((self.work.survey.find(self.floor, self.floor.cell(self.followers[member].id))?, slot))
+        let cell = self.board.cell(self.followers[member].id);
+        Some((self.router.formation_map.find(&self.board.grid, cell)?, slot))
     }
 
     fn distance_left(&self, member: usize) -> Option<u32> {
-        self.bearings(member).map(|(spot, slot)| self.work.survey.distance(spot, slot))
+        self.node_and_slot(member)
+            .map(|(node, slot)| self.router.formation_map.distance(node, slot))
     }
 
     /// Clears the cell that the leader has just taken, before anyone can take the one that it left.
     fn make_way(&mut self) {
         let Some(step) = self.round.step.filter(|_| self.round.first) else { return };
-        let Some(member) = self.floor.holder(step.to).and_then(|id| self.member(id)) else {
-            return;
-        };
+        let Some(member) = self.member_on(step.to) else { return };
         if self.advance(member) {
             return;
         }
-        let (survey, aim) = (&self.work.survey, self.aims[member]);
-        let cost = |cell| match (
-            aim,
-            survey.spots[0].links().find(|&(spot, _)| survey.spots[spot].cell == cell),
-        ) {
-            (Aim::Slot(slot), Some((spot, _))) => survey.distance(spot, slot),
+        let (map, aim) = (&self.router.formation_map, self.aims[member]);
+        let node_of = |cell| map.nodes[0].links().find(|&(node, _)| map.nodes[node].cell == cell);
+        let cost = |cell| match (aim, node_of(cell)) {
+            (Aim::Slot(slot), Some((node, _))) => map.distance(node, slot),
             _ => u32::MAX,
         };
-        self.floor.evict(self.followers[member].id, self.round.span.start, cost);
+        self.board.evict(self.followers[member].id, self.round.span.start, cost);
     }
 
     fn options(&mut self, member: usize) -> Options {
-        let (id, floor) = (self.followers[member].id, &mut *self.floor);
-        let here = floor.cell(id);
-        let Work { finder, survey, path } = self.work;
-        let mut options = Options::default();
-        match (self.aims[member], survey.find(floor, here)) {
-            (Aim::Slot(slot), Some(spot)) => {
-                floor.bodies[id].lag = survey.distance(spot, slot);
-                options = Options::towards_slot(survey, spot, slot);
+        let (board, here) = (&*self.board, self.board.cell(self.followers[member].id));
+        let mut options = match self.node_and_slot(member) {
+            Some((node, slot)) => {
+                Options::towards_slot(&self.router.formation_map, node, slot, board)
             }
-            (Aim::Leader, _)
-                if safe_path(finder, floor, here, floor.post(self.round.leader), path) =>
+            None => Options::default(),
+        };
+        let retries = &mut self.followers[member].retries;
+        if !board.is_safe(here) {
+            if options.best_first().next().is_none()
+                && let Some(cell) = self.router.escape_step(board, here)
             {
-                floor.bodies[id].lag = path.len() as u32 * STRAIGHT + OUTSIDER_TOLL;
-                if let [_, next, after, ..] = path[..] {
-                    let leads_on =
-                        |cell| floor.grid.can_step(cell, after) && !floor.fires.is_hazard(cell);
-                    for cell in
-                        neighbours(&floor.grid, here).filter(|&cell| cell == next || leads_on(cell))
-                    {
-                        options.add(u32::from(cell != next), gap_squared(here, cell), cell);
-                    }
-                }
+                options.add(0, 0, cell);
             }
-            _ => {}
+        } else if self.aims[member] == Aim::Leader && *retries <= self.round.span.start {
+            if self.router.safe_path(board, here, board.post(self.round.leader)) {
+                options = Options::along(&self.router.path, board);
+            } else {
+                *retries = board.now + RETRY_SECONDS;
+            }
         }
-        floor.bodies[id].wants = options.best_first().next();
         options
     }
 
-    /// Moves a follower one step nearer its aim, if it has had no turn yet. Says whether it moved.
+    /// Moves a follower to a free cell nearer its aim, if it has not tried yet. Says whether it moved.
     fn advance(&mut self, member: usize) -> bool {
-        if self.turns[member] != Turn::Waiting {
+        if self.progress[member] != Progress::Waiting {
             return false;
         }
-        self.turns[member] = Turn::Tried;
+        self.progress[member] = Progress::Tried;
         self.followers[member].awake = true;
         let (id, options) = (self.followers[member].id, self.options(member));
-        let moved = self.round.is_ready(id, self.floor)
-            && (options.best_first().any(|cell| self.enter(id, cell))
-                || options.best_first().next().is_some_and(|cell| self.squeeze(id, cell)));
+        self.board.bodies[id].intent = options.intent(self.board.cell(id));
+        let moved = self.round.is_ready(id, self.board)
+            && options.best_first().any(|cell| self.enter(id, cell));
         if moved {
-            self.turns[member] = Turn::Moved;
+            self.progress[member] = Progress::Moved;
         }
         moved
     }
 
     fn enter(&mut self, id: Id, cell: Cell) -> bool {
-        if self.floor.bodies[id].solid {
-            if self.crosses_leader(self.floor.cell(id), cell) {
+        if self.board.bodies[id].solid {
+            if self.board.is_reserved(cell) || self.crosses_leader(self.board.cell(id), cell) {
                 return false;
             }
-            if let Some(member) = self.floor.holder(cell).and_then(|id| self.member(id)) {
+            if let Some(member) = self.member_on(cell) {
                 self.advance(member);
             }
-            if !self.floor.can_enter(id, cell) {
+            if !self.board.can_enter(cell) {
                 return false;
             }
         }
-        self.floor.shift(id, cell);
+        self.board.shift(id, cell);
         true
+    }
+
+    /// Moves a blocked follower by moving others too. Says whether it could.
+    fn force(&mut self, id: Id) -> bool {
+        let Intent::Step { best, .. } = self.board.bodies[id].intent else { return false };
+        if !self.round.is_ready(id, self.board) || self.crosses_leader(self.board.cell(id), best) {
+            return false;
+        }
+        let is_fleeing = !self.board.is_safe(self.board.cell(id));
+        if is_fleeing && self.board.make_room(id, best, self.round.span.start) {
+            self.board.shift(id, best);
+            return true;
+        }
+        unblock(id, self.round, self.board, &mut self.router.cycle)
     }
 
     /// Whether a move and the leader's are the two diagonals of one square.
@@ -227,53 +223,21 @@ impl<'a> Stepping<'a> {
         })
     }
 
-    /// Gets past a resting leader or an outsider where there is no way round.
-    fn squeeze(&mut self, id: Id, cell: Cell) -> bool {
-        let Span { start, end } = self.round.span;
-        let Some(other) = self.floor.holder(cell) else {
-            return self.floor.borrow_cell(
-                id,
-                cell,
-                Span { start, end: end + self.floor.bodies[id].stride },
-            );
-        };
-        let (mine, theirs) = (&self.floor.bodies[id], &self.floor.bodies[other]);
-
-        let agrees = theirs.wants == Some(self.floor.cell(id))
-            || !self.round.meek && mine.lag > theirs.lag + RIGHT_OF_WAY;
-        let is_idle = theirs.glide.is_over(start) && theirs.moved_at != self.floor.tick;
-        // Neither may be put on a leader's cell that was not lent.
-        let is_clear = |id: Id| {
-            self.floor.bodies[id].host.is_some() || !self.floor.has_leader(self.floor.cell(id))
-        };
-        let is_safe = is_clear(id)
-            && is_clear(other)
-            && !self.floor.is_expected(cell)
-            && !self.floor.is_expected(self.floor.cell(id));
-        let can = self.member(other).is_none() && agrees && is_idle && is_safe;
-        if can {
-            self.floor.exchange(id, other, start);
-        }
-        can
-    }
-
-    /// Whether a follower is likely to move again at mid-beat. One that is not walks slowly instead,
+    /// Whether a follower is likely to move again at mid-turn. One that is not walks slowly instead,
     /// and so does not stop and start. `known` holds the answers so far.
     fn expects_another_step(&self, member: usize, known: &mut [Option<bool>; MAX]) -> bool {
         if let Some(answer) = known[member] {
             return answer;
         }
-        let Some((spot, slot)) = self.bearings(member) else {
+        let Some((node, slot)) = self.node_and_slot(member) else {
             return self.aims[member] == Aim::Leader;
         };
         known[member] = Some(false);
-        let id = self.followers[member].id;
-        let answer = Options::towards_slot(&self.work.survey, spot, slot).best_first().any(
-            |cell| match self.floor.holder(cell).and_then(|id| self.member(id)) {
-                Some(other) => self.expects_another_step(other, known),
-                None => self.floor.can_enter(id, cell),
-            },
-        );
+        let options = Options::towards_slot(&self.router.formation_map, node, slot, self.board);
+        let answer = options.best_first().any(|cell| match self.member_on(cell) {
+            Some(other) => self.expects_another_step(other, known),
+            None => self.board.can_enter(cell),
+        });
         known[member] = Some(answer);
         answer
     }

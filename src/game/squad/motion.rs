@@ -7,6 +7,7 @@ pub const INSTANT: f64 = 1e-9;
 
 /// A stretch of time, in seconds since tick 0.
 #[derive(Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Span {
     pub start: f64,
     pub end: f64,
@@ -24,16 +25,17 @@ impl Span {
 
 /// A walk at constant speed. It has a corner only if it began before the last one ended.
 #[derive(Clone, Copy, Debug)]
-pub struct Glide {
-    from: Point,
-    corner: Point,
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Motion {
+    pub from: Point,
+    pub corner: Point,
     pub to: Point,
     /// The share of the walk that comes before the corner.
-    split: f32,
+    pub split: f64,
     pub span: Span,
 }
 
-impl Glide {
+impl Motion {
     pub fn still(at: Point) -> Self {
         Self { from: at, corner: at, to: at, split: 0.0, span: Span::default() }
     }
@@ -52,7 +54,7 @@ impl Glide {
 
     /// Whether one more step can be added at `time` without cutting a corner.
     pub fn can_extend(&self, time: f64) -> bool {
-        self.is_over(time) || self.progress(time) >= self.split
+        self.is_over(time) || self.progress(time) >= self.split - 1e-7
     }
 
     pub fn at(&self, time: f64) -> Point {
@@ -66,24 +68,24 @@ impl Glide {
             lerp(
                 self.corner,
                 self.to,
-                (progress - self.split) / (1.0 - self.split).max(f32::EPSILON),
+                (progress - self.split) / (1.0 - self.split).max(f64::EPSILON),
             )
         }
     }
 
-    fn progress(&self, time: f64) -> f32 {
-        ((time - self.span.start) as f32 / (self.span.end - self.span.start) as f32).max(0.0)
+    fn progress(&self, time: f64) -> f64 {
+        ((time - self.span.start) / (self.span.end - self.span.start)).max(0.0)
     }
 }
 
 /// Turns the unit vector `facing` about `share` of the way to `heading`.
-pub fn turn(facing: Point, heading: Point, share: f32) -> Point {
+pub fn turn(facing: Point, heading: Point, share: f64) -> Point {
     let along = facing[0] * heading[0] + facing[1] * heading[1];
     if along > 0.9999 || share >= 1.0 {
         return heading;
     }
     // A blend of opposite vectors never turns, so a wide turn aims at the right angle first.
-    let side = 1f32.copysign(facing[0] * heading[1] - facing[1] * heading[0]);
+    let side = 1f64.copysign(facing[0] * heading[1] - facing[1] * heading[0]);
     let aim = if along < 0.0 { [-facing[1] * side, facing[0] * side] } else { heading };
     direction([0.0; 2], lerp(facing, aim, share)).unwrap_or(heading)
 }

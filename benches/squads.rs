@@ -31,6 +31,7 @@ fn main() {
     }
     scaling();
     one_day();
+    hordes();
 }
 
 /// Stops at least `margin` from the edge. Every fourth is a move of one cell.
@@ -248,4 +249,17 @@ fn one_day() {
         "\n24 hours of one squad, four monsters and two fires: {:.1} s",
         start.elapsed().as_secs_f64()
     );
+}
+
+/// Monsters that all have one start, from being added to the end of their tenth second.
+fn hordes() {
+    for count in [310, 3100] {
+        let start = Instant::now();
+        let mut crowd = Crowd::new(Grid::new(100, 100).unwrap(), 1, RATE);
+        for _ in 0..count {
+            crowd.add_monster(&Monster::new(Cell::new(50, 50))).unwrap();
+        }
+        (0..10 * RATE as u32).for_each(|_| black_box(&mut crowd).tick());
+        println!("{count} monsters on one start, for 10 s: {:.3} s", start.elapsed().as_secs_f64());
+    }
 }

@@ -281,7 +281,10 @@ impl Board {
                 }
                 (actor.position, actor.position_f64) = (position.map(|x| x as f32), position);
             }
-            actor.facing = turn(actor.facing.map(f64::from), body.heading, share).map(|x| x as f32);
+            if actor.facing != body.heading.map(|x| x as f32) {
+                actor.facing =
+                    turn(actor.facing.map(f64::from), body.heading, share).map(|x| x as f32);
+            }
         }
     }
 }

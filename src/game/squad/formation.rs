@@ -238,6 +238,7 @@ impl Formation {
 }
 
 /// How the squad of `round` treats `cell`. A leader on safe ground has no slots beyond danger.
+#[inline]
 fn access(cell: Cell, round: &Round, leader_is_safe: bool, board: &Board) -> Access {
     let (has_leader, is_unsafe) = (board.has_leader(cell), !board.is_safe(cell));
     let holder = board.holder(cell).filter(|&id| board.bodies[id].leader != round.leader);

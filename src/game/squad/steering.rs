@@ -32,6 +32,8 @@ const WALL_MARGIN: f64 = 0.15;
 const PINNED: f64 = 0.55;
 /// A follower this far from its cell stops giving way, so that it cannot be held back for good.
 const LEASH: f64 = 3.5;
+/// Nor does one give way this many steps' time after it and its leader have taken their cells.
+const PATIENCE: f64 = 4.0;
 const ITERATIONS: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -111,7 +113,11 @@ impl Steering {
             };
             let is_cornered =
                 distance(was, leader_at) < PINNED && distance(target, leader_at) > PINNED;
-            let gives_way = *self != Self::Ending && board.bodies[id].solid && !is_cornered;
+            let last_step =
+                board.bodies[id].motion.span.end.max(board.bodies[leader].motion.span.end);
+            let is_overdue = board.now > last_step + PATIENCE * board.bodies[id].step_time;
+            let gives_way =
+                *self != Self::Ending && board.bodies[id].solid && !is_cornered && !is_overdue;
             let target =
                 if gives_way { go_round(was, target, leader_at, &board.grid) } else { target };
             points[member] = chase(was, target, reach, &board.grid, router);

@@ -10,7 +10,6 @@ struct LayerParams {
     // Of the shape: see `Geometry` in `shape.rs`.
     measures: vec4f,
     measures_variance: vec4f,
-    wind: vec4f,
     gust: vec4f,
     // Its mean and its variance.
     radius: vec2f,
@@ -37,6 +36,8 @@ struct Wave {
     amplitude: vec3f,
     // Turns a tick.
     rate: f32,
+    // What each unit of a fire's seed adds, in 2^-32.
+    seed_step: u32,
 }
 
 @group(0) @binding(0) var<uniform> layer: LayerParams;
@@ -126,8 +127,9 @@ fn wave(turns: f32) -> f32 {
     return x * (8.0 - 16.0 * abs(x));
 }
 
-fn phase(w: Wave, place: vec3f, tick: u32) -> f32 {
-    return dot(w.slope, place) + f32(bitcast<i32>(tick * w.step)) * TWO_TO_MINUS_32;
+// `time` is a tick of the fire's clock, and the fire's seed.
+fn phase(w: Wave, place: vec3f, time: vec2u) -> f32 {
+    return dot(w.slope, place) + f32(bitcast<i32>(time.x * w.step + time.y * w.seed_step)) * TWO_TO_MINUS_32;
 }
 
 // For up to a quarter turn either way. A GPU's own may be off by 1/2000, which is more than a

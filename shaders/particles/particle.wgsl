@@ -83,13 +83,22 @@ fn fly(birth: State, id: Identity, ticks: f32) -> State {
 
 fn particle_of(member: RingParticle) -> Particle {
     let ring = member.ring;
-    let scale = ring.scale;
     let dt = layer.tick_seconds;
     let ticks = max(ring.oldest_age - f32(i32(member.index)) * ring.interval, 0.0);
     var state = unpack_slot(pool[member.slot]);
     if BALLISTIC {
         state = fly(state, member.id, ticks);
     }
+
+    // The fire as it was at the birth.
+    var birth: Pose;
+    birth.scale = ring.scale;
+    birth.intensity = ring.intensity;
+    birth.tint = ring.tint;
+    if CHANGING {
+        birth = pose_of(ring, exact_age(member).whole);
+    }
+    let scale = birth.scale;
 
     var p: Particle;
     p.id = member.id;
@@ -104,15 +113,24 @@ fn particle_of(member: RingParticle) -> Particle {
     }
     p.velocity *= scale;
     // The last step was a straight line, so going back along it is an exact interpolation.
-    let local = state.place * scale - p.velocity * (ring.lag * dt);
+    var local = state.place * scale - p.velocity * (ring.lag * dt);
+    if HAS_BOUNCE {
+        // Unless that step met the ground.
+        let ground = ground_level(ring, exact_age(member));
+        local.y = select(local.y, max(local.y, ground * scale), state.place.y >= ground);
+    }
+    if LOCAL && any(ring.local_rotation != vec4f(0.0)) {
+        let unturn = rotation_at(ring, exact_age(member)) * vec4f(-1.0, -1.0, -1.0, 1.0);
+        local = rotate(ring.local_rotation, rotate(unturn, local));
+        p.velocity = rotate(ring.local_rotation, rotate(unturn, p.velocity));
+    }
     p.place = ring.origin + local;
-    if MOVING {
-        let pose = pose_of(ring, u32(i32(ticks)));
-        p.place += pose.offset - pose.velocity * (fract(ticks) * dt);
+    if CHANGING {
+        p.place += birth.offset - birth.velocity * (exact_age(member).fraction * dt);
     }
 
     p.size = scale * key_size(p.id, at);
-    p.alpha = key_alpha(p.id, at);
+    p.alpha = key_alpha(p.id, at) * birth.intensity;
     p.color = key_color(p.id, at);
     if HAS_TEMPERATURE {
         p.color *= black_body(key_temperature(p.id, at));
@@ -120,7 +138,7 @@ fn particle_of(member: RingParticle) -> Particle {
     if GREYED {
         p.color = mix(vec3f(max(p.color.r, max(p.color.g, p.color.b))), p.color, ring.saturation);
     }
-    p.color *= ring.tint;
+    p.color *= birth.tint;
     if GLOW {
         let from_flame = local - vec3f(0.0, ring.light_height, 0.0);
         let square = dot(from_flame, from_flame) + ring.light_height * ring.light_height + 0.25 * p.size * p.size;

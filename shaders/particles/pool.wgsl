@@ -94,6 +94,19 @@ fn pose_of(ring: RingParams, ticks_ago: u32) -> Pose {
     return load_pose(poses, min(ring.first_pose + ticks_ago, ring.last_pose));
 }
 
+// How the emitter was turned at a birth.
+fn rotation_at(ring: RingParams, age: Age) -> vec4f {
+    let after = pose_of(ring, age.whole).rotation;
+    let before = pose_of(ring, age.whole + 1u).rotation;
+    return normalize(mix(after, select(before, -before, dot(before, after) < 0.0), age.fraction));
+}
+
+// The height of the ground, in the frame in which a particle of this age moves.
+fn ground_level(ring: RingParams, age: Age) -> f32 {
+    let pose = pose_of(ring, age.whole);
+    return (pose.velocity.y * age.fraction * layer.tick_seconds - pose.height) / max(pose.scale, 1e-6);
+}
+
 fn rotate(q: vec4f, v: vec3f) -> vec3f {
     return v + 2.0 * cross(q.xyz, cross(q.xyz, v) + q.w * v);
 }

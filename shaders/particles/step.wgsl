@@ -12,30 +12,44 @@ fn octave(index: u32) -> Octave {
     return Octave(layer.swirls[3u * index], layer.swirls[3u * index + 1u], layer.swirls[3u * index + 2u]);
 }
 
-fn swirl(w: Wave, place: vec3f, tick: u32) -> vec3f {
-    return w.amplitude * wave(phase(w, place, tick));
+fn swirl(w: Wave, place: vec3f, time: vec2u) -> vec3f {
+    return w.amplitude * wave(phase(w, place, time));
 }
 
 // Each wave moves the air across its own direction of travel, so the sum has no divergence.
-fn swirls(octave: Octave, index: u32, place: vec3f, tick: u32) -> vec3f {
+fn swirls(octave: Octave, index: u32, place: vec3f, time: vec2u) -> vec3f {
     if index >= OCTAVES {
         return vec3f(0.0);
     }
-    return swirl(octave.first, place, tick) + swirl(octave.second, place, tick) + swirl(octave.third, place, tick);
+    return swirl(octave.first, place, time) + swirl(octave.second, place, time) + swirl(octave.third, place, time);
 }
 
-fn turbulence_at(octaves: array<Octave, 5>, place: vec3f, tick: u32) -> vec3f {
-    let broad = swirls(octaves[0], 0u, place, tick) + swirls(octaves[1], 1u, place, tick);
-    let fine = swirls(octaves[2], 2u, place, tick) + swirls(octaves[3], 3u, place, tick);
-    return broad + fine + swirls(octaves[4], 4u, place, tick);
+fn turbulence_at(octaves: array<Octave, 5>, place: vec3f, time: vec2u) -> vec3f {
+    let broad = swirls(octaves[0], 0u, place, time) + swirls(octaves[1], 1u, place, time);
+    let fine = swirls(octaves[2], 2u, place, time) + swirls(octaves[3], 3u, place, time);
+    return broad + fine + swirls(octaves[4], 4u, place, time);
 }
 
-fn wind_at(tick: u32) -> vec3f {
+fn gust_at(time: vec2u) -> vec3f {
     let here = vec3f(0.0);
-    let gust = layer.gusts[0].amplitude * wave(phase(layer.gusts[0], here, tick))
-        + layer.gusts[1].amplitude * wave(phase(layer.gusts[1], here, tick))
-        + layer.gusts[2].amplitude * wave(phase(layer.gusts[2], here, tick));
-    return layer.wind.xyz + layer.gust.xyz * gust;
+    let gust = layer.gusts[0].amplitude * wave(phase(layer.gusts[0], here, time))
+        + layer.gusts[1].amplitude * wave(phase(layer.gusts[1], here, time))
+        + layer.gusts[2].amplitude * wave(phase(layer.gusts[2], here, time));
+    return layer.gust.xyz * gust;
+}
+
+// The height and the upward speed at the end of a step of `h` seconds that met the ground. It
+// started at `height` with the mean speed `speed`, under the downward acceleration `gravity`.
+fn rebound(height: f32, speed: f32, gravity: f32, h: f32, kept: f32) -> vec2f {
+    let fall = gravity * h;
+    let start = speed + 0.5 * fall;
+    let impact = sqrt(start * start + 2.0 * gravity * height);
+    let left = h - min(2.0 * height / max(impact - start, 1e-9), h);
+    // Steps trace an arc a little higher than the true one, so that much is taken off.
+    let tick_fall = gravity * layer.tick_seconds;
+    let leaving = sqrt(max(kept * kept * impact * impact - 0.5 * tick_fall * tick_fall, 0.0));
+    let rise = (leaving - 0.5 * gravity * left) * left;
+    return select(vec2f(0.0), vec2f(rise, leaving - gravity * left + 0.5 * tick_fall), rise >= 0.0);
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -58,11 +72,9 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     var carried = vec3f(0.0);
 
     let constant = forces.force / forces.mass;
-    var ground = 0.0;
-    if HAS_BOUNCE {
-        let pose = pose_of(ring, age.whole);
-        ground = (pose.velocity.y * age.fraction * dt - pose.height) / ring.scale;
-    }
+    let ground = ground_level(ring, age);
+    let scale = max(pose_of(ring, age.whole).scale, 1e-6);
+    var wind = pose_of(ring, 0u).wind;
 
     // Ticks before the present at which the next step ends. The first may be part of a tick.
     var ago = i32(select(ring.ticks_behind, age.whole + 1u, age.whole < ring.newborn_ticks)) - 1;
@@ -74,25 +86,34 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
         let ticks_lived = f32(i32(age.whole) - ago) + age.fraction;
         let h = min(ticks_lived, 1.0) * dt;
         let at = saturate(ticks_lived * dt / max(life, 1e-9));
-        let tick = ring.clock - u32(ago);
+        let time = vec2u(ring.clock - u32(ago), ring.fire_seed);
 
         var acceleration = constant;
         acceleration.y += key_buoyancy(id, at);
         acceleration += accelerations(forces, Moving(place, velocity, axis, dt));
         if WIND {
-            acceleration += forces.drag / ring.scale * wind_at(tick - ring.fire_seed);
+            // Decided here and not by a constant, so that a change of wind compiles nothing.
+            if ring.last_pose > ring.first_pose {
+                wind = pose_of(ring, u32(ago)).wind;
+            }
+            var air = wind;
+            if GUSTS {
+                air += gust_at(vec2u(time.x, 0u));
+            }
+            acceleration += forces.drag / scale * air;
         }
         // Drag is implicit, so it is stable at any strength.
         velocity = (velocity + acceleration * h) / (1.0 + forces.drag * h);
         if HAS_TURBULENCE {
-            carried = key_turbulence_strength(id, at) * turbulence_at(octaves, place, tick);
+            carried = key_turbulence_strength(id, at) * turbulence_at(octaves, place, time);
             carried = clamp(carried, -carry_limit, carry_limit);
         }
         var next = place + (velocity + carried) * h;
         if HAS_BOUNCE && next.y < ground && place.y >= ground {
             let kept = min(forces.bounce, 1.0);
-            next.y = ground + (ground - next.y) * kept;
-            velocity = vec3f(velocity.x, abs(velocity.y), velocity.z) * kept;
+            let after = rebound(place.y - ground, velocity.y + carried.y, max(-acceleration.y, 0.0), h, kept);
+            next.y = ground + after.x;
+            velocity = vec3f(velocity.x * kept, after.y, velocity.z * kept);
         }
         if HAS_ORBIT {
             next = orbit_place(id, ticks_lived * dt, life);

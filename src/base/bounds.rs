@@ -29,6 +29,7 @@ impl Bounds {
     pub const LIGHT: Self = Self::new(0.0, 1e4);
     pub const SCALE: Self = Self::new(1e-3, 1e3);
 
+    pub const TIME_SCALE: Self = Self::new(0.0, 100.0);
     pub const TEMPERATURE: Self = Self::new(0.0, 40_000.0);
 
     pub const TICK_RATE: Self = Self::new(MIN_TICK_RATE, MAX_TICK_RATE);

@@ -46,6 +46,8 @@ pub const MAX_SCENE_LAYERS: usize = 1024;
 pub const MAX_KEYS: usize = 8;
 /// Waypoints in all the paths of a scene, with grids expanded.
 pub const MAX_WAYPOINTS: usize = 1_000_000;
+/// Keyframes of one control.
+pub const MAX_KEYFRAMES: usize = 4096;
 /// Leaders, followers and monsters in a scene.
 pub const MAX_ACTORS: usize = 100_000;
 /// Cells searched in finding all actors their first places. Each searches past those before it.

@@ -1,21 +1,15 @@
 //! Whether emitters and settings are within the limits.
 
-use super::{Detail, Emitter, Lod, Post, Settings, effect::Layer};
+use super::{Detail, Emitter, Keyframe, Keyframes, Lod, Post, Settings, effect::Layer};
 use crate::base::{
     bounds::{Bounds, Fault},
     error::Result,
-    limits::{MAX_REPEATS_ALIVE, MAX_WAYPOINTS},
+    limits::{MAX_KEYFRAMES, MAX_REPEATS_ALIVE, MAX_WAYPOINTS},
 };
 
 type Checked = Result<(), Fault>;
 
 impl Emitter {
-    /// Fails if it, or its effect, holds a value that a scene file could not.
-    pub(crate) fn check(&self) -> Result<()> {
-        self.effect.check()?;
-        Ok(self.check_keys()?)
-    }
-
     /// Checks all but the effect.
     pub(crate) fn check_keys(&self) -> Checked {
         Bounds::POSITION.check_all("position", self.position)?;
@@ -26,6 +20,19 @@ impl Emitter {
         Bounds::SHARE.check("saturation", self.saturation)?;
         Bounds::LIGHT.check_all("tint", self.tint)?;
         Bounds::LIGHT.check("light", self.light)?;
+        Bounds::SHARE.check("strength", self.strength)?;
+        Bounds::TIME_SCALE.check("time_scale", self.time_scale)?;
+        let Keyframes { strength, scale, intensity, tint, light, time_scale } = &self.keys;
+        check_keyframes("tint", tint, |key, value| Bounds::LIGHT.check_all(key, value))?;
+        for (key, keys, bounds) in [
+            ("strength", strength, Bounds::SHARE),
+            ("scale", scale, Bounds::SCALE),
+            ("intensity", intensity, Bounds::LIGHT),
+            ("light", light, Bounds::LIGHT),
+            ("time_scale", time_scale, Bounds::TIME_SCALE),
+        ] {
+            check_keyframes(key, keys, |key, value| bounds.check(key, value))?;
+        }
         self.check_path()?;
         self.check_times()
     }
@@ -75,6 +82,24 @@ impl Emitter {
     }
 }
 
+fn check_keyframes<T: Copy>(
+    key: &str,
+    keys: &[Keyframe<T>],
+    check: impl Fn(&str, T) -> Checked,
+) -> Checked {
+    if keys.len() > MAX_KEYFRAMES {
+        return Err(Fault::new(key, format!("`{key}` is above the limit of {MAX_KEYFRAMES} keys")));
+    }
+    for keyframe in keys {
+        Bounds::TIME.check(&format!("{key}.time"), keyframe.time)?;
+        check(key, keyframe.value)?;
+    }
+    match keys.is_sorted_by(|a, b| a.time < b.time) {
+        true => Ok(()),
+        false => Err(Fault::new(key, format!("the times of `{key}` must rise"))),
+    }
+}
+
 impl Settings {
     /// Fails if it holds a value that a scene file could not.
     pub(crate) fn check(&self) -> Result<()> {
@@ -82,6 +107,9 @@ impl Settings {
         for (mean, variance) in self.wind.mean.into_iter().zip(self.wind.variance) {
             Bounds::SIGNED.check_spread("wind", mean, variance)?;
         }
+        check_keyframes("wind", &self.wind_keys, |key, value| {
+            Bounds::SIGNED.check_all(key, value)
+        })?;
         if let Some(period) = self.period {
             Bounds::REPEAT.check("period", period)?;
         }

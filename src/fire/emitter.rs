@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::effect::Effect;
+use super::{control::Keyframes, effect::Effect};
 
 /// One fire: an effect, where it is and when it burns.
 #[derive(Clone, Debug, PartialEq)]
@@ -21,6 +21,10 @@ pub struct Emitter {
     pub path: Vec<Waypoint>,
     /// Starts the path again from time 0 when it reaches its last waypoint.
     pub looped: bool,
+    /// Follows a curve through the waypoints, instead of straight lines.
+    pub smooth: bool,
+    /// Makes live particles move and turn with it, as for a fire inside a vehicle.
+    pub local: bool,
     /// When it starts, in seconds.
     pub start: f64,
     /// When births stop. Live particles run to their end.
@@ -29,8 +33,17 @@ pub struct Emitter {
     pub repeat: Option<f64>,
     /// Makes the endless layers fully grown at `start`.
     pub prewarm: bool,
+    /// The share of its full power, from 0 to 1. A weaker fire is a smaller one, whose height follows
+    /// `strength`^0.4. At 0 it is out.
+    pub strength: f32,
     /// Multiplies every length of the effect.
     pub scale: f32,
+    /// Slows its clock by √`scale`, as Froude's law does a real fire's, so that a large one does not
+    /// move like a miniature.
+    pub froude: bool,
+    /// How fast its own clock runs: 0 pauses it. `repeat` is on that clock, and its other times on
+    /// the scene's.
+    pub time_scale: f32,
     /// Multiplies the alpha of every layer.
     pub intensity: f32,
     /// How much of their own colour the layers keep. At 0 they are white, for `tint` to colour.
@@ -39,6 +52,8 @@ pub struct Emitter {
     pub tint: [f32; 3],
     /// Multiplies the light that it casts on the world.
     pub light: f32,
+    /// Values over time for `strength`, `scale`, `intensity`, `tint`, `light` and `time_scale`.
+    pub keys: Keyframes,
     /// Picks its flames, together with the seed of the settings. By default it is the number of
     /// fires spawned before it.
     pub seed: Option<u64>,
@@ -58,7 +73,13 @@ impl Emitter {
             stop: None,
             repeat: None,
             prewarm: false,
+            smooth: false,
+            local: false,
+            strength: 1.0,
             scale: 1.0,
+            froude: false,
+            time_scale: 1.0,
+            keys: Keyframes::default(),
             intensity: 1.0,
             saturation: 1.0,
             tint: [1.0; 3],

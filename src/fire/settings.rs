@@ -1,6 +1,6 @@
 //! Settings that hold for every fire of a simulation.
 
-use super::effect::Spread;
+use super::{control::Keyframe, effect::Spread};
 
 /// Settings that hold for every fire of a simulation.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,6 +12,8 @@ pub struct Settings {
     pub tick_rate: f64,
     /// In metres a second; the variance is the strength of gusts. Layers feel it through `drag`.
     pub wind: Spread<[f32; 3]>,
+    /// The wind over time. If there are any, they replace the mean of `wind`.
+    pub wind_keys: Vec<Keyframe<[f32; 3]>>,
     /// Makes births and flow repeat exactly after this many seconds, rounded to whole ticks. A fire
     /// that lasts as long has then been burning for ever. Any other starts and stops in each period,
     /// without `prewarm`, and a `repeat` moves to the nearest that divides the period.
@@ -26,6 +28,7 @@ impl Default for Settings {
             seed: 0,
             tick_rate: 60.0,
             wind: Spread::default(),
+            wind_keys: Vec::new(),
             period: None,
             detail: Detail::default(),
         }

@@ -2,12 +2,11 @@
 
 use glam::{DVec3, EulerRot, Quat, Vec3};
 
-use super::{Emitter, Waypoint};
+use super::emitter::{Emitter, Waypoint};
+use crate::base::limits::MAX_LIFE;
 
 /// A fire that was not moved for this many seconds is taken to have rested until just now.
 const LONGEST_GLIDE: f64 = 0.25;
-/// Seconds of motion kept beyond the longest life: the slowest tick, and as much again.
-const SPARE_MEMORY: f64 = 2.0;
 
 /// An emitter's motion: its waypoints, or its one place, plus its velocity.
 #[derive(Clone, Copy)]
@@ -17,6 +16,7 @@ pub(crate) struct Track<'a> {
     velocity: DVec3,
     epoch: f64,
     looped: bool,
+    smooth: bool,
     /// Where calls have aimed it, which replaces the rotations above.
     turns: &'a [Waypoint],
 }
@@ -26,9 +26,18 @@ impl<'a> Track<'a> {
         let rest = Waypoint { rotation: emitter.rotation, ..Waypoint::new(0.0, emitter.position) };
         if moves.is_empty() {
             let velocity = emitter.velocity.into();
-            Self { waypoints: &emitter.path, rest, velocity, epoch, looped: emitter.looped, turns }
+            let &Emitter { looped, smooth, .. } = emitter;
+            Self { waypoints: &emitter.path, rest, velocity, epoch, looped, smooth, turns }
         } else {
-            Self { waypoints: moves, rest, velocity: DVec3::ZERO, epoch: 0.0, looped: false, turns }
+            Self {
+                waypoints: moves,
+                rest,
+                velocity: DVec3::ZERO,
+                epoch: 0.0,
+                looped: false,
+                smooth: false,
+                turns,
+            }
         }
     }
 
@@ -61,7 +70,7 @@ impl<'a> Track<'a> {
             {
                 let along = (in_lap - a.time) / (b.time - a.time);
                 Waypoint {
-                    position: DVec3::from(a.position).lerp(b.position.into(), along).into(),
+                    position: self.between(next, along).into(),
                     rotation: Vec3::from(a.rotation).lerp(b.rotation.into(), along as f32).into(),
                     ..a
                 }
@@ -71,6 +80,41 @@ impl<'a> Track<'a> {
         };
         let position = DVec3::from(here.position) + self.velocity * (time - self.epoch);
         Waypoint { time, position: position.into(), jump: false, ..here }
+    }
+
+    /// The place `along` the way from the waypoint before `next` to that one.
+    fn between(&self, next: usize, along: f64) -> DVec3 {
+        let (a, b) = (&self.waypoints[next - 1], &self.waypoints[next]);
+        let (from, to) = (DVec3::from(a.position), DVec3::from(b.position));
+        let straight = from.lerp(to, along);
+        if !self.smooth || from == to {
+            return straight;
+        }
+        // A cubic Hermite curve, written as its departure from the straight line.
+        let [leaving, arriving] =
+            [next - 1, next].map(|index| self.tangent(index) * (b.time - a.time) - (to - from));
+        straight + (leaving * (1.0 - along) - arriving * along) * along * (1.0 - along)
+    }
+
+    /// The velocity of a smooth path at a waypoint, from its neighbours as in a Catmull-Rom spline.
+    /// It is zero where the path rests.
+    fn tangent(&self, index: usize) -> DVec3 {
+        let (all, last) = (self.waypoints, self.waypoints.len() - 1);
+        let is_closed = self.looped && all[0].position == all[last].position;
+        let arriving = if index == 0 && is_closed { last } else { index };
+        let leaving = if index == last && is_closed { 1 } else { index + 1 };
+        let (mut way, mut seconds) = (DVec3::ZERO, 0.0);
+        for end in [arriving, leaving]
+            .into_iter()
+            .filter(|&end| (1..=last).contains(&end) && !all[end].jump)
+        {
+            let step = DVec3::from(all[end].position) - DVec3::from(all[end - 1].position);
+            if step == DVec3::ZERO {
+                return step;
+            }
+            (way, seconds) = (way + step, seconds + all[end].time - all[end - 1].time);
+        }
+        way / seconds
     }
 
     pub fn position(&self, time: f64) -> DVec3 {
@@ -100,10 +144,14 @@ impl<'a> Track<'a> {
         self.waypoints.first().map(|w| w.position) != self.waypoints.last().map(|w| w.position)
     }
 
-    /// Its motion over the last `seconds`, so that calls can take over without moving old births.
-    pub fn recent_waypoints(&self, now: f64, seconds: f32) -> Vec<Waypoint> {
+    /// Its motion from `since`, so that calls can take over without moving old births.
+    pub fn recent_waypoints(&self, now: f64, since: f64) -> Vec<Waypoint> {
         const STEP: f64 = 1.0 / 60.0;
-        let steps = if self.is_still() { 1 } else { (f64::from(seconds) / STEP) as u32 + 2 };
+        let steps = if self.is_still() {
+            1
+        } else {
+            ((now - since).min(f64::from(MAX_LIFE)) / STEP) as u32 + 2
+        };
         (1..=steps).rev().map(|ago| self.at(now - f64::from(ago) * STEP)).collect()
     }
 }
@@ -115,11 +163,11 @@ impl Waypoint {
     }
 }
 
-/// Applies `change` to the waypoint for `time`, and forgets what no live particle can need.
+/// Applies `change` to the waypoint for `time`, and forgets those that were passed by `horizon`.
 pub(super) fn record(
     moves: &mut Vec<Waypoint>,
     time: f64,
-    longest_life: f64,
+    horizon: f64,
     change: impl FnOnce(&mut Waypoint),
 ) {
     let kept = moves.partition_point(|waypoint| waypoint.time <= time);
@@ -134,6 +182,6 @@ pub(super) fn record(
     }
     change(&mut now);
     moves.push(now);
-    let stale = moves.partition_point(|old| old.time < time - longest_life - SPARE_MEMORY);
+    let stale = moves.partition_point(|old| old.time < horizon);
     moves.drain(..stale.saturating_sub(1));
 }

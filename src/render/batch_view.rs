@@ -91,8 +91,8 @@ struct StreamView {
 impl StreamView {
     fn new((index, stream): (usize, &Stream), seen: &Footprint, pixels: f64, show: Show) -> Self {
         let (plan, layer) = (&stream.plan, stream.plan.layer());
-        let scale = stream.scale * stream.growth;
-        let narrowest = plan.sizes.0.max(0.0) * scale * seen.magnification[0] as f32;
+        let [least, scale] = stream.scales.map(|scale| scale * stream.growth);
+        let narrowest = plan.sizes.0.max(0.0) * least * seen.magnification[0] as f32;
         let widest = plan.sizes.1.max(0.0) * scale * seen.magnification[1] as f32;
         // The blur reaches about a width. The bounds allow for that, but not for growth.
         let margin = BLUR_MARGIN + f64::from(widest - widest / stream.growth);
@@ -125,7 +125,7 @@ fn peak(stream: &Stream) -> f32 {
     let plan = &stream.plan;
     // As in `particle.wgsl`, for the size that gives a texel most.
     let filling = TEXELS_ACROSS / stream.magnification as f32;
-    let size = filling.max(plan.sizes.0 * stream.scale).min(plan.sizes.1 * stream.scale);
+    let size = filling.max(plan.sizes.0 * stream.scales[0]).min(plan.sizes.1 * stream.scales[1]);
     let spread = stream.light[3].powi(2) + 0.25 * size * size;
     let reflected = plan.layer().glow.mean * stream.light[0] / spread.max(1e-6);
     plan.peak * stream.intensity * (stream.tint.max_element().max(1.0) + reflected)

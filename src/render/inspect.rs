@@ -98,8 +98,8 @@ pub(super) fn list(gpu: &mut Gpu, plan: &ViewPlan<'_>) -> Result<Vec<Particle>> 
                 velocity: row.velocity,
                 size: row.size,
                 color: row.color,
-                alpha: row.alpha * stream.intensity,
-                weight: if stream.intensity > 0.0 { row.weight / stream.intensity } else { 1.0 },
+                alpha: row.alpha,
+                weight: row.weight,
             };
             (layer_index, particle)
         }));

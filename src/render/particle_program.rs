@@ -13,7 +13,7 @@ macro_rules! look_program {
         $crate::render::gpu::Program {
             name: $name,
             files: $crate::render::particles::programs::particle_files!["particles/particle.wgsl", $($file),+],
-            flags: &["MOVING", "GREYED", "CULL" $(, $flag)*],
+            flags: &["CHANGING", "LOCAL", "GREYED", "CULL" $(, $flag)*],
             declarations: || $crate::render::particle_program::declarations() + &$declarations,
             ..$crate::render::particle_program::LOOK
         }

@@ -33,7 +33,8 @@ impl ViewPlan<'_> {
     pub fn variant(&self, batch: &Batch) -> Variant {
         let streams = || batch.streams.iter().map(|&stream| &self.frame.streams[stream]);
         Variant::of_layer(&batch.plan.constants.look)
-            .flag("MOVING", streams().any(|stream| stream.moving))
+            .flag("CHANGING", streams().any(|stream| stream.poses.len() > 1))
+            .flag("LOCAL", streams().any(|stream| stream.local_rotation.is_some()))
             .flag("GREYED", streams().any(|stream| stream.saturation < 1.0))
             .flag("CULL", self.cull && can_cull(batch))
             .number("SHOW", self.show as u32)

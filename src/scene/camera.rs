@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 
-use super::{emitters::check_rising, keys::CameraKeys, model::CameraRig, node::Node, terrain};
+use super::{keys::CameraKeys, model::CameraRig, node::Node, terrain, values::check_rising};
 use crate::{
     base::{camera::Viewpoint, error::Result, limits::MIN_REPEAT},
     game::terrain::{Surface, Terrain},

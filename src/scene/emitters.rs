@@ -8,6 +8,7 @@ use super::{
     keys::{EmitterKeys, Scatter},
     model::PlacedEmitter,
     node::Node,
+    values::check_rising,
 };
 use crate::{
     base::{
@@ -143,19 +144,6 @@ fn complete_path(emitter: &mut Emitter, nodes: &[Node]) -> Result<()> {
     Ok(())
 }
 
-/// Fails unless the `time` of each of `nodes` is later than the one before.
-pub(super) fn check_rising(times: impl Iterator<Item = f64>, nodes: &[Node]) -> Result<()> {
-    let mut last = f64::NEG_INFINITY;
-    for (time, node) in times.zip(nodes) {
-        if time <= last {
-            let message = format!("the times must rise, but {time} follows {last}");
-            return Err(node.nearest("time").site.error(message));
-        }
-        last = time;
-    }
-    Ok(())
-}
-
 fn scatter(emitter: &mut Emitter, grid: &Scatter, cell: [u32; 2], draws: [f64; 4]) {
     let signed = draws.map(|draw| 2.0 * draw - 1.0);
     let [x, z] = [0, 1].map(|axis| {
@@ -167,8 +155,11 @@ fn scatter(emitter: &mut Emitter, grid: &Scatter, cell: [u32; 2], draws: [f64; 4
         position[0] += x;
         position[2] += z;
     }
-    emitter.scale += signed[2] as f32 * grid.scale_variance;
+    let scales =
+        emitter.keys.scale.iter_mut().map(|key| &mut key.value).chain([&mut emitter.scale]);
+    scales.for_each(|scale| *scale += signed[2] as f32 * grid.scale_variance);
     let delay = draws[3] * grid.delay;
+    emitter.keys.delay(delay);
     emitter.start += delay;
     emitter.stop = emitter.stop.map(|stop| stop + delay);
 }

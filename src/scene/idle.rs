@@ -82,7 +82,9 @@ fn orbit_on_its_axis(scene: &Scene, tree: &Node) -> Option<Diagnostic> {
 }
 
 fn wind_without_drag(scene: &Scene, tree: &Node) -> Option<Diagnostic> {
-    let wind = tree.get("wind").filter(|_| scene.settings.wind != Default::default())?;
+    let wind = tree.get("wind").filter(|_| {
+        scene.settings.wind != Default::default() || !scene.settings.wind_keys.is_empty()
+    })?;
     let mut layers = scene.emitters.iter().flat_map(|placed| &placed.emitter.effect.layers);
     (!scene.emitters.is_empty() && layers.all(|layer| layer.drag.max() <= 0.0))
         .then(|| warning(wind, "no layer feels the `wind`", "give the layers some `drag`"))

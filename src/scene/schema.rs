@@ -8,15 +8,15 @@ use serde_json::{Map, Value as Json, json};
 use super::{
     field::{Blank, Choice, Describe, Field, Named, Record, Rule},
     keys::{
-        AtlasKeys, AtlasOrPath, EffectKeys, KindTable, LayerKeys, LinearLod, Rows, SceneKeys,
-        SquadIndex, SwitchedTable, fields_of,
+        AtlasKeys, AtlasOrPath, Control, EffectKeys, KindTable, LayerKeys, LinearLod, Rows,
+        SceneKeys, SquadIndex, SwitchedTable, fields_of,
     },
     values::Sample,
 };
 use crate::{
     base::{
         bounds::Bounds,
-        limits::{MAX_KEYS, MAX_LAYERS},
+        limits::{MAX_KEYFRAMES, MAX_KEYS, MAX_LAYERS},
     },
     fire::{
         Lod,
@@ -280,6 +280,28 @@ impl<T: PartialEq> Choice<T> {
 
 fn choice(words: &[&str], default: Option<&str>) -> Json {
     json!({ "type": "string", "x-kind": "choice", "default": default, "enum": words })
+}
+
+impl<P: Describe, T: Sample> Describe for Control<'_, P, T> {
+    fn describe(&mut self, rule: Rule) -> Json {
+        let time = part(&range("number", Bounds::TIME), "In seconds.");
+        let value = without(part(&T::default().describe(rule), "The value then."), &["default"]);
+        let keys = json!({
+            "description": "Values over time, with straight lines between them.",
+            "type": "array",
+            "items": {
+                "type": "object",
+                "properties": { "time": time, "value": value },
+                "required": ["time", "value"],
+                "additionalProperties": false,
+            },
+            "minItems": 1,
+            "maxItems": MAX_KEYFRAMES,
+        });
+        let mut schema = or_type(self.plain.describe(rule), "object");
+        schema["properties"]["keys"] = keys;
+        with(schema, json!({ "x-control": true, "additionalProperties": false }))
+    }
 }
 
 impl Describe for SwitchedTable<'_> {

@@ -121,12 +121,14 @@ fn actors_without_a_map_get_open_ground() {
 fn rust_values_meet_the_same_checks() {
     let emitter = Emitter::new(Effect::builtin("plume").unwrap(), [0.0; 3]);
     assert!(
-        emitter.check().is_ok()
+        emitter.check_keys().is_ok()
             && Settings::default().check().is_ok()
             && Post::LINEAR.check().is_ok()
     );
-    assert!(Emitter { scale: 0.0, ..emitter.clone() }.check().is_err());
-    assert!(Emitter { path: vec![Waypoint::new(0.0, [f64::NAN; 3])], ..emitter }.check().is_err());
+    assert!(Emitter { scale: 0.0, ..emitter.clone() }.check_keys().is_err());
+    assert!(
+        Emitter { path: vec![Waypoint::new(0.0, [f64::NAN; 3])], ..emitter }.check_keys().is_err()
+    );
     assert!(Settings { tick_rate: 0.0, ..Settings::default() }.check().is_err());
     assert!(Settings { period: Some(f64::NAN), ..Settings::default() }.check().is_err());
     assert!(Post { bloom: -1.0, ..Post::default() }.check().is_err());

@@ -245,3 +245,16 @@ impl Blank for Curve<f32> {
         1500.0.into()
     }
 }
+
+/// Fails unless the `time` of each of `nodes` is later than the one before.
+pub(super) fn check_rising(times: impl Iterator<Item = f64>, nodes: &[Node]) -> Result<()> {
+    let mut last = f64::NEG_INFINITY;
+    for (time, node) in times.zip(nodes) {
+        if time <= last {
+            let message = format!("the times must rise, but {time} follows {last}");
+            return Err(node.nearest("time").site.error(message));
+        }
+        last = time;
+    }
+    Ok(())
+}

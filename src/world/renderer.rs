@@ -89,7 +89,7 @@ impl Renderer {
     /// The light of each burning fire at the time of `fires`. The CPU works it out, so it is there
     /// at once, whether or not the fire is in view.
     pub fn lights(&mut self, fires: &Fires) -> Vec<Light> {
-        self.fire.plans.lights(fires, |_| true)
+        self.fire.plans.lights(fires)
     }
 
     /// Opposite corners of a box that holds every particle at the time of `fires`, with room to
@@ -166,7 +166,7 @@ impl Renderer {
                 *sprites = SpriteLayer::default();
                 return fire.paint(commands, 0, &target);
             }
-            let lights = fire.plans.lights(world.fires(), |_| true);
+            let lights = fire.plans.lights(world.fires());
             let (backdrop, depth) =
                 sprites.draw(commands, world, &camera_at(world.time()), &lights)?;
             fire.paint(

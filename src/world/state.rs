@@ -30,8 +30,6 @@ pub struct World {
     carried: Vec<(FireId, usize, DVec3)>,
     /// Seconds of the leaders' past that a frame can need.
     memory: f64,
-    /// An order has changed the leaders' future, which particles may already have been born along.
-    redirected: bool,
     viewpoint: Option<Viewpoint>,
     overlays: bool,
 }
@@ -64,7 +62,6 @@ impl World {
             fires,
             carried,
             memory,
-            redirected: false,
             viewpoint: None,
             overlays: false,
         };
@@ -79,7 +76,6 @@ impl World {
         let (tick_rate, (tick, _)) =
             (self.scene.settings.tick_rate, self.scene.settings.tick_at(time));
         timeline.seek(tick as u64);
-        let replay = std::mem::take(&mut self.redirected);
         for &(id, carrier, offset) in &self.carried {
             let first = tick - (self.memory * tick_rate) as i64;
             let [x, y, z] = self.fires.get(id).map_or([0.0; 3], |emitter| emitter.rotation);
@@ -100,7 +96,7 @@ impl World {
                     ..Waypoint::new(tick as f64 / tick_rate, position.into())
                 }
             });
-            self.fires.carry(id, moves, replay);
+            self.fires.carry(id, moves);
         }
         Ok(())
     }
@@ -136,7 +132,6 @@ impl World {
         let timeline =
             self.timeline.as_mut().ok_or_else(|| Error::invalid("the scene has no squad"))?;
         timeline.order(squad, goal)?;
-        self.redirected = true;
         Ok(())
     }
 

@@ -2,6 +2,7 @@
 #![cfg(all(feature = "flip", feature = "export"))]
 
 mod births;
+mod controls;
 mod cost;
 mod detail;
 mod emission;
@@ -17,6 +18,7 @@ mod motion;
 mod realism;
 mod refusals;
 mod replay;
+mod rollback;
 mod steering;
 mod support;
 mod targets;

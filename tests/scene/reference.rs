@@ -44,6 +44,9 @@ fn value(schema: &Json) -> String {
     if let Some(unit) = schema["x-unit"].as_str().filter(|_| schema["x-kind"] != "list") {
         text += &format!(" {unit}");
     }
+    if schema["x-control"] == true {
+        text += "; or `keys`";
+    }
     if schema["x-optional"] == true { text + "; or `false`" } else { text }
 }
 

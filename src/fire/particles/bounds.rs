@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::layout::LayerParams;
+use super::{layout::LayerParams, poses::Sweep};
 use crate::{
     base::aabb::Aabb,
     fire::effect::{Layer, motion::Motion, shape::Outward},
@@ -14,10 +14,11 @@ pub(crate) struct LayerBounds {
     pub launch: Aabb,
     /// From forces and flow.
     drift: Aabb,
-    /// From the wind. It does not grow with the emitter's scale.
-    blown: Aabb,
+    /// The seconds for which a wind can have carried a particle at its own speed.
+    blown_seconds: f32,
+    gust: Vec3,
     /// Metres covered for each metre a second inherited.
-    pub coasting: f32,
+    coasting: f32,
     /// Axes along which a particle may swing back as far as it went.
     mirrored: glam::BVec3,
     /// A pull to a slanted axis turns motion along one axis of the world into motion along others.
@@ -31,7 +32,7 @@ pub(crate) struct LayerBounds {
 }
 
 /// Metres covered in `time` under `drag`, for each unit of starting speed and of acceleration.
-fn response(drag: f32, time: f32) -> (f32, f32) {
+pub(super) fn response(drag: f32, time: f32) -> (f32, f32) {
     if drag * time < 0.01 {
         return (time, time * time / 2.0);
     }
@@ -39,16 +40,26 @@ fn response(drag: f32, time: f32) -> (f32, f32) {
     (coasted, (time - coasted) / drag)
 }
 
-/// The average particle's place at `age`, leaving out pull and flow.
-pub(crate) fn mean_place(layer: &Layer, age: f32) -> Vec3 {
+/// The average particle's way by `age`, leaving out pull and swirls: the part that turns with the
+/// emitter, the part that forces give, and the seconds for which it has moved with the emitter's
+/// velocity (x) and with the wind (y).
+pub(super) fn mean_path(layer: &Layer, age: f32) -> [Vec3; 3] {
     let (coasted, pushed) = response(layer.drag.mean, age);
     let along_axis = matches!(layer.shape.geometry().outward, Outward::Along | Outward::Within(_));
     let launch =
         Vec3::from(layer.axis).normalize_or(Vec3::Y) * layer.speed.mean * f32::from(along_axis);
     let lift = Vec3::Y * layer.buoyancy.mean_at(0.3);
-    Vec3::from(layer.position.mean)
-        + (Vec3::from(layer.velocity.mean) + launch) * coasted
-        + (Vec3::from(layer.force.mean) / layer.mass.mean + lift) * pushed
+    [
+        Vec3::from(layer.position.mean) + (Vec3::from(layer.velocity.mean) + launch) * coasted,
+        (Vec3::from(layer.force.mean) / layer.mass.mean + lift) * pushed,
+        Vec3::new(layer.inherit.mean * coasted, age - coasted, 0.0),
+    ]
+}
+
+/// For a fire that stands still and unturned, in still air.
+fn mean_place(layer: &Layer, age: f32) -> Vec3 {
+    let [launch, drift, _] = mean_path(layer, age);
+    launch + drift
 }
 
 impl LayerBounds {
@@ -100,11 +111,11 @@ impl LayerBounds {
             + 0.2 * carried
             + 2.0 * orbit
             + size;
-        let wind = Aabb::around(Vec3::from_slice(&params.wind), Vec3::from_slice(&params.gust));
         Self {
             launch,
             drift,
-            blown: wind.swept(time - still_coasted),
+            blown_seconds: time - still_coasted,
+            gust: Vec3::from_slice(&params.gust),
             coasting: coasted * layer.inherit.largest(),
             mirrored: pulled | glam::BVec3::new(false, motion.bounces, false),
             swings_freely: pulled.all(),
@@ -114,16 +125,21 @@ impl LayerBounds {
         }
     }
 
-    /// Round the place of birth, given `launch` as the emitter turns it.
-    pub fn extent(&self, launch: Aabb, scale: f32, growth: f32) -> Aabb {
-        let Aabb { min, max } = launch.plus(self.drift).times(scale).plus(self.blown);
-        let margin = self.margin * scale * growth;
-        if self.swings_freely {
-            return Aabb::around(Vec3::ZERO, Vec3::splat(max.max(-min).length() + margin));
-        }
-        Aabb {
-            min: Vec3::select(self.mirrored, min.min(-max), min) - margin,
-            max: Vec3::select(self.mirrored, max.max(-min), max) + margin,
-        }
+    /// Round the fire's present place, with room for particles `growth` times their size.
+    pub fn extent(&self, sweep: &Sweep, growth: f32) -> Aabb {
+        let [small, large] = sweep.scales.map(|scale| sweep.launch.plus(self.drift).times(scale));
+        let thrown = Aabb::around(Vec3::ZERO, sweep.inherited * self.coasting);
+        let blown = sweep.wind.plus(Aabb::around(Vec3::ZERO, self.gust)).swept(self.blown_seconds);
+        let Aabb { min, max } = small.union(large).plus(thrown).plus(blown);
+        let margin = self.margin * sweep.scales[1] * growth;
+        let round_birth = if self.swings_freely || sweep.is_turned {
+            Aabb::ball(max.max(-min).length() + margin)
+        } else {
+            Aabb {
+                min: Vec3::select(self.mirrored, min.min(-max), min) - margin,
+                max: Vec3::select(self.mirrored, max.max(-min), max) + margin,
+            }
+        };
+        round_birth.plus(sweep.trail)
     }
 }

@@ -13,7 +13,6 @@ shared_structs! {
         second_across: [f32; 4],
         measures: [f32; 4],
         measures_variance: [f32; 4],
-        wind: [f32; 4],
         gust: [f32; 4],
         radius: [f32; 2],
         rim: f32,
@@ -33,6 +32,8 @@ shared_structs! {
         step: u32,
         amplitude: [f32; 3],
         rate: f32,
+        seed_step: u32,
+        _padding: [u32; 3],
     }
 
     struct Threads {
@@ -68,8 +69,9 @@ table_struct! {
         oldest_age: f32,
         /// Ticks from one particle to the next.
         interval: f32,
+        /// This, `intensity` and `tint` hold while the fire has one pose.
         scale: f32,
-        /// Multiplies alpha.
+        /// The particles whose light each one carries.
         weight: f32,
 
         /// The fractions of `oldest_age` and `interval`, exactly, in 2^-32.
@@ -89,9 +91,16 @@ table_struct! {
         /// Of the birth pass.
         first_newborn_thread: u32,
         newborn: u32,
-        saturation: f32,
         /// Of the births, that exist.
         share: f32,
+        _padding: f32,
+
+        saturation: f32,
+        intensity: f32,
+        _more_padding: [f32; 2],
+
+        /// How a local fire is turned now; zero for any other.
+        local_rotation: [f32; 4],
 
         /// The emitter's place, relative to the first camera.
         origin: [f32; 3],
@@ -109,7 +118,7 @@ table_struct! {
 }
 
 table_struct! {
-    /// Where an emitter was at one tick. The table counts back from the present.
+    /// A fire at one tick. The table counts back from the present.
     struct Pose, loaded by load_pose {
         /// From its present place.
         offset: [f32; 3],
@@ -117,7 +126,15 @@ table_struct! {
         height: f32,
         /// Over the tick that ended here.
         velocity: [f32; 3],
-        _padding: f32,
+        /// 0 while the fire is out.
+        scale: f32,
+        tint: [f32; 3],
+        intensity: f32,
         rotation: [f32; 4],
+        /// The velocity that births inherit.
+        inherited: [f32; 3],
+        _padding: f32,
+        wind: [f32; 3],
+        _more_padding: f32,
     }
 }

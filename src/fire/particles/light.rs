@@ -4,15 +4,17 @@
 //! over a stratified sample of the births, with the waves that the GPU uses, and nothing is read
 //! back. Thinning and sleeping leave it unchanged.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Vec3};
 
 use super::{
-    LayerPlan,
     lives::AGES,
+    plan::{LayerPlan, PlanCache},
     radiance::{BRIGHTEST, look_up},
-    schedule::{Births, TICK},
+    schedule::{Births, TICK, fire_seed, schedule},
 };
-use crate::fire::{Fire, FireId, effect::Blend};
+use crate::fire::{Fire, FireId, Fires, history::History};
 
 /// A fire as a light source, for a host's own lighting. It flickers with the flame.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -31,28 +33,44 @@ pub struct Light {
     pub radius: f32,
 }
 
-/// The light of one fire's particles so far, at the effect's own scale.
+/// The light of one fire's particles.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct LightSum {
-    intensity: Vec3,
-    /// Place × brightness.
+pub(super) struct LightSum {
+    /// Radiant intensity.
+    pub intensity: Vec3,
+    /// Place × brightness, from where the fire is now.
     moment: Vec3,
+    brightness: f32,
     radius: f32,
 }
 
 impl LightSum {
+    pub fn new(
+        fires: &Fires,
+        (id, fire): (FireId, &Fire),
+        plans: &[Arc<LayerPlan>],
+        history: &History,
+    ) -> Self {
+        let (mut sum, seed) = (Self::default(), fire_seed(fires.settings(), id, fire));
+        for plan in plans.iter().filter(|plan| plan.radiance.shines) {
+            schedule((fire, seed), plan, fires.settings(), history.tick, |births| {
+                sum.add(plan, &births, (seed, fires.count()), (history, fire.emitter.saturation));
+            });
+        }
+        sum.intensity = sum.intensity.min(BRIGHTEST);
+        sum
+    }
+
     /// `crowd` is the number of fires, which share the time that sampling may take.
-    pub fn add(
+    fn add(
         &mut self,
         plan: &LayerPlan,
         births: &Births,
         (fire_seed, crowd): (u32, usize),
-        (tick, lag): (i64, f64),
+        (history, saturation): (&History, f32),
     ) {
-        let (layer, params, radiance) = (plan.layer(), &plan.params, &plan.radiance);
-        if !matches!(layer.blend, Blend::Add | Blend::Screen) {
-            return;
-        }
+        let (params, radiance, &History { tick, lag, .. }) =
+            (&plan.params, &plan.radiance, history);
         let age_of = |birth: i64| (births.age(birth, tick) as f64 / TICK as f64 - lag) as f32;
         let half_gap = (births.interval as f64 / TICK as f64 / 2.0) as f32;
         let longest = ((plan.span_ticks - 1.0) as f32).max(1e-9);
@@ -65,48 +83,76 @@ impl LightSum {
             0 => births.numbers.end as f32,
             _ => (oldest - youngest) / (2.0 * half_gap),
         };
-        let clock = ((tick - births.clock_origin) as u32).wrapping_add(fire_seed);
+        let clock = [(tick - births.clock_origin) as u32, fire_seed];
         let sampler = radiance.lives.sampler(params, fire_seed, crowd);
-        let mut total = Vec3::ZERO;
+        let (mut total, mut scale) = (Vec3::ZERO, 0.0_f32);
         for stratum in 0..AGES {
             let age = youngest + (oldest - youngest) * (stratum as f32 + 0.5) / AGES as f32;
-            let (seconds, lives) =
-                (age * params.tick_seconds, sampler.lives(stratum, clock, age + lag as f32));
-            let each = count / (AGES * lives.len()) as f32;
+            let (seconds, ticks) = (age * params.tick_seconds, age + lag as f32);
+            let (birth, lives) =
+                (history.moment(ticks as usize), sampler.lives(stratum, clock, ticks));
+            let each = count / (AGES * lives.len()) as f32 * birth.intensity * birth.scale.powi(2);
             let alive = lives.filter(|&life| seconds < life);
             let light =
                 alive.map(|life| look_up(&radiance.over_life, seconds / life)).sum::<Vec3>() * each;
-            self.moment += look_up(&radiance.places, age / longest) * light.max_element();
-            total += light;
+            let light = (Vec3::splat(light.max_element()).lerp(light, saturation) * birth.tint)
+                .min(BRIGHTEST);
+
+            let [launch, drift, carried] =
+                radiance.places.each_ref().map(|knots| look_up(knots, age / longest));
+            let wind = history.moment(ticks as usize / 2).wind;
+            let place = (birth.rotation * launch + drift) * birth.scale
+                + birth.inherited * carried.x
+                + wind * carried.y;
+            self.moment +=
+                (history.to_world(birth, place) - history.position).as_vec3() * light.max_element();
+            self.brightness += light.max_element();
+            (total, scale) = (total + light, scale.max(birth.scale));
         }
         if total.max_element() > self.intensity.max_element() {
-            self.radius = plan.bounds.bulk[0] / 3.0;
+            self.radius = plan.bounds.bulk[0] / 3.0 * scale;
         }
         self.intensity += total;
     }
 
-    /// Radiant intensity, and the place of its centre relative to the emitter.
-    pub fn shine(&self, fire: &Fire) -> (Vec3, Vec3) {
-        let emitter = &fire.emitter;
-        let centre = self.moment / self.intensity.max_element().max(1e-20);
-        let gain = Vec3::from(emitter.tint) * emitter.intensity * emitter.scale.powi(2);
-        let grey = Vec3::splat(self.intensity.max_element());
-        let intensity = grey * (1.0 - emitter.saturation) + self.intensity * emitter.saturation;
-        ((intensity * gain).min(BRIGHTEST), centre * emitter.scale)
+    /// From where the fire is now.
+    pub fn centre(&self) -> Vec3 {
+        self.moment / self.brightness.max(1e-20)
     }
 
-    pub fn light(&self, id: FireId, fire: &Fire, time: f64) -> Option<Light> {
-        let (intensity, centre) = self.shine(fire);
-        let power = intensity.max_element() * fire.emitter.light;
-        let track = fire.track();
-        let here = track.at(time);
+    /// As a light source, `gain` times as strong.
+    pub fn light(&self, fire: FireId, position: DVec3, gain: f32) -> Option<Light> {
+        let power = self.intensity.max_element() * gain;
         (power > 0.0 && power.is_finite()).then(|| Light {
-            fire: id,
-            position: (DVec3::from(here.position) + (track.orientation(&here) * centre).as_dvec3())
-                .into(),
-            color: (intensity / intensity.max_element()).into(),
+            fire,
+            position: (position + self.centre().as_dvec3()).into(),
+            color: (self.intensity / self.intensity.max_element()).into(),
             power,
-            radius: self.radius * fire.emitter.scale,
+            radius: self.radius,
         })
     }
+}
+
+impl PlanCache {
+    /// The light of each burning fire.
+    pub fn lights(&mut self, fires: &Fires) -> Vec<Light> {
+        self.follow(fires);
+        fires.iter().filter_map(|(id, fire)| light_of(fires, (id, fire), &self.of(fire))).collect()
+    }
+}
+
+/// The light of one fire at the time of `fires`, if it gives any.
+pub(crate) fn light_of(
+    fires: &Fires,
+    (id, fire): (FireId, &Fire),
+    plans: &[Arc<LayerPlan>],
+) -> Option<Light> {
+    let shining = plans.iter().filter(|plan| plan.radiance.shines);
+    let history =
+        History::new(fires, fire, fires.time(), shining.map(|plan| plan.history_ticks()).max()?);
+    LightSum::new(fires, (id, fire), plans, &history).light(
+        id,
+        history.position,
+        fire.controls(fires.time()).light,
+    )
 }

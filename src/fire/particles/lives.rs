@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Mat4, Quat, Vec3, Vec4};
 
-use super::layout::LayerParams;
+use super::{layout::LayerParams, waves::WaveTime};
 use crate::fire::effect::{Layer, Shape};
 
 /// Strata of age in the sample.
@@ -99,7 +99,7 @@ impl Sampler<'_> {
     pub fn lives(
         &self,
         stratum: usize,
-        clock: u32,
+        clock: WaveTime,
         early: f32,
     ) -> impl ExactSizeIterator<Item = f32> {
         let (LayerParams { flickers, puffs, .. }, [flicker, puff]) = (self.params, self.amounts);

@@ -15,11 +15,13 @@ mod poses;
 mod radiance;
 mod sampling;
 pub(crate) mod schedule;
+mod stream;
 pub(crate) mod thinning;
 mod waves;
 
-pub(crate) use frame_plan::{FramePlan, Stream};
+pub(crate) use frame_plan::FramePlan;
 pub use light::Light;
 pub(crate) use params::Constants;
 pub(crate) use plan::{LayerPlan, PlanCache};
 pub(crate) use radiance::KERNEL_MEAN;
+pub(crate) use stream::Stream;

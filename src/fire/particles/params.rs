@@ -60,6 +60,8 @@ impl Constants {
                     format!(
                         "fn accelerations(f: Forces, m: Moving) -> vec3f {{ return vec3f(){sum}; }}\n"
                     ),
+                    constant("GUSTS", motion.drag[1] > 0.0 && settings.wind.variance != [0.0; 3]),
+                    constant("WIND", motion.drag[1] > 0.0),
                     constant("OCTAVES", layer.turbulence.as_ref().map_or(0, |t| t.octaves)),
                 ],
             ),
@@ -67,7 +69,7 @@ impl Constants {
                 &|key| match key.path.as_str() {
                     "rotation" => layer.texture.is_some(),
                     "force" | "mass" => is_ballistic,
-                    path => key.group == LOOK || path == "turbulence",
+                    path => key.group == LOOK || ["turbulence", "bounce"].contains(&path),
                 },
                 &[
                     constant("BALLISTIC", is_ballistic),
@@ -96,7 +98,6 @@ pub(super) fn params(layer: &Layer, motion: &Motion, settings: &Settings) -> Lay
         second_across: wide(axis.cross(across)),
         measures: wide(shape.measures.mean.into()),
         measures_variance: wide(shape.measures.variance.into()),
-        wind: wide(settings.wind.mean.into()),
         gust: wide(settings.wind.variance.into()),
         radius: [shape.radius.mean, shape.radius.variance],
         rim: 1.0 / shape.reach.powi(2).max(1e-12),

@@ -10,8 +10,8 @@ use super::{
     radiance::Radiance,
 };
 use crate::fire::{
-    Detail, Fires, Sampling, Settings,
-    effect::{Effect, Layer, keys::Keys},
+    Detail, Fire, Fires, Sampling, Settings,
+    effect::{Effect, Layer, Spread, keys::Keys},
 };
 
 pub(crate) struct LayerPlan {
@@ -27,7 +27,8 @@ pub(crate) struct LayerPlan {
     /// Whether its particles take no steps.
     pub is_ballistic: bool,
     pub is_even: bool,
-    pub feels_wind: bool,
+    /// The ticks after which it repeats, in a scene that loops.
+    pub period: Option<i64>,
     /// The least and the greatest size.
     pub sizes: (f32, f32),
     /// The most that one particle adds to a channel.
@@ -41,18 +42,53 @@ pub(crate) struct LayerPlan {
 }
 
 impl LayerPlan {
+    fn new(id: u64, effect: &Arc<Effect>, index: usize, settings: &Settings) -> Self {
+        let layer = &effect.layers[index];
+        let (keys, motion) = (packed_keys(layer), layer.motion());
+        let params = params(layer, &motion, settings);
+        let radiance = Radiance::new(layer, &params);
+        Self {
+            id,
+            effect: effect.clone(),
+            index,
+            keys: buffer(layer, &keys),
+            constants: Constants::new(layer, &keys, &motion, settings),
+            is_ballistic: !motion.needs_steps,
+            is_even: settings.detail.sampling == Sampling::Even,
+            period: settings.period_ticks(),
+            sizes: layer.size.range(),
+            peak: radiance.peak,
+            bounds: LayerBounds::new(layer, &motion, &params),
+            radiance,
+            span_ticks: f64::from(layer.longest_life()) * settings.tick_rate + 1.0,
+            survival: survival(layer),
+            params,
+        }
+    }
+
     pub fn layer(&self) -> &Layer {
         &self.effect.layers[self.index]
+    }
+
+    /// The ticks of a fire's history that its live particles can depend on.
+    pub fn history_ticks(&self) -> usize {
+        self.span_ticks as usize + 3
     }
 }
 
 /// The plans of an effect's enabled layers.
-type EffectPlan = Arc<[Arc<LayerPlan>]>;
+pub(crate) type EffectPlan = Arc<[Arc<LayerPlan>]>;
+
+/// An effect's address, and the ticks of its fire's clock after which it repeats.
+type PlanKey = (usize, Option<i64>);
 
 #[derive(Default)]
 pub(crate) struct PlanCache {
-    /// By the effect's address, which stays taken because the entry holds the effect.
-    effects: HashMap<usize, (Arc<Effect>, EffectPlan)>,
+    /// An address stays taken because the entry holds the effect.
+    effects: HashMap<PlanKey, (Arc<Effect>, EffectPlan)>,
+    /// Those that the last change left without a fire. A loaded save has equal effects at other
+    /// addresses, and takes these over with their particles.
+    unused: Vec<(Option<i64>, Arc<Effect>, EffectPlan)>,
     /// What the plans were made under.
     settings: Settings,
     revision: Option<u64>,
@@ -65,45 +101,44 @@ impl PlanCache {
         if self.revision.replace(fires.revision) == Some(fires.revision) {
             return;
         }
-        let detail = Detail { sampling: fires.settings().detail.sampling, ..Detail::default() };
-        let settings = Settings { detail, ..fires.settings().clone() };
+        let Settings { tick_rate, wind, period, detail, .. } = fires.settings();
+        let settings = Settings {
+            tick_rate: *tick_rate,
+            wind: Spread::new([0.0; 3], wind.variance),
+            period: *period,
+            detail: Detail { sampling: detail.sampling, ..Detail::default() },
+            ..Settings::default()
+        };
         let mut old = std::mem::take(&mut self.effects);
+        self.unused.clear();
         if settings == self.settings {
-            let used = fires.iter().map(|(_, fire)| address(&fire.emitter.effect));
-            self.effects.extend(used.filter_map(|address| old.remove_entry(&address)));
+            let used = fires.iter().map(|(_, fire)| key(fire, &settings));
+            self.effects.extend(used.filter_map(|key| old.remove_entry(&key)));
+            self.unused.extend(
+                old.into_iter().map(|((_, period), (effect, plan))| (period, effect, plan)),
+            );
         }
         self.settings = settings;
     }
 
-    pub fn of(&mut self, effect: &Arc<Effect>) -> EffectPlan {
-        let Self { effects, settings, made, .. } = self;
-        let plan = |(index, layer): (usize, &Layer)| {
-            *made += 1;
-            let (keys, motion) = (packed_keys(layer), layer.motion());
-            let params = params(layer, &motion, settings);
-            let radiance = Radiance::new(layer, &params);
-            Arc::new(LayerPlan {
-                id: *made,
-                effect: effect.clone(),
-                index,
-                keys: buffer(layer, &keys),
-                constants: Constants::new(layer, &keys, &motion, settings),
-                is_ballistic: !motion.needs_steps,
-                feels_wind: motion.drag[1] > 0.0 && settings.wind != Default::default(),
-                is_even: settings.detail.sampling == Sampling::Even,
-                sizes: layer.size.range(),
-                peak: radiance.peak,
-                bounds: LayerBounds::new(layer, &motion, &params),
-                radiance,
-                span_ticks: f64::from(layer.longest_life()) * settings.tick_rate + 1.0,
-                survival: survival(layer),
-                params,
-            })
-        };
-        let (_, plans) = effects.entry(address(effect)).or_insert_with(|| {
+    pub fn of(&mut self, fire: &Fire) -> EffectPlan {
+        let Self { effects, unused, settings, made, .. } = self;
+        let (effect, key) = (&fire.emitter.effect, key(fire, settings));
+        let (_, plans) = effects.entry(key).or_insert_with(|| {
+            if let Some(equal) = unused.iter().position(|old| old.0 == key.1 && old.1 == *effect) {
+                return (effect.clone(), unused.swap_remove(equal).2);
+            }
+            let mut settings = settings.clone();
+            if key.1 != settings.period_ticks() {
+                settings.period = key.1.map(|ticks| ticks as f64 / settings.tick_rate);
+            }
             let layers = effect.layers.iter().enumerate();
             let live = layers.filter(|(_, layer)| layer.enabled && layer.longest_life() > 0.0);
-            (effect.clone(), live.map(plan).collect())
+            let plans = live.map(|(index, _)| {
+                *made += 1;
+                Arc::new(LayerPlan::new(*made, effect, index, &settings))
+            });
+            (effect.clone(), plans.collect())
         });
         plans.clone()
     }
@@ -117,6 +152,6 @@ fn survival(layer: &Layer) -> f64 {
     mean / most
 }
 
-fn address(effect: &Arc<Effect>) -> usize {
-    Arc::as_ptr(effect).addr()
+fn key(fire: &Fire, settings: &Settings) -> PlanKey {
+    (Arc::as_ptr(&fire.emitter.effect).addr(), fire.period_ticks(settings))
 }

@@ -1,48 +1,81 @@
-//! An emitter's recent motion, tick by tick, as the shaders read it.
+//! A fire's history as the shaders read it, and the space that it sweeps.
 
-use glam::{DVec3, Mat3, Quat, Vec3};
+use glam::{Mat3, Vec3};
 
 use super::layout::Pose;
-use crate::{base::aabb::Aabb, fire::Track};
+use crate::{
+    base::aabb::Aabb,
+    fire::history::{History, Moment},
+};
 
-/// Appends the poses at `tick` and at `count - 1` ticks before it, with offsets from `present`.
-pub(super) fn append(
-    poses: &mut Vec<Pose>,
-    track: Track<'_>,
-    present: DVec3,
-    (tick, tick_rate): (i64, f64),
-    count: usize,
-) {
-    let count = if track.is_still() { 1 } else { count };
-    let mut here = track.at(tick as f64 / tick_rate);
-    for ago in 1..=count as i64 {
-        let before = track.at((tick - ago) as f64 / tick_rate);
-        let position = DVec3::from(here.position);
-        let glides = !track.jumps(before.time, here.time);
-        let velocity = (position - DVec3::from(before.position)) * tick_rate * f64::from(glides);
-        poses.push(Pose {
-            offset: (position - present).as_vec3().into(),
-            height: position.y as f32,
-            velocity: velocity.as_vec3().into(),
-            rotation: track.orientation(&here).into(),
-            ..Pose::default()
-        });
-        here = before;
+pub(super) fn poses(history: &History) -> impl Iterator<Item = Pose> {
+    history.moments.iter().map(|moment| Pose {
+        offset: offset(history, moment).into(),
+        height: moment.position.y as f32,
+        velocity: moment.velocity.into(),
+        scale: moment.scale,
+        tint: moment.tint.into(),
+        intensity: moment.intensity,
+        rotation: moment.rotation.into(),
+        inherited: moment.inherited.into(),
+        wind: moment.wind.into(),
+        ..Pose::default()
+    })
+}
+
+/// From the fire's present place to where the particles of `moment` move from.
+fn offset(history: &History, moment: &Moment) -> Vec3 {
+    if history.local_rotation.is_some() {
+        Vec3::ZERO
+    } else {
+        (moment.position - history.position).as_vec3()
     }
 }
 
-/// Where the emitter has been over `poses`, and `launch` as it has turned and thrown it.
-pub(super) fn sweep(poses: &[Pose], launch: Aabb, coasting: f32) -> (Aabb, Aabb) {
+/// The extremes of some moments.
+pub(super) struct Sweep {
+    /// Where the emitter has been.
+    pub trail: Aabb,
+    /// A layer's launch, as the emitter has turned it.
+    pub launch: Aabb,
+    /// The speed that particles may have inherited along each axis.
+    pub inherited: Vec3,
+    pub wind: Aabb,
+    /// The least and the greatest.
+    pub scales: [f32; 2],
+    pub intensity: f32,
+    pub tint: Vec3,
+    /// Whether live particles have been turned with the fire.
+    pub is_turned: bool,
+}
+
+/// Over the last `count` ticks; `None` if the fire was out throughout.
+pub(super) fn sweep(history: &History, count: usize, launch: Aabb) -> Option<Sweep> {
+    let moments = &history.moments[..count.clamp(1, history.moments.len())];
+    let point = |point: Vec3| Aabb::around(point, Vec3::ZERO);
+    let wind = moments.iter().map(|moment| point(moment.wind)).reduce(Aabb::union)?;
     let mut rotation = None;
-    let (mut trail, mut turned, mut thrown) = (Aabb::default(), None, Aabb::default());
-    for pose in poses {
-        trail = trail.union(Aabb::around(pose.offset.into(), Vec3::ZERO));
-        let throw = Vec3::from(pose.velocity) * coasting;
-        thrown = thrown.union(Aabb::around(Vec3::ZERO, throw.abs()));
-        if rotation.replace(pose.rotation) != Some(pose.rotation) {
-            let now = launch.turned(Mat3::from_quat(Quat::from_array(pose.rotation)));
-            turned = Some(turned.map_or(now, |before: Aabb| before.union(now)));
-        }
+    let mut sweep: Option<Sweep> = None;
+    for moment in moments.iter().filter(|moment| moment.scale > 0.0) {
+        let is_new = rotation.replace(moment.rotation) != Some(moment.rotation);
+        let turned = is_new.then(|| launch.turned(Mat3::from_quat(moment.rotation)));
+        let sweep = sweep.get_or_insert(Sweep {
+            trail: point(offset(history, moment)),
+            launch: turned.unwrap_or(launch),
+            inherited: Vec3::ZERO,
+            wind,
+            scales: [moment.scale; 2],
+            intensity: 0.0,
+            tint: Vec3::ZERO,
+            is_turned: false,
+        });
+        sweep.trail = sweep.trail.union(point(offset(history, moment)));
+        sweep.launch = turned.map_or(sweep.launch, |turned| sweep.launch.union(turned));
+        sweep.inherited = sweep.inherited.max(moment.inherited.abs());
+        sweep.scales = [sweep.scales[0].min(moment.scale), sweep.scales[1].max(moment.scale)];
+        sweep.intensity = sweep.intensity.max(moment.intensity);
+        sweep.tint = sweep.tint.max(moment.tint);
+        sweep.is_turned |= history.local_rotation.is_some_and(|now| now != moment.rotation);
     }
-    (trail, turned.unwrap_or(launch).plus(thrown))
+    sweep
 }

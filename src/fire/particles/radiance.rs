@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{bounds::mean_place, layout::LayerParams, lives::Lives};
+use super::{bounds::mean_path, layout::LayerParams, lives::Lives};
 use crate::fire::effect::{Blend, Layer};
 
 /// The mean of the kernel (1 - r²)² over its square.
@@ -14,8 +14,9 @@ pub(super) const BRIGHTEST: Vec3 = Vec3::splat(1e10);
 /// The average particle's light over its life.
 pub(super) struct Radiance {
     pub over_life: [Vec3; KNOTS],
-    /// Over the longest life.
-    pub places: [Vec3; KNOTS],
+    /// The three parts of [`mean_path`], over the longest life.
+    pub places: [[Vec3; KNOTS]; 3],
+    pub shines: bool,
     pub lives: Lives,
     pub peak: f32,
 }
@@ -50,7 +51,10 @@ impl Radiance {
         let color = brightest.fold(0.0, f32::max) * hottest.map_or(1.0, Vec3::max_element);
         Self {
             over_life,
-            places: std::array::from_fn(|knot| mean_place(layer, at(knot) * layer.longest_life())),
+            places: [0, 1, 2].map(|part| {
+                std::array::from_fn(|knot| mean_path(layer, at(knot) * layer.longest_life())[part])
+            }),
+            shines,
             lives: Lives::new(layer, params),
             peak: layer.alpha.range().1.max(0.0) * color.max(f32::from(!shines)),
         }

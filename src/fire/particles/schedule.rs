@@ -9,7 +9,7 @@ use super::{
     LayerPlan,
     sampling::{mix, signed},
 };
-use crate::fire::{Fire, Settings};
+use crate::fire::{Fire, FireId, Settings};
 
 pub(crate) const TICK: i128 = 1 << 32;
 /// Stands for the end of an endless run, and leaves room for arithmetic.
@@ -78,6 +78,11 @@ impl Births {
     }
 }
 
+/// The seed from which all of a fire's random numbers follow.
+pub(super) fn fire_seed(settings: &Settings, id: FireId, fire: &Fire) -> u32 {
+    mix(mix(0, settings.seed), fire.emitter.seed.unwrap_or(id.0))
+}
+
 /// Calls `found` with each run of births of one layer of one fire that may be alive at `tick`.
 pub(crate) fn schedule(
     (fire, fire_seed): (&Fire, u32),
@@ -99,8 +104,8 @@ pub(crate) fn schedule(
     let duration = layer.duration.map(|duration| ticks(drawn(duration, 3)));
     let mut rate = drawn(layer.rate, 4) / settings.tick_rate;
 
-    let period = settings.period_ticks();
-    let in_ticks = |time: f64| ticks(fire.epoch + time);
+    let period = plan.period;
+    let in_ticks = |time: f64| ticks(fire.own_time(time));
     let (mut start, mut repeat) = (in_ticks(emitter.start), emitter.repeat.map(ticks));
     let burns = emitter.stop.map_or(f64::INFINITY, |stop| in_ticks(stop) - start);
     let mut cycles_a_period = 1;

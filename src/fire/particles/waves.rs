@@ -18,30 +18,47 @@ const LACUNARITY: f32 = 1.83;
 const SQUARED: f32 = LACUNARITY * LACUNARITY;
 const FINENESS: [f32; 5] = [1.0, LACUNARITY, SQUARED, LACUNARITY * SQUARED, SQUARED * SQUARED];
 
-/// A fire's clock starts anywhere in 2^32 ticks, so the last bit of `hertz` decides the phase. It
+/// The tick rate at which a fire's seed counts as so many ticks. At any other the flame is the same,
+/// and only stepped more or less finely.
+const SEED_TICK_RATE: f64 = 60.0;
+
+/// A fire's seed is a time anywhere in 2^32 ticks, so the last bit of `hertz` decides the phase. It
 /// must not pass through `f32`'s sines or powers, which differ by platform. Those of `f64` round to
 /// the same `f32` everywhere.
 fn wave(slope: Vec3, amplitude: Vec3, hertz: f32, settings: &Settings) -> Wave {
-    let mut rate = f64::from(hertz) / settings.tick_rate;
-    if let Some(period) = settings.period_ticks() {
-        rate = (rate * period as f64).round() / period as f64;
+    let rate_at = |tick_rate: f64| {
+        let rate = f64::from(hertz) / tick_rate;
+        let period = settings.period.map(|period| (period * tick_rate).round().max(1.0));
+        period.map_or(rate, |period| (rate * period).round() / period)
+    };
+    let step = |rate: f64| (rate.rem_euclid(1.0) * 2_f64.powi(32)).round() as u64 as u32;
+    let rate = rate_at(settings.tick_rate);
+    Wave {
+        slope: slope.into(),
+        step: step(rate),
+        amplitude: amplitude.into(),
+        rate: rate as f32,
+        seed_step: step(rate_at(SEED_TICK_RATE)),
+        ..Wave::default()
     }
-    let step = (rate.rem_euclid(1.0) * 2_f64.powi(32)).round() as u64 as u32;
-    Wave { slope: slope.into(), step, amplitude: amplitude.into(), rate: rate as f32 }
 }
 
+/// A tick of a fire's clock, and the fire's seed.
+pub(super) type WaveTime = [u32; 2];
+
 impl Wave {
-    /// Its value at the origin, from -1 to 1, `early` ticks before `tick`. The twin of `wave` in
+    /// Its value at the origin, from -1 to 1, `early` ticks before `time`. The twin of `wave` in
     /// `layer.wgsl`.
-    pub(super) fn at(&self, tick: u32, early: f32) -> f32 {
-        let turns = self.phase(tick, early);
+    pub(super) fn at(&self, time: WaveTime, early: f32) -> f32 {
+        let turns = self.phase(time, early);
         let x = turns - turns.round();
         x * (8.0 - 16.0 * x.abs())
     }
 
     /// In turns.
-    pub(super) fn phase(&self, tick: u32, early: f32) -> f32 {
-        tick.wrapping_mul(self.step) as i32 as f32 / 2_f32.powi(32) - early * self.rate
+    pub(super) fn phase(&self, [tick, seed]: WaveTime, early: f32) -> f32 {
+        let turns = tick.wrapping_mul(self.step).wrapping_add(seed.wrapping_mul(self.seed_step));
+        turns as i32 as f32 / 2_f32.powi(32) - early * self.rate
     }
 }
 

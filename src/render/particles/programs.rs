@@ -36,7 +36,6 @@ pub(crate) static BIRTH: Program = Program {
 };
 
 pub(crate) static STEP: Program = Program {
-    flags: &["WIND"],
     declarations,
     default_layer: || Constants::plain().step.to_string(),
     ..Program::new("step", particle_files!["particles/forces.wgsl", "particles/step.wgsl"])

@@ -5,8 +5,15 @@ use std::{collections::HashMap, ops::Range, sync::Arc};
 use super::pool::{PAGE_SLOTS, Pool, SLOT_BYTES, SlotRange};
 use crate::{
     base::error::Result,
-    fire::particles::{
-        FramePlan, LayerPlan, Stream, layout::RingParams, schedule::TICK, thinning::Subsequence,
+    fire::{
+        FireId,
+        history::Agreement,
+        particles::{
+            FramePlan, LayerPlan, Stream,
+            layout::RingParams,
+            schedule::{Births, TICK},
+            thinning::Subsequence,
+        },
     },
     render::gpu::{Buffer, Gpu},
 };
@@ -16,8 +23,16 @@ const RING_GRAIN: u32 = 8;
 /// A pool that is no larger than this is never worth repacking.
 const SMALL_POOL_BYTES: u64 = 1 << 20;
 
-/// A fire's revision, the cycle, whether it is a burst, and the subsequence.
-type RingKey = (u64, i64, bool, Subsequence);
+/// All that a ring's particles follow from, besides their layer and their fire's history.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct RingKey {
+    fire: FireId,
+    seeds: [u32; 2],
+    /// The time of birth 0, and that between births.
+    times: [i128; 2],
+    clock_origin: i64,
+    subsequence: Subsequence,
+}
 
 pub(super) struct Ring {
     key: RingKey,
@@ -33,10 +48,11 @@ pub(super) struct Ring {
 #[derive(Clone, Copy)]
 struct Contents {
     tick: i64,
+    /// The first birth.
+    start: i64,
     /// The end of the births that are sound, and the tick by which they were born.
     end: i64,
     born_by: i64,
-    steering: u64,
 }
 
 /// Everything that the GPU keeps for one layer.
@@ -69,12 +85,14 @@ impl Rings {
                     let slots = (stream.particles * subsequence.share()) as u32 + 1;
                     let range =
                         SlotRange { page: 0, first: 0, slots: slots.next_multiple_of(RING_GRAIN) };
-                    let key = (
-                        stream.revision,
-                        stream.births.cycle,
-                        stream.births.interval == 0,
+                    let Births { first, interval, seed, clock_origin, .. } = stream.births;
+                    let key = RingKey {
+                        fire: stream.fire,
+                        seeds: [stream.fire_seed, seed],
+                        times: [first, interval],
+                        clock_origin,
                         subsequence,
-                    );
+                    };
                     Ring { key, stream: index, subsequence, weight, range, state: None }
                 }));
             }
@@ -124,54 +142,64 @@ impl Ring {
         (member << self.subsequence.level) + i64::from(self.subsequence.offset)
     }
 
-    /// The ticks that its oldest particle must take to reach `tick`. Slots that are of no use for
-    /// that are forgotten.
-    pub fn ticks_to(&mut self, stream: &Stream, tick: i64) -> i64 {
-        let living = self.members(stream.births.living(tick, stream.plan.span_ticks));
-        self.state = self.state.filter(|held| held.tick <= tick);
-        // The simulation subsequences to the tick after a frame, and so ahead of what a host has said of a
-        // fire's motion. The births that it guessed at are made again.
-        if let Some(held) = self.state.filter(|held| held.steering != stream.steering) {
-            let born_by = held.born_by.min(stream.settled);
-            let sound = self.members(stream.births.living(born_by, stream.plan.span_ticks));
-            self.state = Some(Contents { end: held.end.min(sound.end), born_by, ..held });
-        }
-        let oldest = (stream.births.age(self.birth(living.start), tick) / TICK) as i64 + 1;
+    /// Forgets what its slots hold that does not lead to the frame, and returns the ticks that its
+    /// oldest particle must take.
+    pub fn ticks_behind(&mut self, stream: &Stream) -> i64 {
+        let (births, span, tick) = (&stream.births, stream.plan.span_ticks, stream.tick);
+        let living = self.members(births.living(tick, span));
+        let is_usable = |held: &Contents| {
+            held.tick <= tick
+                && held.start <= living.start
+                && stream.agreement != Agreement::Nothing
+        };
+        self.state = self.state.filter(is_usable).map(|held| {
+            // The simulation runs to the tick after a frame, and so ahead of what a host has said of
+            // a fire's motion. The births that it guessed at are made again, as are any that a
+            // rollback has changed.
+            let mut born_by = match stream.agreement {
+                Agreement::Until(agreed) => held.born_by.min(agreed),
+                _ => held.born_by,
+            };
+            // A stop that is undone leaves births to make up for.
+            if self.members(births.living(born_by, span)).end > held.end {
+                born_by = tick - 1 - (births.age(self.birth(held.end), tick) / TICK) as i64;
+            }
+            let end = held.end.min(self.members(births.living(born_by, span)).end);
+            Contents { end, born_by, ..held }
+        });
+        let oldest = (births.age(self.birth(living.start), tick) / TICK) as i64 + 1;
         let needed = self.state.map_or(oldest, |held| oldest.min(tick - held.born_by));
         if living.is_empty() { 0 } else { needed }
     }
 
-    /// Describes the step to `tick` on the way to the frame's own, and notes it as taken. The
-    /// threads are left for the caller to number.
-    pub fn advance(&mut self, frame: &FramePlan, tick: i64) -> RingParams {
+    /// Describes the step to `early` ticks before the frame's, and notes it as taken. The threads are
+    /// left for the caller to number.
+    pub fn advance(&mut self, frame: &FramePlan, early: i64) -> RingParams {
         let stream = &frame.streams[self.stream];
+        let tick = stream.tick - early;
         let (births, span) = (&stream.births, stream.plan.span_ticks);
-        let oldest = self.members(births.living(frame.tick, span)).start;
+        let oldest = self.members(births.living(stream.tick, span)).start;
         let mut end = self.members(births.living(tick, span)).end.max(oldest);
-        let Contents { tick: since, end: born, born_by, .. } = self.state.unwrap_or(Contents {
-            tick: i64::MIN,
-            end: oldest,
-            born_by: i64::MIN,
-            steering: 0,
-        });
+        let (since, born, born_by) = self
+            .state
+            .map_or((i64::MIN, oldest, i64::MIN), |held| (held.tick, held.end, held.born_by));
         if since > tick {
             end = oldest;
         } else {
-            self.state = Some(Contents { tick, end, born_by: tick, steering: stream.steering });
+            self.state = Some(Contents { tick, start: oldest, end, born_by: tick });
         }
         let age = if end > oldest { births.age(self.birth(oldest), tick) } else { 0 };
         let interval = births.interval << self.subsequence.level;
         let in_ticks = |fixed: i128| (fixed as f64 / TICK as f64) as f32;
-        let clock = ((tick - births.clock_origin) as u32).wrapping_add(stream.fire_seed);
+        let clock = (tick - births.clock_origin) as u32;
         // No life is as long as 2^16 ticks.
         let ticks_since = |then: i64| {
             if since > tick { 0 } else { tick.saturating_sub(then).clamp(0, 0xffff) as u32 }
         };
         let last_pose = stream.poses.end - 1;
-        let first_pose = (stream.poses.start + (frame.tick - tick) as usize).min(last_pose);
+        let first_pose = (stream.poses.start + early as usize).min(last_pose);
         let SlotRange { first, slots, .. } = self.range;
         RingParams {
-            first_thread: 0,
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,
@@ -181,8 +209,10 @@ impl Ring {
             seed: births.seed,
             oldest_age: in_ticks(age),
             interval: in_ticks(interval),
-            scale: stream.scale,
-            weight: self.weight as f32 * stream.intensity,
+            scale: stream.scales[1],
+            weight: self.weight as f32,
+            intensity: stream.intensity,
+            local_rotation: stream.local_rotation.map_or([0.0; 4], Into::into),
             oldest_fraction: age as u32,
             interval_fraction: interval as u32,
             clock,
@@ -191,23 +221,23 @@ impl Ring {
             last_pose: last_pose as u32,
             ticks_behind: ticks_since(since),
             newborn_ticks: ticks_since(born_by),
-            first_newborn_thread: 0,
             newborn: (end - born.max(oldest)).max(0) as u32,
             saturation: stream.saturation,
             share: stream.share() as f32,
             origin: (stream.position - frame.anchor).as_vec3().into(),
             growth: stream.growth,
             tint: stream.tint.into(),
-            lag: frame.lag as f32,
+            lag: stream.lag as f32,
             light: [stream.light[0], stream.light[1], stream.light[2]],
             light_height: stream.light[3],
+            ..RingParams::default()
         }
     }
 
     /// The number of the birth that is `index` places after the oldest at the frame's tick.
     pub fn birth_at(&self, frame: &FramePlan, index: u32) -> i64 {
         let stream = &frame.streams[self.stream];
-        let living = self.members(stream.births.living(frame.tick, stream.plan.span_ticks));
+        let living = self.members(stream.births.living(stream.tick, stream.plan.span_ticks));
         self.birth(living.start + i64::from(index))
     }
 }

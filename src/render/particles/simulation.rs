@@ -82,7 +82,7 @@ impl Simulation {
         let (mut behind, mut slots, mut steps) = (0, 1, 0);
         for ring in self.layers.iter_mut().flat_map(|layer| &mut layer.rings) {
             let stream = &frame.streams[ring.stream];
-            let ticks = ring.ticks_to(stream, frame.tick) as u64;
+            let ticks = ring.ticks_behind(stream) as u64;
             behind = behind.max(ticks);
             if stream.plan.is_ballistic {
                 continue;
@@ -94,10 +94,10 @@ impl Simulation {
         let stretch = if steps > MOST_STEPS { MOST_STEPS / slots } else { MOST_TICKS };
         let stretch = stretch.clamp(1, MOST_TICKS);
         for left in (1..behind.div_ceil(stretch)).rev() {
-            let tick = frame.tick - (left * stretch) as i64;
-            commands.gpu.submit(|commands| self.step(commands, frame, tick))?;
+            let early = (left * stretch) as i64;
+            commands.gpu.submit(|commands| self.step(commands, frame, early))?;
         }
-        self.step(commands, frame, frame.tick)
+        self.step(commands, frame, 0)
     }
 
     fn follow(&mut self, gpu: &mut Gpu, frame: &FramePlan) -> Result<()> {
@@ -118,8 +118,8 @@ impl Simulation {
         Ok(())
     }
 
-    fn step(&mut self, commands: &mut Commands<'_>, frame: &FramePlan, tick: i64) -> Result<()> {
-        self.upload(commands.gpu, frame, tick)?;
+    fn step(&mut self, commands: &mut Commands<'_>, frame: &FramePlan, early: i64) -> Result<()> {
+        self.upload(commands.gpu, frame, early)?;
         if self.batches.iter().any(|batch| batch.newborn.count > 0) {
             commands.compute("birth", |pass| {
                 self.batches.iter().try_for_each(|batch| {
@@ -152,14 +152,13 @@ impl Simulation {
             let mut stepped = self.batches.iter().filter(|batch| !batch.plan.is_ballistic);
             stepped.try_for_each(|batch| {
                 let resources = [&batch.resources[..], &self.resources];
-                let variant = Variant::of_layer(&batch.plan.constants.step)
-                    .flag("WIND", batch.plan.feels_wind);
+                let variant = Variant::of_layer(&batch.plan.constants.step);
                 pass.dispatch((&STEP, entry), &variant, &resources, batch.groups())
             })
         })
     }
 
-    fn upload(&mut self, gpu: &mut Gpu, frame: &FramePlan, tick: i64) -> Result<()> {
+    fn upload(&mut self, gpu: &mut Gpu, frame: &FramePlan, early: i64) -> Result<()> {
         let (mut rings, mut blocks) = (Vec::with_capacity(self.owners.len()), Vec::new());
         self.batches.clear();
         self.owners.clear();
@@ -169,7 +168,7 @@ impl Simulation {
                 let mut streams = Vec::new();
                 for (index, ring) in layer.rings.iter_mut().enumerate() {
                     if ring.range.page == page_index {
-                        rings.push(ring.advance(frame, tick));
+                        rings.push(ring.advance(frame, early));
                         streams.push(ring.stream);
                         self.owners.push((layer_index, index));
                     }

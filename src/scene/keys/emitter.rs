@@ -1,6 +1,6 @@
 //! The keys of `[[emitter]]`.
 
-use super::squad_index::SquadIndex;
+use super::{control::control, squad_index::SquadIndex};
 use crate::{
     base::{
         bounds::Bounds,
@@ -45,19 +45,26 @@ impl Record for EmitterKeys {
             field("path", &mut emitter.path, "Places to pass through, in order of time, which replace `position` and `rotation`.")
                 .at_most(MAX_WAYPOINTS),
             field("loop", &mut emitter.looped, "Starts the `path` again when it reaches its last waypoint."),
+            field("smooth", &mut emitter.smooth, "Follows a curve through the `path`, instead of straight lines."),
+            field("local", &mut emitter.local, "Makes live particles move and turn with it, as for a fire inside a vehicle."),
             field("start", &mut emitter.start, "When it starts.").seconds(),
             field("stop", &mut emitter.stop, "When births stop. Live particles run to their end.").seconds(),
             field("repeat", &mut emitter.repeat, "The time after which the effect starts afresh, again and again.")
                 .within(Bounds::REPEAT).unit("s").slider(0.5, 10.0),
             field("prewarm", &mut emitter.prewarm, "Makes the endless layers fully grown at `start`."),
-            field("scale", &mut emitter.scale, "Multiplies every length of the effect.")
+            control("strength", (&mut emitter.strength, &mut emitter.keys.strength), "The share of its full power. A weaker fire is a smaller one, and at 0 it is out.")
+                .share(),
+            control("time_scale", (&mut emitter.time_scale, &mut emitter.keys.time_scale), "How fast its own clock runs: 0 pauses it.")
+                .within(Bounds::TIME_SCALE).slider(0.0, 2.0),
+            field("froude", &mut emitter.froude, "Slows its clock by √`scale`, so that a large fire does not move like a miniature."),
+            control("scale", (&mut emitter.scale, &mut emitter.keys.scale), "Multiplies every length of the effect.")
                 .within(Bounds::SCALE).log_slider(0.1, 10.0),
-            field("intensity", &mut emitter.intensity, "Multiplies the alpha of every layer.")
+            control("intensity", (&mut emitter.intensity, &mut emitter.keys.intensity), "Multiplies the alpha of every layer.")
                 .within(Bounds::LIGHT).slider(0.0, 4.0),
             field("saturation", &mut emitter.saturation, "How much of their own colour the layers keep. At 0 they are white, for `tint` to colour.")
                 .share(),
-            field("tint", &mut emitter.tint, "Multiplies the colour of every layer.").color().slider(0.0, 1.0),
-            field("light", &mut emitter.light, "Multiplies the light that it casts on the world.")
+            control("tint", (&mut emitter.tint, &mut emitter.keys.tint), "Multiplies the colour of every layer.").color().slider(0.0, 1.0),
+            control("light", (&mut emitter.light, &mut emitter.keys.light), "Multiplies the light that it casts on the world.")
                 .within(Bounds::LIGHT).slider(0.0, 4.0),
             field("seed", &mut emitter.seed, "Picks its flames, whatever fires come before it. By default it is their number.")
                 .within(Bounds::new(0.0, u64::MAX as f64)).slider(0.0, 100.0).derived(),

@@ -1,11 +1,14 @@
 //! Every key of a scene file: its range, its meaning and where its value goes.
 
+mod control;
 mod emitter;
 mod layer;
 mod squad_index;
 mod top;
 mod world;
 
+#[cfg(feature = "export")]
+pub(super) use control::Control;
 pub(super) use emitter::{EmitterKeys, Scatter};
 pub(super) use layer::EffectKeys;
 #[cfg(feature = "export")]

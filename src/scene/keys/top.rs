@@ -1,6 +1,8 @@
 //! The top-level keys, and those of `[detail]`, `[post]` and `[camera]`.
 
-use super::{AtlasOrPath, EffectKeys, EmitterKeys, MapKeys, squad_index::SquadIndex};
+use super::{
+    AtlasOrPath, EffectKeys, EmitterKeys, MapKeys, control::control, squad_index::SquadIndex,
+};
 use crate::{
     base::{
         bounds::Bounds,
@@ -52,7 +54,7 @@ impl Record for SceneKeys {
                 .within(Bounds::TICK_RATE).unit("Hz").slider(15.0, 240.0),
             field("time", &mut self.time, "The moment that a still picture shows; by default one when the scene is burning.")
                 .seconds().derived(),
-            field("wind", &mut settings.wind, "Its variance is the strength of gusts. Layers feel it through `drag`.")
+            control("wind", (&mut settings.wind, &mut settings.wind_keys), "Its variance is the strength of gusts. Layers feel it through `drag`.")
                 .unit("m/s").slider(-10.0, 10.0),
             field("background", &mut self.background, "Linear RGB.").color().slider(0.0, 1.0),
             field("detail", &mut settings.detail, "How many particles are spent, and where."),

@@ -47,7 +47,9 @@ impl<'a> Billboards<'a> {
             // A world spawns the scene's fires first, and its host may since have removed some.
             for (placed, id) in scene.emitters.iter().zip((0..).map(FireId)) {
                 if let Some((name, flame)) = placed.prop.as_ref().zip(world.fires().position(id)) {
-                    billboards.add_holder(name, flame.into(), &placed.emitter, world.time());
+                    let is_lit =
+                        world.fires().fire(id).is_some_and(|fire| fire.is_burning(world.time()));
+                    billboards.add_holder(name, flame.into(), &placed.emitter, is_lit);
                 }
             }
         }
@@ -79,7 +81,7 @@ impl<'a> Billboards<'a> {
     }
 
     /// A holder hangs from its flame and lies just behind it, whatever the angle of the view.
-    fn add_holder(&mut self, name: &str, flame: DVec3, emitter: &Emitter, time: f64) {
+    fn add_holder(&mut self, name: &str, flame: DVec3, emitter: &Emitter, is_lit: bool) {
         let Some(sprite) = self.atlas.sprite(name) else { return };
         let frame = self.atlas.billboard_frame(sprite, 0);
         let radius =
@@ -90,7 +92,6 @@ impl<'a> Billboards<'a> {
         let hang = known.map_or(top, |(_, texels)| (texels / 24.0 + frame.texel).min(top)) * scale;
         let setback = (0.4 * frame.size.x * scale).max(0.15);
         let card = self.card(frame, flame, scale);
-        let is_lit = time >= emitter.start && emitter.stop.is_none_or(|stop| time < stop);
         let holder = if is_lit { HOLDS_FLAME } else { GONE_OUT };
         self.instances.extend(card.map(|card| Card { hang, setback, holder, ..card }));
     }

@@ -50,7 +50,7 @@ impl BinnedLights {
         let most_shadowed = SHADOW_SIZES[SHADOW_SIZES.len() - 1].0;
         for light in lights {
             // The scene's own multipliers apply linearly, outside the response curve.
-            let own = world.fires().get(light.fire).map_or(1.0, |emitter| emitter.light);
+            let own = world.fires().controls(light.fire).map_or(1.0, |controls| controls.light);
             let gain = GAIN * own * world.scene().lighting.fire;
             let strength = gain * (light.power / own).powf(RESPONSE);
             let range = (strength / FAINTEST).sqrt().min(LONGEST_RANGE);
@@ -58,8 +58,10 @@ impl BinnedLights {
             if !(strength > 1e-4 && view.may_see(position - reach, position + reach)) {
                 continue;
             }
-            if let Some((walls, source)) = walls.zip(world.fires().position(light.fire)) {
-                position = clamp_to_walls(walls, source.into(), position);
+            let source = world.fires().position(light.fire).map_or(position, DVec3::from);
+            position = clamp_to_ground(source, position, light.radius.into());
+            if let Some(walls) = walls {
+                position = clamp_to_walls(walls, source, position);
             }
             let area = Rect::around(position.xz(), reach);
             lit = Some(lit.map_or(area, |lit| lit.union(area)));
@@ -117,6 +119,16 @@ impl Lamp {
         let window = (1.0 - square / reach).max(0.0);
         Vec3::from(self.color).max_element() * window * window / (square + self.core)
     }
+}
+
+/// A jet that is aimed down has the centre of its light underground, where none of it is seen. This
+/// brings it back to where the jet strikes, and `radius` above.
+fn clamp_to_ground(emitter: DVec3, centre: DVec3, radius: f64) -> DVec3 {
+    let lowest = radius.min(emitter.y / 2.0).max(0.0);
+    if centre.y >= lowest || emitter.y <= centre.y.max(0.0) {
+        return centre;
+    }
+    emitter.lerp(centre, (emitter.y / (emitter.y - centre.y)).min(1.0)).with_y(lowest)
 }
 
 /// Particles fly through walls, and can take the centre of a jet's light with them. This brings it

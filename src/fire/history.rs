@@ -1,0 +1,147 @@
+//! A fire's recent past, tick by tick of its own clock.
+//!
+//! The births and the step of one tick use the controls and the wind as they were when that tick
+//! began. So a control never changes a frame that came before it.
+
+use glam::{DVec3, Quat, Vec3};
+
+use super::{fires::Fires, instance::Fire};
+
+/// A flame's height follows this power of its heat release, by Heskestad's and McCaffrey's laws.
+const SIZE_EXPONENT: f32 = 0.4;
+/// A smaller flame is a little thinner too, which keeps its light near its share of the power.
+const ALPHA_EXPONENT: f32 = 0.1;
+/// Calls move a fire in straight pieces, whose velocity jumps from each to the next. Particles
+/// inherit its mean over this many seconds, or they would leave in stripes.
+const INHERIT_SECONDS: f64 = 1.0 / 15.0;
+
+/// One fire at the end of one tick.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Moment {
+    pub position: DVec3,
+    pub rotation: Quat,
+    /// Over the tick. Like the wind, it is in metres a second of the fire's own clock.
+    pub velocity: Vec3,
+    /// What births inherit.
+    pub inherited: Vec3,
+    pub wind: Vec3,
+    /// With the effect of `strength`. At 0, nothing is born.
+    pub scale: f32,
+    pub intensity: f32,
+    pub tint: Vec3,
+}
+
+/// The moments of one fire, newest first. The last stands for all earlier ones.
+#[derive(Clone, Debug)]
+pub(crate) struct History {
+    /// Of the newest: the first tick of the fire's clock that is not before the frame.
+    pub tick: i64,
+    /// Ticks by which the frame precedes it.
+    pub lag: f64,
+    pub moments: Vec<Moment>,
+    /// Where the fire is, and for a local fire how it is turned, at the time of the frame.
+    pub position: DVec3,
+    pub local_rotation: Option<Quat>,
+}
+
+/// How far a history bears out an earlier one of the same fire.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Agreement {
+    Whole,
+    /// The births up to this tick are the same.
+    Until(i64),
+    /// The wind differs, which every live particle has felt.
+    Nothing,
+}
+
+impl History {
+    /// The last `count` ticks of a fire at `time`.
+    pub fn new(fires: &Fires, fire: &Fire, time: f64, count: usize) -> Self {
+        let (tick_rate, track, is_local) =
+            (fires.settings().tick_rate, fire.track(), fire.emitter.local);
+        let (tick, lag) = fires.settings().tick_at(fire.clock.own_time(time));
+        let time_of = |ago: usize| {
+            fire.clock.scene_time((tick - ago as i64) as f64 / tick_rate).unwrap_or(time)
+        };
+        let oldest = time_of(count);
+        let is_steady = fire.is_steady_since(oldest) && fires.is_wind_steady_since(oldest);
+        let count = if is_steady { 1 } else { count.max(1) };
+        let window =
+            if fire.is_steered() { (INHERIT_SECONDS * tick_rate).ceil() as usize } else { 1 };
+
+        let mut moments: Vec<Moment> = Vec::with_capacity(count + window);
+        let mut here = track.at(time_of(0));
+        for ago in 1..count + window {
+            let before = track.at(time_of(ago));
+            let glides = !is_local && !track.jumps(before.time, here.time);
+            let step = DVec3::from(here.position) - DVec3::from(before.position);
+            let controls = fire.controls(before.time);
+            let (size, alpha) = match controls.strength {
+                1.0 => (1.0, 1.0),
+                strength => (strength.powf(SIZE_EXPONENT), strength.powf(ALPHA_EXPONENT)),
+            };
+            moments.push(Moment {
+                position: here.position.into(),
+                rotation: track.orientation(&here),
+                velocity: (step * tick_rate * f64::from(glides)).as_vec3(),
+                inherited: Vec3::ZERO,
+                wind: Vec3::from(fires.wind_at(before.time)) / fire.froude_rate() as f32,
+                // Any smaller, and dividing by it could overflow.
+                scale: Some(controls.scale * size).filter(|&scale| scale > 1e-6).unwrap_or(0.0),
+                intensity: controls.intensity * alpha,
+                tint: controls.tint.into(),
+            });
+            here = before;
+        }
+        for ago in 0..count {
+            let velocities = moments[ago..ago + window].iter().map(|moment| moment.velocity);
+            moments[ago].inherited = velocities.sum::<Vec3>() / window as f32;
+        }
+        moments.truncate(count);
+        if moments.iter().all(|moment| *moment == moments[0]) {
+            moments.truncate(1);
+        }
+        let now = is_local.then(|| track.at(time));
+        Self {
+            tick,
+            lag,
+            position: now.map_or(moments[0].position, |now| now.position.into()),
+            local_rotation: now.map(|now| track.orientation(&now)),
+            moments,
+        }
+    }
+
+    pub fn moment(&self, ago: usize) -> &Moment {
+        &self.moments[ago.min(self.moments.len() - 1)]
+    }
+
+    /// Where a particle is that was born at `moment`, and has since gone `place` from there.
+    pub fn to_world(&self, moment: &Moment, place: Vec3) -> DVec3 {
+        match self.local_rotation {
+            Some(now) => self.position + (now * (moment.rotation.inverse() * place)).as_dvec3(),
+            None => moment.position + place.as_dvec3(),
+        }
+    }
+
+    /// Compares the last `count` ticks, as far as `earlier` reached.
+    pub fn agreement(&self, earlier: &Self, count: usize) -> Agreement {
+        let Ok(passed) = usize::try_from(self.tick - earlier.tick) else {
+            return Agreement::Nothing;
+        };
+        let told_apart = self.moments.len().max(passed.saturating_add(earlier.moments.len()));
+        let births = |m: &Moment| (m.position.y, m.rotation, m.velocity.y, m.inherited, m.scale);
+        let mut agreement = Agreement::Whole;
+        for ago in passed..count.min(told_apart) {
+            let (new, old) = (self.moment(ago), earlier.moment(ago - passed));
+            if new.wind != old.wind {
+                return Agreement::Nothing;
+            }
+            if births(new) != births(old) {
+                let is_last = ago + 1 == told_apart;
+                agreement =
+                    Agreement::Until(self.tick - 1 - if is_last { count } else { ago } as i64);
+            }
+        }
+        agreement
+    }
+}

@@ -1,0 +1,134 @@
+//! What a game does to its fires from one moment on. None of it replays anything: live particles
+//! keep their past.
+
+use super::{
+    control::{Calls, Controls, Lerp},
+    emitter::Waypoint,
+    fires::Fires,
+    instance::{ControlCalls, Fire, FireId, SPARE_MEMORY},
+    track,
+};
+use crate::base::{bounds::Bounds, error::Result};
+
+impl Fires {
+    /// Puts a fire at `position` now. Births since its last move are spread along the way.
+    pub fn move_to(&mut self, id: FireId, position: [f64; 3]) -> Result<()> {
+        Bounds::POSITION.check_all("position", position)?;
+        self.steer(id, |fire| &mut fire.moves, |now| now.position = position)
+    }
+
+    /// Puts a fire at `position` now, leaving no trail.
+    pub fn teleport(&mut self, id: FireId, position: [f64; 3]) -> Result<()> {
+        Bounds::POSITION.check_all("position", position)?;
+        self.steer(id, |fire| &mut fire.moves, |now| (now.position, now.jump) = (position, true))
+    }
+
+    /// Aims a fire: degrees about x, then y, then z. It takes the short way there, and live
+    /// particles fly on as they were.
+    pub fn turn(&mut self, id: FireId, rotation: [f32; 3]) -> Result<()> {
+        Bounds::SIGNED.check_all("rotation", rotation)?;
+        self.steer(id, |fire| &mut fire.turns, |now| now.rotation = rotation)
+    }
+
+    /// `calls` picks the fire's moves or its turns.
+    fn steer(
+        &mut self,
+        id: FireId,
+        calls: fn(&mut Fire) -> &mut Vec<Waypoint>,
+        change: impl FnOnce(&mut Waypoint),
+    ) -> Result<()> {
+        let time = self.time;
+        let fire = self.fire_mut(id)?;
+        let horizon = fire.horizon(time);
+        let now = fire.track().at(time);
+        if time == fire.epoch {
+            // Nothing has been born yet, so it has always been here.
+            *calls(fire) = vec![now];
+        } else if calls(fire).is_empty() {
+            *calls(fire) = fire.track().recent_waypoints(time, horizon + SPARE_MEMORY);
+        }
+        track::record(calls(fire), time, horizon, change);
+        Ok(())
+    }
+
+    /// Replaces a fire's recent motion with `moves`.
+    pub(crate) fn carry(&mut self, id: FireId, moves: impl Iterator<Item = Waypoint>) {
+        if let Some(fire) = self.fires.get_mut(&id) {
+            fire.moves.clear();
+            fire.moves.extend(moves);
+        }
+    }
+
+    /// Sets the share of its full power at which a fire burns, from 0 to 1. A weaker fire is a
+    /// smaller one. At 0 it is out, and can be relit.
+    pub fn set_strength(&mut self, id: FireId, strength: f32) -> Result<()> {
+        Bounds::SHARE.check("strength", strength)?;
+        self.set_control(id, |calls| &mut calls.strength, strength)
+    }
+
+    /// Sets the factor on every length of a fire's new particles.
+    pub fn set_scale(&mut self, id: FireId, scale: f32) -> Result<()> {
+        Bounds::SCALE.check("scale", scale)?;
+        self.set_control(id, |calls| &mut calls.scale, scale)
+    }
+
+    /// Sets the factor on the alpha of a fire's new particles.
+    pub fn set_intensity(&mut self, id: FireId, intensity: f32) -> Result<()> {
+        Bounds::LIGHT.check("intensity", intensity)?;
+        self.set_control(id, |calls| &mut calls.intensity, intensity)
+    }
+
+    /// Sets the factor on the colour of a fire's new particles.
+    pub fn set_tint(&mut self, id: FireId, tint: [f32; 3]) -> Result<()> {
+        Bounds::LIGHT.check_all("tint", tint)?;
+        self.set_control(id, |calls| &mut calls.tint, tint)
+    }
+
+    /// Sets the factor on the light that a fire casts on the world.
+    pub fn set_light(&mut self, id: FireId, light: f32) -> Result<()> {
+        Bounds::LIGHT.check("light", light)?;
+        self.set_control(id, |calls| &mut calls.light, light)
+    }
+
+    fn set_control<T: Lerp>(
+        &mut self,
+        id: FireId,
+        calls: fn(&mut ControlCalls) -> &mut Calls<T>,
+        value: T,
+    ) -> Result<()> {
+        let time = self.time;
+        let fire = self.fire_mut(id)?;
+        let from = if time == fire.epoch { Calls::<T>::ALWAYS } else { time };
+        let horizon = fire.horizon(time);
+        calls(&mut fire.calls).record(from, value, horizon);
+        Ok(())
+    }
+
+    /// Sets how fast a fire's own clock runs: 0 pauses it, and 0.25 is slow motion.
+    pub fn set_time_scale(&mut self, id: FireId, time_scale: f32) -> Result<()> {
+        Bounds::TIME_SCALE.check("time_scale", time_scale)?;
+        let time = self.time;
+        let fire = self.fire_mut(id)?;
+        let remembered = [fire.epoch + fire.emitter.start, fire.horizon(time)];
+        fire.clock.set_rate(time, f64::from(time_scale) * fire.froude_rate(), remembered);
+        Ok(())
+    }
+
+    /// Sets the wind, in metres a second. The gusts of the settings are added to it.
+    pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<()> {
+        Bounds::SIGNED.check_all("wind", wind)?;
+        // Asking every fire how far back it remembers is not worth doing on every call.
+        let forgets = self.wind_calls.0.len().is_multiple_of(32);
+        let horizons = self.fires.values().map(|fire| fire.horizon(self.time));
+        let horizon =
+            if forgets { horizons.fold(self.time - SPARE_MEMORY, f64::min) } else { f64::MIN };
+        let from = if self.time == 0.0 { Calls::<f32>::ALWAYS } else { self.time };
+        self.wind_calls.record(from, wind, horizon);
+        Ok(())
+    }
+
+    /// A fire's controls now, whether calls, keyframes or its emitter's plain values give them.
+    pub fn controls(&self, id: FireId) -> Option<Controls> {
+        self.fire(id).map(|fire| fire.controls(self.time))
+    }
+}

@@ -45,12 +45,14 @@ fn film(light: vec3f) -> vec3f {
     return 1.0 - exp(-(light + 0.035 * brightness * min(brightness, 4.0)));
 }
 
-// The light that leaves a well-mixed medium, given what it emits (rgb) and its optical depth (a),
-// and the share of the background that it hides.
-fn through_medium(medium: vec4f) -> vec4f {
-    let depth = max(medium.a, 1e-3);
-    let escaping = select(1.0, (1.0 - exp(-depth)) / depth, medium.a > 1e-3);
-    return medium * escaping;
+// The light of a pixel and the share of the background that it hides, from the two sums of
+// `shade.wgsl`. The smoke grid is coarser than a pixel, so the share of smoke that it lets through is
+// corrected by the pixel's exact optical depth. That keeps edges sharp.
+fn through_smoke(medium: vec4f, smoke: vec4f) -> vec4f {
+    // So thin that no correction is needed.
+    const THIN = 0.004;
+    let opacity = 1.0 - exp(-medium.a);
+    return vec4f(medium.rgb + smoke.rgb * ((opacity + THIN) / (smoke.a + THIN)), opacity);
 }
 
 // A triangle that covers the target.

@@ -46,6 +46,6 @@ fn birth(@builtin(global_invocation_id) thread: vec3u) {
         place = orbit_place(id, 0.0, life);
     }
     if member.present {
-        pool[member.slot] = pack_slot(State(place, life, velocity, STILL_AIR));
+        pool[member.slot] = pack_slot(State(place, life, velocity, STILL_AIR, HOTTEST, vec2i(0)));
     }
 }

@@ -22,10 +22,25 @@ struct LayerParams {
     ceiling: f32,
     // Height over width of the texture.
     aspect: f32,
+    flow: FlowParams,
     swirls: array<Wave, 15>,
     flickers: array<Wave, 4>,
     puffs: array<Wave, 3>,
     gusts: array<Wave, 3>,
+}
+
+struct FlowParams {
+    cells: vec3f,
+    // Those that are played.
+    frames: u32,
+    cells_per_metre: vec3f,
+    // The share of its loop that passes in a tick, in 2^-32.
+    step: u32,
+    // Metres a second here, for each in the table.
+    speed: vec3f,
+    frames_per_tick: f32,
+    // 1 unless it has obstacles, which must stay where they are.
+    can_turn: u32,
 }
 
 struct Wave {

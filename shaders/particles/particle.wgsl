@@ -17,6 +17,8 @@ struct View {
     use_curvature: f32,
     // Particles wider than this many pixels are drawn as quads, the others are splatted.
     split: f32,
+    // What falls on smoke that nothing shadows.
+    open_light: vec3f,
 }
 
 // What `importance.wgsl` works out.
@@ -52,10 +54,14 @@ struct Particle {
     size: f32,
     color: vec3f,
     alpha: f32,
+    // The optical depth of its soot.
+    soot: f32,
     // Its own light and that of those thinned away, over its own.
     weight: f32,
     growth: f32,
     share: f32,
+    // Metres over which it fades into a surface.
+    softness: f32,
     // In [0, 1). Those below any threshold are evenly spaced.
     rank: f32,
 }
@@ -104,11 +110,11 @@ fn particle_of(member: RingParticle) -> Particle {
     p.id = member.id;
     p.age = (ticks - ring.lag) * dt;
     p.life = state.life;
-    p.alive = member.present && p.age >= 0.0 && p.age < p.life;
+    p.alive = member.present && p.age >= 0.0 && p.age < p.life && state.heat > 0u;
     let at = saturate(p.age / max(p.life, 1e-9));
 
     p.velocity = state.velocity;
-    if HAS_TURBULENCE {
+    if HAS_TURBULENCE || HAS_FLOW {
         p.velocity += unpack_carried(state.carried);
     }
     p.velocity *= scale;
@@ -135,15 +141,30 @@ fn particle_of(member: RingParticle) -> Particle {
     if HAS_TEMPERATURE {
         p.color *= black_body(key_temperature(p.id, at));
     }
+    if DIMMED {
+        p.color = min(p.color * key_brightness(p.id), vec3f(layer.ceiling));
+    }
+    if HAS_SOOT {
+        p.soot = key_soot_depth(p.id, at) * birth.intensity;
+    }
+    if HAS_FLOW {
+        let heat = f32(i32(state.heat)) / f32(HOTTEST);
+        p.alpha *= key_flow_alpha(p.id, heat);
+        p.soot *= key_flow_soot(p.id, heat);
+        if HAS_FLOW_TEMPERATURE {
+            p.color *= black_body(key_flow_temperature(p.id, heat));
+        }
+    }
     if GREYED {
         p.color = mix(vec3f(max(p.color.r, max(p.color.g, p.color.b))), p.color, ring.saturation);
     }
     p.color *= birth.tint;
-    if GLOW {
+    if GLOW && !LIT {
         let from_flame = local - vec3f(0.0, ring.light_height, 0.0);
         let square = dot(from_flame, from_flame) + ring.light_height * ring.light_height + 0.25 * p.size * p.size;
         p.color += key_glow(p.id) * ring.light / max(square, 1e-6);
     }
+    p.softness = SOFTNESS * min(scale, 1.0) + 0.5 * p.size;
     p.weight = ring.weight;
     p.growth = ring.growth;
     p.share = ring.share;
@@ -210,6 +231,7 @@ struct Sprite {
     softness: f32,
     color: vec3f,
     alpha: f32,
+    soot: f32,
 }
 
 fn sprite_of(p: Particle) -> Sprite {
@@ -219,13 +241,14 @@ fn sprite_of(p: Particle) -> Sprite {
     s.centre = to_pixels(clip);
     s.width = p.size * p.growth * view.focal / max(clip.w, 1e-6);
     s.depth = dot(view.to_depth, place);
-    s.softness = SOFTNESS + 0.5 * p.size;
+    s.softness = p.softness;
     s.color = p.color;
     s.alpha = p.alpha * p.weight / (p.growth * p.growth);
+    s.soot = p.soot * p.weight / (p.growth * p.growth);
     if CULL {
         s.alpha *= survival(p);
     }
-    s.visible = p.alive && within_depth_range(clip) && s.alpha > 0.0 && s.width > 0.0;
+    s.visible = p.alive && within_depth_range(clip) && s.alpha + s.soot > 0.0 && s.width > 0.0;
     if STREAK {
         let seconds = clamp(key_streak(p.id), 0.0, max(p.age, 0.0));
         let tail = view.to_clip * vec4f(p.place - p.velocity * seconds, 1.0);

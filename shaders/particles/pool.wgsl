@@ -21,17 +21,45 @@ struct State {
     life: f32,
     velocity: vec3f,
     carried: u32,
+    // Only in a solved flow. They are kept in the lowest bits of `life` and `velocity`.
+    // From 0 to HOTTEST, where 0 has gone out.
+    heat: u32,
+    // How far the wind has taken the flow with the particle, along x and z.
+    drift: vec2i,
+}
+
+const HOTTEST = 0x7ffu;
+
+// Clears the bits that hold something else in a solved flow.
+fn coarse_velocity(velocity: vec3f) -> vec3f {
+    return bitcast<vec3f>((bitcast<vec3u>(velocity) + 0x400u) & vec3u(~0x7ffu));
 }
 
 fn unpack_slot(slot: Slot) -> State {
-    let place = bitcast<vec4f>(unpack_words(slot.place));
-    let motion = unpack_words(slot.motion);
-    return State(place.xyz, place.w, bitcast<vec3f>(motion.xyz), motion.w);
+    var place = unpack_words(slot.place);
+    var motion = unpack_words(slot.motion);
+    var heat = HOTTEST;
+    var drift = vec2i(0);
+    if HAS_FLOW {
+        heat = place.w & HOTTEST;
+        let low = motion.xyz & vec3u(0x7ffu);
+        let both = bitcast<i32>(low.x | (low.y << 11u) | (low.z << 22u));
+        drift = vec2i((both << 16u) >> 16u, both >> 16u);
+        place.w -= heat;
+        motion -= vec4u(low, 0u);
+    }
+    return State(bitcast<vec3f>(place.xyz), bitcast<f32>(place.w), bitcast<vec3f>(motion.xyz), motion.w, heat, drift);
 }
 
 fn pack_slot(state: State) -> Slot {
-    let place = bitcast<vec4u>(vec4f(state.place, state.life));
-    return Slot(pack_words(place), pack_words(vec4u(bitcast<vec3u>(state.velocity), state.carried)));
+    var place = bitcast<vec4u>(vec4f(state.place, state.life));
+    var velocity = bitcast<vec3u>(state.velocity);
+    if HAS_FLOW {
+        place.w = (place.w & ~HOTTEST) | state.heat;
+        let both = bitcast<u32>((state.drift.x & 0xffff) | (state.drift.y << 16u));
+        velocity = (velocity & vec3u(~0x7ffu)) | ((vec3u(both) >> vec3u(0u, 11u, 22u)) & vec3u(0x7ffu));
+    }
+    return Slot(pack_words(place), pack_words(vec4u(velocity, state.carried)));
 }
 
 @group(0) @binding(1) var<uniform> threads: Threads;

@@ -15,6 +15,8 @@ struct Corner {
     @location(1) @interpolate(flat) color: vec4f,
     // Depth and softness.
     @location(2) @interpolate(flat) depth: vec2f,
+    // Under smoke, `color` and this are the two parts of `Shaded`.
+    @location(3) @interpolate(flat) smoke: vec4f,
 }
 
 @vertex
@@ -62,23 +64,36 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     if HAZE {
         out.color.r = sprite.width;
     }
+    if ORDERED {
+        let shaded = shade(particle, sprite);
+        out.color = shaded.medium * dimming;
+        out.smoke = shaded.smoke * dimming;
+    }
     out.depth = vec2f(sprite.depth, sprite.softness);
     return out;
 }
 
+// The kernel or the texture, premultiplied.
+fn texel_of(in: Corner) -> vec4f {
+    if TEXTURED {
+        return textureSample(picture, bilinear, 0.5 + 0.5 * in.within);
+    }
+    let falloff = saturate(1.0 - dot(in.within, in.within));
+    return vec4f(falloff * falloff);
+}
+
+fn in_front_of_scene(in: Corner) -> f32 {
+    if !DEPTH {
+        return 1.0;
+    }
+    let pixel = min(in.position.xy * select(1.0, f32(HAZE_SHRINK), HAZE), view.size - 1.0);
+    return clearance(vec2i(pixel), in.depth.x, in.depth.y);
+}
+
 @fragment
 fn fragment(in: Corner) -> @location(0) vec4f {
-    let falloff = saturate(1.0 - dot(in.within, in.within));
-    // Premultiplied.
-    var texel = vec4f(falloff * falloff);
-    if TEXTURED {
-        texel = textureSample(picture, bilinear, 0.5 + 0.5 * in.within);
-    }
-    var alpha = in.color.a;
-    if DEPTH {
-        let pixel = min(in.position.xy * select(1.0, f32(HAZE_SHRINK), HAZE), view.size - 1.0);
-        alpha *= clearance(vec2i(pixel), in.depth.x, in.depth.y);
-    }
+    let texel = texel_of(in);
+    var alpha = in.color.a * in_front_of_scene(in);
     if HAZE {
         // A lens: the offset, in pixels, follows the kernel's slope.
         return vec4f(in.within * (3.5 * texel.a * alpha * in.color.r), 0.0, 0.0);
@@ -86,6 +101,17 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     if COVERS {
         alpha /= max(alpha * texel.a, 1.0);
     }
-    let light = vec4f(texel.rgb * in.color.rgb, select(0.0, texel.a, SMOKE || COVERS)) * alpha;
+    let light = vec4f(texel.rgb * in.color.rgb, select(0.0, texel.a, COVERS)) * alpha;
     return min(light, vec4f(LARGEST_HALF));
+}
+
+struct Sums {
+    @location(0) medium: vec4f,
+    @location(1) smoke: vec4f,
+}
+
+@fragment
+fn both_sums(in: Corner) -> Sums {
+    let texel = texel_of(in) * in_front_of_scene(in);
+    return Sums(min(texel * in.color, vec4f(LARGEST_HALF)), min(texel * in.smoke, vec4f(LARGEST_HALF)));
 }

@@ -69,17 +69,24 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     var place = state.place;
     let life = state.life;
     var velocity = state.velocity;
-    var carried = vec3f(0.0);
+    var carried = state.carried;
+    var heat = state.heat;
+    var drift = state.drift;
+
+    let flow = layer.flow;
+    let symmetry = flow_symmetry(ring.repeat_seed);
+    let drift_unit = 1.0 / (DRIFT_UNITS * flow.cells_per_metre.x);
 
     let constant = forces.force / forces.mass;
     let ground = ground_level(ring, age);
     let scale = max(pose_of(ring, age.whole).scale, 1e-6);
     var wind = pose_of(ring, 0u).wind;
+    let thrown = key_inherit(id) * pose_of(ring, age.whole).inherited;
 
     // Ticks before the present at which the next step ends. The first may be part of a tick.
     var ago = i32(select(ring.ticks_behind, age.whole + 1u, age.whole < ring.newborn_ticks)) - 1;
     // One that died more than a tick ago shows in no frame.
-    if !member.present || ago < 0 || (f32(i32(age.whole) - 2)) * dt > life {
+    if !member.present || ago < 0 || (f32(i32(age.whole) - 2)) * dt > life || heat == 0u {
         return;
     }
     loop {
@@ -91,12 +98,13 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
         var acceleration = constant;
         acceleration.y += key_buoyancy(id, at);
         acceleration += accelerations(forces, Moving(place, velocity, axis, dt));
+        var air = vec3f(0.0);
         if WIND {
             // Decided here and not by a constant, so that a change of wind compiles nothing.
             if ring.last_pose > ring.first_pose {
                 wind = pose_of(ring, u32(ago)).wind;
             }
-            var air = wind;
+            air = wind;
             if GUSTS {
                 air += gust_at(vec2u(time.x, 0u));
             }
@@ -104,14 +112,32 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
         }
         // Drag is implicit, so it is stable at any strength.
         velocity = (velocity + acceleration * h) / (1.0 + forces.drag * h);
-        if HAS_TURBULENCE {
-            carried = key_turbulence_strength(id, at) * turbulence_at(octaves, place, time);
-            carried = clamp(carried, -carry_limit, carry_limit);
+        // The velocity of the air that carries it.
+        var gas = vec3f(0.0);
+        if HAS_FLOW {
+            // The flow goes with the wind and the emitter's throw, or they would take particles out of it.
+            let drifting = mix(air, thrown, exp(-forces.drag * ticks_lived * dt)).xz / scale;
+            drift = clamp(drift + vec2i(round(drifting * (h / drift_unit))), vec2i(-32767), vec2i(32767));
+            // The midpoint rule, with the last step's velocity to find the midpoint.
+            let before = unpack_carried(carried);
+            let shift = vec2f(drift) * drift_unit;
+            let midway = place + (velocity + before) * (0.5 * h) - forces.flow_position - vec3f(shift.x, 0.0, shift.y);
+            let sample = gas_at(flow, symmetry, midway, before, flow_frame(flow, ring, u32(ago), 0.5 * h / dt));
+            gas = sample.xyz;
+            let coldest = max(sample.w, f32(i32(heat)) / f32(HOTTEST) - forces.flow_cooling * h);
+            heat = min(heat, u32(i32(max(round(coldest * f32(HOTTEST)), 1.0))));
+            heat = select(heat, 0u, f32(i32(heat)) < forces.flow_out * f32(HOTTEST));
         }
-        var next = place + (velocity + carried) * h;
+        if HAS_TURBULENCE {
+            gas += key_turbulence_strength(id, at) * turbulence_at(octaves, place, time);
+        }
+        if HAS_FLOW || HAS_TURBULENCE {
+            gas = clamp(gas, -carry_limit, carry_limit);
+        }
+        var next = place + (velocity + gas) * h;
         if HAS_BOUNCE && next.y < ground && place.y >= ground {
             let kept = min(forces.bounce, 1.0);
-            let after = rebound(place.y - ground, velocity.y + carried.y, max(-acceleration.y, 0.0), h, kept);
+            let after = rebound(place.y - ground, velocity.y + gas.y, max(-acceleration.y, 0.0), h, kept);
             next.y = ground + after.x;
             velocity = vec3f(velocity.x * kept, after.y, velocity.z * kept);
         }
@@ -120,12 +146,16 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
             velocity = (next - place) / max(h, 1e-6);
         }
         place = next;
+        carried = pack_carried(gas);
+        if HAS_FLOW {
+            velocity = coarse_velocity(velocity);
+        }
         continuing {
             ago -= 1;
-            break if ago < 0;
+            break if ago < 0 || heat == 0u;
         }
     }
-    pool[member.slot] = pack_slot(State(place, life, velocity, pack_carried(carried)));
+    pool[member.slot] = pack_slot(State(place, life, velocity, carried, heat, drift));
 }
 
 // Reads and writes each slot and does nothing else: the floor under the cost of `advance`.

@@ -11,6 +11,7 @@ struct BloomWeights {
 @group(0) @binding(3) var bilinear: sampler;
 @group(0) @binding(4) var result: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(5) var<uniform> glow: BloomWeights;
+@group(0) @binding(6) var smoke: texture_2d<f32>;
 
 // The mean of the taps at `offset` and its three quarter turns, in texels of the result.
 fn taps_at(picture: texture_2d<f32>, texel: vec2u, offset: vec2f) -> vec4f {
@@ -38,7 +39,10 @@ fn store(texel: vec2u, light: vec4f) {
 // From the fire's full picture to the finest level.
 @compute @workgroup_size(8, 8)
 fn gather(@builtin(global_invocation_id) texel: vec3u) {
-    var light = through_medium(finite(four_taps(source, texel.xy, 0.25)));
+    var light = finite(four_taps(source, texel.xy, 0.25));
+    if SMOKE {
+        light = through_smoke(light, finite(four_taps(smoke, texel.xy, 0.25)));
+    }
     if COVERED {
         let cover = finite(four_taps(covering, texel.xy, 0.25));
         light = cover + light * (1.0 - cover.a);

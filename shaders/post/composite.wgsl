@@ -1,7 +1,7 @@
 // Joins the fire's pictures, applies the tone curve and writes the target, premultiplied.
 
 struct CompositeParams {
-    // What the target was cleared to, if it was.
+    // What the target was cleared to, if it was. It is linear light if it is opaque.
     background: vec4f,
     size: vec2f,
     exposure: f32,
@@ -11,8 +11,9 @@ struct CompositeParams {
     whole: vec2f,
 }
 
-@group(0) @binding(0) var<uniform> finish: CompositeParams;
-// Emitted light and optical depth.
+@group(0) @binding(0) var<uniform> params: CompositeParams;
+// The two sums of `shade.wgsl`.
+@group(0) @binding(8) var smoke: texture_2d<f32>;
 @group(0) @binding(1) var medium: texture_2d<f32>;
 // Sorted layers, premultiplied.
 @group(0) @binding(2) var covering: texture_2d<f32>;
@@ -42,43 +43,50 @@ fn debug_view(sums: vec4f) -> vec4f {
 }
 
 fn in_target(uv: vec2f) -> vec2f {
-    return (finish.corner + clamp(uv * finish.size, vec2f(0.5), finish.size - 0.5)) / finish.whole;
+    return (params.corner + clamp(uv * params.size, vec2f(0.5), params.size - 0.5)) / params.whole;
+}
+
+fn sum_at(sums: texture_2d<f32>, pixel: vec2f, offset: vec2f) -> vec4f {
+    if HAZE {
+        // On average, half of the hot air is in front of the fire.
+        return finite(textureSampleLevel(sums, bilinear, (pixel + 0.5 * offset) / params.size, 0.0));
+    }
+    return finite(textureLoad(sums, vec2i(pixel), 0));
 }
 
 // Premultiplied linear light.
 fn scene_light(pixel: vec2f) -> vec4f {
-    let uv = pixel / finish.size;
-    var bent = uv;
-    var light: vec4f;
+    let uv = pixel / params.size;
+    var offset = vec2f(0.0);
     if HAZE {
-        let offset = textureSampleLevel(haze, bilinear, uv, 0.0).xy / finish.size;
-        bent += offset;
-        // On average, half of the hot air is in front of the fire.
-        light = textureSampleLevel(medium, bilinear, uv + 0.5 * offset, 0.0);
-    } else {
-        light = textureLoad(medium, vec2i(pixel), 0);
+        offset = textureSampleLevel(haze, bilinear, uv, 0.0).xy;
     }
-    light = finite(light);
+    var light = sum_at(medium, pixel, offset);
     if SMOKE {
-        light = through_medium(light);
+        light = through_smoke(light, sum_at(smoke, pixel, offset));
     }
     if COVERED {
         let cover = finite(textureLoad(covering, vec2i(pixel), 0));
         light = cover + light * (1.0 - cover.a);
     }
     if BLOOM {
-        light += vec4f(finish.bloom * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb, 0.0);
+        light += vec4f(params.bloom * textureSampleLevel(bloom, bilinear, uv, 0.0).rgb, 0.0);
     }
     if BACKDROP {
-        let behind = textureSampleLevel(backdrop, bilinear, in_target(bent), 0.0).rgb;
-        light = vec4f(light.rgb + behind * (1.0 - light.a), 1.0);
+        let behind = textureSampleLevel(backdrop, bilinear, in_target(uv + offset / params.size), 0.0);
+        light += vec4f(behind.rgb, select(1.0, behind.a, OPEN_BACKDROP)) * (1.0 - light.a);
     }
-    return vec4f(min(light.rgb * finish.exposure, vec3f(LARGEST_HALF)), light.a);
+    return vec4f(min(light.rgb * params.exposure, vec3f(LARGEST_HALF)), light.a);
+}
+
+@fragment
+fn opacity(@builtin(position) position: vec4f) -> @location(0) vec4f {
+    return vec4f(0.0, 0.0, 0.0, scene_light(position.xy - params.corner).a);
 }
 
 @fragment
 fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
-    let pixel = position.xy - finish.corner;
+    let pixel = position.xy - params.corner;
     var color: vec3f;
     var alpha: f32;
     if SHOW != SHOW_FIRE {
@@ -92,6 +100,12 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         if FILM {
             color = film(color);
         }
+    }
+    if OPAQUE {
+        // The background is past the tone curve, so flame fills the room between it and white.
+        let shown = select(params.background.rgb, saturate(params.background.rgb) * (1.0 - color), FILM && SHOW == SHOW_FIRE);
+        color += shown * (1.0 - alpha);
+        alpha = 1.0;
     }
 
     if ENCODE || DISPLAYED || DITHER {
@@ -116,5 +130,5 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
     if FILM {
         alpha = max(alpha, max(color.r, max(color.g, color.b)));
     }
-    return vec4f(color, alpha) + finish.background * saturate(1.0 - alpha);
+    return vec4f(color, alpha) + params.background * saturate(1.0 - alpha);
 }

@@ -1,12 +1,13 @@
 // Adds each particle's light to the plane of an image pyramid whose blur matches its width. Integer
 // sums do not depend on order, so the picture repeats exactly.
 
+// Two pyramids, for the two sums of `Shaded`. Each pair has the medium's value and the smoke's.
 struct Pyramid {
-    planes: array<Plane, 16>,
-    lowest_plane: f32,
-    highest_plane: f32,
+    planes: array<Plane, 2u * PLANES>,
+    lowest_plane: vec2f,
+    highest_plane: vec2f,
     // Integer steps in a unit of light.
-    precision_scale: f32,
+    precision_scale: vec2f,
 }
 
 @group(0) @binding(10) var<uniform> pyramid: Pyramid;
@@ -39,7 +40,7 @@ fn mark(plane: Plane, texel: vec2u) {
 
 fn add_to_plane(index: u32, pixel: vec2f, light: vec4f, dither: f32) {
     let plane = pyramid.planes[index];
-    let level = max(index, 1u) - 1u;
+    let level = max(index % PLANES, 1u) - 1u;
     let texels_per_pixel = bitcast<f32>((127u - level) << 23u);
     let place = pixel * texels_per_pixel - vec2f(plane.first) - select(0.5, 0.0, NEAREST);
     if any(place < vec2f(0.0)) || any(place >= vec2f(vec2i(plane.size) - 1)) {
@@ -61,28 +62,15 @@ fn add_to_plane(index: u32, pixel: vec2f, light: vec4f, dither: f32) {
     add(texel + plane.size.x + 1u, density * (far.x * far.y), dither);
 }
 
-@compute @workgroup_size(WORKGROUP)
-fn deposit(@builtin(global_invocation_id) thread: vec3u) {
-    let particle = particle_of(member_of(thread.x));
-    let sprite = sprite_of(particle);
-    // Wider than the top plane, it keeps its brightness rather than its total light.
-    let width = min(sprite.width, 4.0 * exp2(pyramid.highest_plane));
-    var strength = sprite.alpha * KERNEL_MEAN * width * width * pyramid.precision_scale;
-    if DEPTH {
-        let pixel = vec2i(clamp(sprite.centre, vec2f(0.0), view.size - 1.0));
-        strength *= clearance(pixel, sprite.depth, sprite.softness);
-    }
-    let light = vec4f(sprite.color, 1.0) * strength;
-    let dither = unit(hash(particle.id.birth + particle.id.seed));
-    let plane = clamp(plane_for(width), pyramid.lowest_plane, pyramid.highest_plane);
-    if !sprite.visible || sprite.width > view.split {
+// Adds `light` to the pyramid whose planes start at `first`, at the level `plane`.
+fn add_sprite(first: u32, plane: f32, sprite: Sprite, width: f32, light: vec4f, dither: f32) {
+    if all(light == vec4f(0.0)) {
         return;
     }
     if NEAREST {
-        add_to_plane(0u, sprite.centre, light, dither);
+        add_to_plane(first, sprite.centre, light, dither);
         return;
     }
-
     let upper = fract(plane);
     var points = 1.0;
     if STREAK {
@@ -95,9 +83,32 @@ fn deposit(@builtin(global_invocation_id) thread: vec3u) {
         let is_upper = left & in_both;
         let behind = (f32(i32(left >> in_both)) + 0.5) / points;
         let share = select(1.0 - upper, upper, is_upper == 1u) / points;
-        add_to_plane(u32(i32(plane)) + is_upper, sprite.centre - sprite.streak * behind, light * share, dither);
+        add_to_plane(first + u32(i32(plane)) + is_upper, sprite.centre - sprite.streak * behind, light * share, dither);
         continuing {
             break if left == 0u;
         }
+    }
+}
+
+@compute @workgroup_size(WORKGROUP)
+fn deposit(@builtin(global_invocation_id) thread: vec3u) {
+    let particle = particle_of(member_of(thread.x));
+    let sprite = sprite_of(particle);
+    // Wider than the top plane, it keeps its brightness rather than its total light.
+    let width = min(sprite.width, 4.0 * exp2(pyramid.highest_plane.x));
+    var steps = KERNEL_MEAN * width * width * pyramid.precision_scale;
+    if DEPTH {
+        let pixel = vec2i(clamp(sprite.centre, vec2f(0.0), view.size - 1.0));
+        steps *= clearance(pixel, sprite.depth, sprite.softness);
+    }
+    let dither = unit(hash(particle.id.birth + particle.id.seed));
+    let plane = clamp(vec2f(plane_for(width)), pyramid.lowest_plane, pyramid.highest_plane);
+    if !sprite.visible || sprite.width > view.split {
+        return;
+    }
+    let shaded = shade(particle, sprite);
+    add_sprite(0u, plane.x, sprite, width, shaded.medium * steps.x, dither);
+    if SMOKE {
+        add_sprite(PLANES, plane.y, sprite, width, shaded.smoke * steps.y, dither);
     }
 }

@@ -29,19 +29,18 @@ fn ground_light(point: vec2f, normal: vec3f) -> vec3f {
         shadow_bias = select(0.0, 1.0, textureLoad(heights, cell, 0).x > 0.0);
     } else if WALLS {
         occlusion *= 1.0 - 0.55 * saturate(wall_height(point));
-        let to_moon = TO_MOON.xz / TO_MOON.y;
+        let to_moon = stage.to_moon.xz / stage.to_moon.y;
         let over = max(wall_height(point + 0.6 * to_moon) - 0.6, wall_height(point + 1.3 * to_moon) - 1.3);
         moonlit *= 1.0 - 0.85 * saturate(1.5 * over + 0.2 * saturate(over + 0.6));
     }
     let position = vec3f(point.x, 0.0, point.y);
     let fire = firelight(Receiver(position, normal, 0.42, position, shadow_bias, 1.0 - shadows.rgb));
-    return occlusion * (stage.ambient + moonlit * moonlight(normal) + fire);
+    return occlusion * (stage.ambient + moonlit * past_smoke(point) * moonlight(normal) + fire);
 }
 
 fn shade_surface(surface: Surface, light: vec3f) -> vec4f {
     let albedo = decode_srgb(surface.color.rgb);
-    let behind = stage.background * (1.0 - surface.color.a);
-    return vec4f(albedo * max(light, vec3f(2.0 * surface.relief.z)) + behind, 1.0);
+    return vec4f(albedo * max(light, vec3f(2.0 * surface.relief.z)), surface.color.a);
 }
 
 fn ground_under(pixel: vec2f) -> vec2f {

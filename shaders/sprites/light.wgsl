@@ -3,8 +3,8 @@
 // Where each bin's list starts in this same table, and then the lists of lamps.
 @group(0) @binding(7) var bins: texture_2d<u32>;
 @group(0) @binding(8) var shadow_maps: texture_2d<f32>;
-
-const TO_MOON = vec3f(-0.52, 0.78, 0.35);
+// Its third channel is the optical depth of smoke towards the sun.
+@group(0) @binding(20) var smoke_shadow: texture_2d_array<f32>;
 
 // Samples a lamp's polar shadow map: 1 is fully lit. `away` runs from the lamp to the receiver.
 fn wall_visibility(index: u32, range: f32, away: vec2f, receiver: Receiver) -> f32 {
@@ -59,7 +59,17 @@ fn firelight(receiver: Receiver) -> vec3f {
     return min(sum, vec3f(1e4));
 }
 
+// The share of the sun's light that smoke lets through to a point of the ground.
+fn past_smoke(point: vec2f) -> f32 {
+    let uv = (point - stage.smoke.xy) / max(stage.smoke.zw, vec2f(1e-9));
+    let margin = 0.5 / vec2f(textureDimensions(smoke_shadow));
+    if any(uv <= margin) || any(uv >= stage.smoke_used - margin) {
+        return 1.0;
+    }
+    return exp(-textureSampleLevel(smoke_shadow, bilinear, uv, 0, 0.0).z);
+}
+
 // Level ground gets exactly the scene's `moon`.
 fn moonlight(normal: vec3f) -> vec3f {
-    return stage.moon * max(dot(normal, TO_MOON) / TO_MOON.y, 0.0);
+    return stage.moon * max(dot(normal, stage.to_moon) / stage.to_moon.y, 0.0);
 }

@@ -24,8 +24,12 @@ struct Stage {
     moon: vec3f,
     // The number of layers in a Tiled map.
     layers: u32,
-    background: vec3f,
+    // `moon` and this are the sun's, if there is one.
+    to_moon: vec3f,
     bins_per_metre: f32,
+    // The corner and size of the ground that `smoke_shadow` covers, and the share of it in use.
+    smoke: vec4f,
+    smoke_used: vec2f,
     // The corner and size of the ground in view, and of the sprites' shadow mask.
     seen: vec4f,
     shaded: vec4f,

@@ -7,6 +7,7 @@ use glam::{
 
 use super::error::{Error, Result};
 
+/// The near plane is this many metres away, or a tenth of the way to a closer target.
 const NEAR: f64 = 0.02;
 /// An orthographic view holds what is this many metres before or behind the camera.
 const ORTHOGRAPHIC_REACH: f64 = 2000.0;
@@ -81,7 +82,8 @@ impl Camera {
             }
             None => {
                 let fov = f64::from(viewpoint.fov).to_radians();
-                directx::perspective_infinite_reverse(fov, aspect, NEAR)
+                let near = (eye.distance(viewpoint.target.into()) / 10.0).clamp(1e-5, NEAR);
+                directx::perspective_infinite_reverse(fov, aspect, near)
             }
         };
         Self { view, projection, size }

@@ -42,6 +42,8 @@ pub const MAX_EMITTERS: usize = 100_000;
 pub const MAX_LAYERS: usize = 32;
 /// Layers in all the effects that a scene uses, each effect counted once.
 pub const MAX_SCENE_LAYERS: usize = 1024;
+/// Flows that a scene defines, and that it reads from files.
+pub const MAX_SCENE_FLOWS: usize = 16;
 /// Keys in a curve.
 pub const MAX_KEYS: usize = 8;
 /// Waypoints in all the paths of a scene, with grids expanded.

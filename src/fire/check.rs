@@ -1,6 +1,6 @@
 //! Whether emitters and settings are within the limits.
 
-use super::{Detail, Emitter, Keyframe, Keyframes, Lod, Post, Settings, effect::Layer};
+use super::{Detail, Emitter, Keyframe, Keyframes, Lighting, Lod, Post, Settings, effect::Layer};
 use crate::base::{
     bounds::{Bounds, Fault},
     error::Result,
@@ -131,6 +131,17 @@ impl Detail {
         Bounds::SHARE.check("cull", self.cull)?;
         Bounds::REFRESH.check("refresh", self.refresh)?;
         Bounds::BUDGET.check("budget", self.budget)
+    }
+}
+
+impl Lighting {
+    pub(crate) fn check_keys(&self) -> Checked {
+        Bounds::LIGHT.check_all("ambient", self.ambient)?;
+        let Some(sun) = self.sun else { return Ok(()) };
+        Bounds::LIGHT.check_all("sun.color", sun.color)?;
+        Bounds::SIGNED.check_all("sun.direction", sun.direction)?;
+        let has_length = sun.direction.iter().any(|part| part.abs() >= 1e-6);
+        Fault::unless(has_length, "sun.direction", "`sun.direction` cannot be zero")
     }
 }
 

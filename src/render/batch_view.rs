@@ -10,6 +10,7 @@ use super::{
 use crate::{
     base::camera::{Camera, Footprint},
     fire::{
+        Lighting,
         effect::Blend,
         particles::{FramePlan, KERNEL_MEAN, Stream},
     },
@@ -52,6 +53,8 @@ pub(super) struct ViewOptions {
     pub draw: Draw,
     pub show: Show,
     pub has_depth: bool,
+    /// The most light that can fall on smoke.
+    pub incident: f32,
 }
 
 pub(super) struct BatchView<'a> {
@@ -89,7 +92,12 @@ struct StreamView {
 }
 
 impl StreamView {
-    fn new((index, stream): (usize, &Stream), seen: &Footprint, pixels: f64, show: Show) -> Self {
+    fn new(
+        (index, stream): (usize, &Stream),
+        seen: &Footprint,
+        pixels: f64,
+        options: ViewOptions,
+    ) -> Self {
         let (plan, layer) = (&stream.plan, stream.plan.layer());
         let [least, scale] = stream.scales.map(|scale| scale * stream.growth);
         let narrowest = plan.sizes.0.max(0.0) * least * seen.magnification[0] as f32;
@@ -97,7 +105,11 @@ impl StreamView {
         // The blur reaches about a width. The bounds allow for that, but not for growth.
         let margin = BLUR_MARGIN + f64::from(widest - widest / stream.growth);
 
-        let peak = if show == Show::Fire { peak(stream) } else { 4.0 * stream.intensity.max(1.0) };
+        let peak = if options.show == Show::Fire {
+            peak(stream, options.incident)
+        } else {
+            4.0 * stream.intensity.max(1.0)
+        };
         let texels = (widest / stream.growth).min(TEXELS_ACROSS).powi(2) * KERNEL_MEAN;
         let piled = stream.particles * f64::from(peak * texels);
         let across = (2.0 * stream.width.max(1.0) / stream.pixels.sqrt()).min(1.0);
@@ -120,21 +132,29 @@ impl StreamView {
     }
 }
 
-/// The most that one particle adds to a channel, with what it reflects by `glow`.
-fn peak(stream: &Stream) -> f32 {
+/// The most that one particle adds to a channel, with what it reflects by `glow` or scatters.
+fn peak(stream: &Stream, incident: f32) -> f32 {
     let plan = &stream.plan;
     // As in `particle.wgsl`, for the size that gives a texel most.
     let filling = TEXELS_ACROSS / stream.magnification as f32;
     let size = filling.max(plan.sizes.0 * stream.scales[0]).min(plan.sizes.1 * stream.scales[1]);
     let spread = stream.light[3].powi(2) + 0.25 * size * size;
     let reflected = plan.layer().glow.mean * stream.light[0] / spread.max(1e-6);
-    plan.peak * stream.intensity * (stream.tint.max_element().max(1.0) + reflected)
+    let own = plan.peak * (stream.tint.max_element().max(1.0) + reflected);
+    let lit =
+        if plan.layer().blend == Blend::Smoke { own } else { plan.peak_depth } * incident.max(1.0);
+    stream.intensity * (own + lit * f32::from(plan.layer().absorbs()))
 }
 
 /// Only additive kernels are culled: their light is simply a sum, which weights can keep whole.
 pub(super) fn can_cull(batch: &Batch) -> bool {
     let layer = batch.plan.layer();
-    layer.blend == Blend::Add && !layer.display
+    layer.blend == Blend::Add && !layer.display && !layer.absorbs()
+}
+
+pub(super) fn is_lit(batch: &Batch, lighting: Lighting) -> bool {
+    let layer = batch.plan.layer();
+    layer.soot.is_some() || layer.blend == Blend::Smoke && lighting.sun.is_some()
 }
 
 /// `None` if `show` leaves the batch out.
@@ -176,12 +196,7 @@ impl<'a> BatchView<'a> {
         let on_screen = |&index: &usize| {
             let stream = &frame.streams[index];
             let seen = camera.footprint(stream.bounds[0], stream.bounds[1])?;
-            Some(StreamView::new(
-                (index, stream),
-                &seen,
-                (screen + 1.0).element_product(),
-                options.show,
-            ))
+            Some(StreamView::new((index, stream), &seen, (screen + 1.0).element_product(), options))
         };
         let streams: Vec<StreamView> = batch.streams.iter().filter_map(on_screen).collect();
         let sum = |value: &dyn Fn(&StreamView) -> f64| streams.iter().map(value).sum::<f64>();
@@ -209,7 +224,7 @@ impl<'a> BatchView<'a> {
             attachment,
             splat,
             quads,
-            smoke: layer.blend == Blend::Smoke && options.show == Show::Fire,
+            smoke: layer.absorbs() && options.show == Show::Fire,
             nearest: is_plain && is_crowded && widths[1] <= ONE_PIXEL,
             rect: Rect { first, last },
             widths,

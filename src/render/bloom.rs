@@ -9,7 +9,7 @@ use super::{
 use crate::base::error::Result;
 
 pub(super) static BLOOM: Program = Program {
-    flags: &["COVERED", "ROUND"],
+    flags: &["SMOKE", "COVERED", "ROUND"],
     ..Program::new("bloom", shader_files!["common.wgsl", "post/bloom.wgsl"])
 };
 
@@ -42,7 +42,7 @@ impl Bloom {
         &mut self,
         commands: &mut Commands<'_>,
         medium: &Texture,
-        covering: Option<&Texture>,
+        [smoke, covering]: [Option<&Texture>; 2],
     ) -> Result<Resource> {
         let shrink = 1 << (medium.size()[1] / FINEST_ROWS).clamp(1, MOST_SHRINK).ilog2();
         let count = (medium.size()[1] / shrink / COARSEST_ROWS).max(2).ilog2() + 1;
@@ -58,6 +58,7 @@ impl Bloom {
         }
         let shared = [
             ("bilinear", commands.gpu.bilinear()),
+            ("smoke", smoke.map_or_else(|| commands.gpu.blank(), Resource::from)),
             ("covering", covering.map_or_else(|| commands.gpu.blank(), Resource::from)),
         ];
         let run = |pass: &mut ComputePass<'_>,
@@ -72,6 +73,7 @@ impl Bloom {
             ];
             let variant = &Variant::default()
                 .flag("COVERED", entry == "gather" && covering.is_some())
+                .flag("SMOKE", entry == "gather" && smoke.is_some())
                 .flag("ROUND", level > 0);
             pass.dispatch(
                 (&BLOOM, entry),

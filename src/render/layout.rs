@@ -2,6 +2,9 @@
 
 use crate::base::layout::shared_structs;
 
+/// Fires that light the smoke of one view.
+pub(super) const MOST_LIGHTS: u32 = 8;
+
 shared_structs! {
     struct View {
         to_clip: [[f32; 4]; 4],
@@ -14,6 +17,8 @@ shared_structs! {
         use_curvature: f32,
         split: f32,
         _padding: f32,
+        open_light: [f32; 3],
+        _more_padding: f32,
     }
 
     struct CullParams {
@@ -31,11 +36,11 @@ shared_structs! {
     }
 
     struct Pyramid {
-        planes: [Plane; 16],
-        lowest_plane: f32,
-        highest_plane: f32,
-        precision_scale: f32,
-        _padding: f32,
+        planes: [Plane; 32],
+        lowest_plane: [f32; 2],
+        highest_plane: [f32; 2],
+        precision_scale: [f32; 2],
+        _padding: [f32; 2],
     }
 
     struct Level {
@@ -45,6 +50,38 @@ shared_structs! {
         last_stored: [i32; 2],
         margin: i32,
         step: f32,
+    }
+
+    struct SmokeGrid {
+        to_column: [[f32; 4]; 4],
+        from_column: [[f32; 4]; 4],
+        starts: [f32; 4],
+        lengths: [f32; 4],
+        rates: [f32; 4],
+        cells: [f32; 3],
+        perspective: f32,
+        focal: f32,
+        precision_scale: f32,
+        _padding: [f32; 2],
+    }
+
+    struct DensityParams {
+        spacing: u32,
+        most_points: f32,
+    }
+
+    struct FireLight {
+        position: [f32; 3],
+        core: f32,
+        intensity: [f32; 4],
+    }
+
+    struct SmokeLights {
+        to_sun: [f32; 3],
+        count: u32,
+        sun: [f32; 4],
+        sky: [f32; 4],
+        fires: [FireLight; MOST_LIGHTS as usize],
     }
 
     struct Merge {

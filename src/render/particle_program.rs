@@ -13,8 +13,8 @@ macro_rules! look_program {
         $crate::render::gpu::Program {
             name: $name,
             files: $crate::render::particles::programs::particle_files!["particles/particle.wgsl", $($file),+],
-            flags: &["CHANGING", "LOCAL", "GREYED", "CULL" $(, $flag)*],
-            declarations: || $crate::render::particle_program::declarations() + &$declarations,
+            flags: &["CHANGING", "LOCAL", "GREYED", "CULL", "LIT" $(, $flag)*],
+            declarations: || $crate::render::particle_program::declarations() + &($declarations),
             ..$crate::render::particle_program::LOOK
         }
     };

@@ -9,6 +9,7 @@ use super::{
     inspect::INSPECT,
     particles::programs::{BIRTH, STEP},
     quads::QUADS,
+    smoke::{DENSITY, SMOKE_LIGHT},
     sort::{SORT, SORT_KEYS},
     splat::{DEPOSIT, RESOLVE},
 };
@@ -25,6 +26,8 @@ pub(crate) static PROGRAMS: &[&Program] = &[
     &RESOLVE,
     &LINEAR_DEPTH,
     &BLOOM,
+    &DENSITY,
+    &SMOKE_LIGHT,
     &COMPOSITE,
 ];
 

@@ -11,6 +11,7 @@ use super::{
     batch_view::{Attachment, BatchView},
     gpu::{Buffer, Commands, Gpu, Program, Raster, Resource, Table, Texture},
     particle_program::look_program,
+    smoke,
     target::Show,
     texture,
     view_plan::ViewPlan,
@@ -22,9 +23,9 @@ use crate::{
 
 pub(super) static QUADS: Program = look_program!(
     "quads",
-    ["particles/quads.wgsl"],
-    ["SMOKE", "DEPTH", "TEXTURED", "SORTED", "COVERS", "HAZE", "WIDE_ONLY"],
-    constants![QUADS_PER_INSTANCE, HAZE_SHRINK]
+    ["smoke/grid.wgsl", "smoke/shade.wgsl", "particles/quads.wgsl"],
+    ["SMOKE", "ORDERED", "DEPTH", "TEXTURED", "SORTED", "COVERS", "HAZE", "WIDE_ONLY"],
+    constants![QUADS_PER_INSTANCE, HAZE_SHRINK] + &smoke::declarations()
 );
 
 /// Quads in the index buffer. Instances of a single quad leave most of a GPU's vertex unit idle.
@@ -58,21 +59,22 @@ fn blend_state(blend: Blend) -> BlendState {
 }
 
 impl Quads {
-    /// Draws the batches of `attachment` that go to the rasteriser, over what `target` holds if `keep`
-    /// is set.
+    /// Draws the batches of `attachment` that go to the rasteriser. Sums are added to what the
+    /// `targets` hold, and any other attachment is cleared first.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
         plan: &ViewPlan<'_>,
         orders: &[Option<Resource>],
-        (attachment, target): (Attachment, &Texture),
-        keep: bool,
+        (attachment, targets): (Attachment, &[&Texture]),
     ) -> Result<()> {
         self.pictures.retain(|_, (image, _)| image.strong_count() > 0);
         let indices = (**self.indices.get_or_insert_with(|| index_buffer(commands.gpu))).clone();
         let name = if attachment == Attachment::Haze { "haze" } else { "quads" };
-        let clear = (!keep).then_some(wgpu::Color::TRANSPARENT);
-        commands.render(name, &target.view, clear, |pass| {
+        let clear = (attachment != Attachment::Medium).then_some(wgpu::Color::TRANSPARENT);
+        let colors: Vec<_> =
+            targets.iter().map(|target| Some(Commands::attachment(&target.view, clear))).collect();
+        commands.render_with(name, &colors, None, |pass| {
             pass.pass.set_index_buffer(indices.slice(..), wgpu::IndexFormat::Uint16);
             let drawn = plan
                 .batches
@@ -83,9 +85,7 @@ impl Quads {
                 let (batch, blend) = (view.batch, plan.blend(view.batch));
                 let picture = self.picture(pass.gpu, plan, view)?;
                 let variant = plan
-                    .variant(batch)
-                    .flag("SMOKE", view.smoke)
-                    .flag("DEPTH", plan.has_depth)
+                    .drawing_variant(view)
                     .flag("TEXTURED", picture.is_some())
                     .flag("SORTED", order.is_some())
                     .flag("COVERS", blend == Blend::Alpha)
@@ -102,7 +102,9 @@ impl Quads {
                 ];
                 let raster = Raster {
                     blend: Some(blend_state(blend)),
-                    ..Raster::new(target.view.texture().format())
+                    fragment: if targets.len() > 1 { "both_sums" } else { "fragment" },
+                    targets: targets.len(),
+                    ..Raster::new(targets[0].view.texture().format())
                 };
                 pass.bind(&QUADS, &variant, raster, &plan.resources(batch, &own))?;
                 if attachment != Attachment::Haze {

@@ -1,14 +1,15 @@
 //! The order of a frame's work: plan it, step the particles, and draw each view.
 
-use glam::DMat4;
+use glam::{DMat4, DVec2, Vec3};
 
 use super::{
-    batch_view::{BatchView, ViewOptions, WIDEST_SPLAT_NEAR_DEPTH},
+    batch_view::{BatchView, ViewOptions, WIDEST_SPLAT_NEAR_DEPTH, is_lit},
     gpu::{Commands, Gpu, Resource},
     importance::ImportanceKey,
     inspect::{self, Particle, Stats},
     layout::View,
     particles::Simulation,
+    smoke::{GroundShadow, SmokeVolumes},
     target::{Draw, Show, Target},
     view_images::ViewImages,
     view_plan::ViewPlan,
@@ -19,8 +20,8 @@ use crate::{
         error::{Error, Result},
     },
     fire::{
-        Detail, Fires, Importance, Post,
-        particles::{FramePlan, PlanCache},
+        Detail, Fires, Importance, Lighting, Post,
+        particles::{FramePlan, Light, PlanCache},
     },
 };
 
@@ -30,6 +31,11 @@ pub(crate) struct FireRenderer {
     pub draw: Draw,
     pub show: Show,
     pub plans: PlanCache,
+    /// That of the frame; it is set before `advance`.
+    pub lighting: Lighting,
+    /// The fires' lights, if any smoke scatters them.
+    lights: Vec<Light>,
+    shadow: SmokeVolumes,
     frame: FramePlan,
     pub simulation: Simulation,
     time: f64,
@@ -45,6 +51,7 @@ impl FireRenderer {
     pub fn forget(&mut self) {
         self.simulation = Simulation::default();
         self.views.clear();
+        self.shadow = SmokeVolumes::default();
         self.cameras.clear();
     }
 
@@ -64,7 +71,24 @@ impl FireRenderer {
         self.cameras = cameras.to_vec();
         self.keys = cameras.iter().map(|camera| importance_key(fires, time, camera.size)).collect();
         self.views.resize_with(cameras.len(), ViewImages::default);
-        self.simulation.advance(commands, &self.frame)
+        self.simulation.advance(commands, &self.frame)?;
+        let is_any_lit = self.simulation.batches.iter().any(|batch| is_lit(batch, self.lighting));
+        self.lights = if is_any_lit { self.plans.lights(fires) } else { Vec::new() };
+        Ok(())
+    }
+
+    /// The shadow that smoke throws `within` two corners of the ground, if there is a sun.
+    pub fn ground_shadow(
+        &mut self,
+        commands: &mut Commands<'_>,
+        within: [DVec2; 2],
+    ) -> Result<Option<GroundShadow>> {
+        let Some(sun) = self.lighting.sun else { return Ok(None) };
+        let mut volumes = std::mem::take(&mut self.shadow);
+        let plan = self.first_view(commands.gpu)?;
+        let shadow = plan.map_or(Ok(None), |plan| volumes.on_ground(commands, &plan, sun, within));
+        self.shadow = volumes;
+        shadow
     }
 
     /// Advances as `advance` does, for one camera whose past is known. Importance is then always
@@ -94,7 +118,7 @@ impl FireRenderer {
         let frame = &self.frame;
         let (born_per_second, budget_share) = (frame.born_per_second, frame.budget_share as f32);
         let (counters, gpu_bytes) = (gpu.counters, gpu.bytes());
-        let [alive, drawn] = match self.first_sight(gpu)? {
+        let [alive, drawn] = match self.first_view(gpu)? {
             Some(plan) => inspect::count(gpu, &plan)?,
             None => [0; 2],
         };
@@ -116,11 +140,11 @@ impl FireRenderer {
 
     /// The live particles of the last frame, by emitter, layer and birth.
     pub fn particles(&mut self, gpu: &mut Gpu) -> Result<Vec<Particle>> {
-        self.first_sight(gpu)?.map_or(Ok(Vec::new()), |plan| inspect::list(gpu, &plan))
+        self.first_view(gpu)?.map_or(Ok(Vec::new()), |plan| inspect::list(gpu, &plan))
     }
 
     /// The first camera's view of the last frame, if that had any particle.
-    fn first_sight(&mut self, gpu: &mut Gpu) -> Result<Option<ViewPlan<'_>>> {
+    fn first_view(&mut self, gpu: &mut Gpu) -> Result<Option<ViewPlan<'_>>> {
         if self.simulation.batches.is_empty() || self.cameras.is_empty() {
             return Ok(None);
         }
@@ -180,8 +204,15 @@ impl FireRenderer {
         let corner = target.corner.unwrap_or_default();
         let scene_depth =
             depth.map(|depth| self.views[view].depth.convert(commands, &camera, depth, corner));
-        let (plan, images) = self.plan(commands.gpu, view, scene_depth.transpose()?, self.show)?;
-        images.draw(commands, &plan, target)
+        let lights = std::mem::take(&mut self.lights);
+        let (mut plan, images) =
+            self.plan(commands.gpu, view, scene_depth.transpose()?, self.show)?;
+        plan.check_fill()?;
+        let smoke = images.smoke_grid.in_view(commands, &plan, &camera, &lights)?;
+        plan.resources.extend(smoke);
+        images.draw(commands, &plan, target)?;
+        self.lights = lights;
+        Ok(())
     }
 
     fn plan(
@@ -198,7 +229,12 @@ impl FireRenderer {
             images.importance.made.map_or((*camera, self.time), |(_, c, t)| (c, t));
         let to_view = camera.view * DMat4::from_translation(anchor);
         let importance = self.detail.importance;
+        let sun = self.lighting.sun.map_or(Vec3::ZERO, |sun| sun.color.into());
+        let open_light = sun + Vec3::from(self.lighting.ambient);
+        let nearby = self.lights.iter().map(|light| light.power / light.radius.powi(2).max(1e-9));
+        let incident = open_light.max_element() + nearby.fold(0.0, f32::max) / 4.0;
         let uniform = View {
+            open_light: open_light.into(),
             to_clip: camera.to_clip(anchor).to_cols_array_2d(),
             to_depth: (to_view.row(2) * camera.forward_sign()).as_vec4().into(),
             importance_to_clip: recorder.to_clip(anchor).to_cols_array_2d(),
@@ -221,7 +257,7 @@ impl FireRenderer {
                 batch,
                 &self.frame,
                 camera,
-                ViewOptions { draw: self.draw, show, has_depth },
+                ViewOptions { draw: self.draw, show, has_depth, incident },
             )
         };
         let plan = ViewPlan {
@@ -233,6 +269,7 @@ impl FireRenderer {
             has_depth,
             cull: self.detail.cull > 0.0,
             show,
+            lighting: self.lighting,
         };
         Ok((plan, images))
     }

@@ -13,7 +13,8 @@ use crate::{
 const FLOAT_BLENDING: wgpu::Features = wgpu::Features::FLOAT32_BLENDABLE
     .union(wgpu::Features::TEXTURE_ADAPTER_SPECIFIC_FORMAT_FEATURES);
 
-/// Where a view is drawn. The fire is blended over what `color` holds, as premultiplied alpha.
+/// Where a view is drawn. The fire is blended over what `color` holds: smoke hides it, and flame
+/// never darkens it.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Target<'a> {
@@ -43,6 +44,8 @@ pub struct Target<'a> {
     pub transparent: bool,
     /// Writes display values whatever the format.
     pub(crate) encoded: bool,
+    /// The backdrop is premultiplied, and `clear` shows through it.
+    pub(crate) has_open_backdrop: bool,
 }
 
 impl<'a> Target<'a> {
@@ -60,6 +63,7 @@ impl<'a> Target<'a> {
             linear: false,
             transparent: false,
             encoded: false,
+            has_open_backdrop: false,
         }
     }
 

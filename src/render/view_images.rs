@@ -5,12 +5,13 @@ use wgpu::{TextureFormat, TextureUsages};
 use super::{
     batch_view::Attachment,
     bloom::Bloom,
-    composite::composite,
+    composite::{Inputs, composite},
     depth::LinearDepth,
-    gpu::{Commands, Resource, Texture},
+    gpu::{Commands, Texture},
     importance::ImportanceMap,
     quads::{HAZE_SHRINK, Quads},
     rect::Rect,
+    smoke::SmokeVolumes,
     sort::Sorter,
     splat::SplatPass,
     target::{Show, Target},
@@ -21,16 +22,55 @@ use crate::base::error::Result;
 #[derive(Default)]
 pub(super) struct ViewImages {
     pub importance: ImportanceMap,
-    medium: Option<Texture>,
-    /// Outside this the medium is empty.
-    dirty: Option<Rect>,
+    pub depth: LinearDepth,
+    pub smoke_grid: SmokeVolumes,
+    /// The two sums of `shade.wgsl`.
+    medium: SumImage,
+    smoke: SumImage,
     /// Covering, displayed and haze.
     attachments: [Option<Texture>; 3],
-    pub depth: LinearDepth,
     sorter: Sorter,
     splat: SplatPass,
     quads: Quads,
     bloom: Bloom,
+}
+
+#[derive(Default)]
+struct SumImage {
+    texture: Option<Texture>,
+    /// Outside this it is empty.
+    dirty: Option<Rect>,
+}
+
+impl SumImage {
+    /// Makes it empty, but for `rect` if the splat is about to replace that.
+    fn begin(
+        &mut self,
+        commands: &mut Commands<'_>,
+        size: [u32; 2],
+        rect: Option<Rect>,
+        is_splatted: bool,
+    ) -> Result<&Texture> {
+        if self.texture.as_ref().is_none_or(|texture| texture.size() != size) {
+            self.dirty = None;
+        }
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING;
+        let texture = commands.gpu.ensure(
+            &mut self.texture,
+            "image",
+            size,
+            TextureFormat::Rgba16Float,
+            usage,
+        )?;
+        let replaced = rect.filter(|_| is_splatted);
+        // Splatting last frame's part as well would wipe it, but make the bytes depend on it.
+        if std::mem::replace(&mut self.dirty, rect)
+            .is_some_and(|old| replaced.is_none_or(|new| old.union(new) != new))
+        {
+            commands.render("clear", &texture.view, Some(wgpu::Color::TRANSPARENT), |_| Ok(()))?;
+        }
+        Ok(texture)
+    }
 }
 
 impl ViewImages {
@@ -40,9 +80,30 @@ impl ViewImages {
         plan: &ViewPlan<'_>,
         target: &Target<'_>,
     ) -> Result<()> {
-        plan.check_fill()?;
         let orders = self.sorter.sort(commands, plan)?;
-        self.fill_medium(commands, plan, &orders)?;
+        let summed = || plan.batches.iter().filter(|view| view.attachment == Attachment::Medium);
+        let smoky = || summed().filter(|view| view.smoke);
+        let rects = [
+            summed().map(|view| view.rect).reduce(Rect::union),
+            smoky().map(|view| view.rect).reduce(Rect::union),
+        ];
+        let splats = [summed().any(|view| view.splat), smoky().any(|view| view.splat)];
+        let medium = self.medium.begin(commands, plan.size, rects[0], splats[0])?;
+        let smoke = rects[1]
+            .map(|_| self.smoke.begin(commands, plan.size, rects[1], splats[1]))
+            .transpose()?;
+        let sums: Vec<&Texture> = [medium].into_iter().chain(smoke).collect();
+        let splatted: Vec<(Rect, &Texture)> = (0..sums.len())
+            .filter(|&i| splats[i])
+            .filter_map(|i| Some((rects[i]?, sums[i])))
+            .collect();
+        if !splatted.is_empty() {
+            self.splat.draw(commands, plan, &splatted)?;
+        }
+        if summed().any(|view| view.quads) {
+            self.quads.draw(commands, plan, &orders, (Attachment::Medium, &sums))?;
+        }
+
         let kinds = [
             (Attachment::Covering, TextureFormat::Rgba16Float, 1),
             // Eight bits clip at white after every blend, as the engines that this imitates do.
@@ -62,56 +123,19 @@ impl ViewImages {
                     format,
                     TextureUsages::RENDER_ATTACHMENT,
                 )?;
-                self.quads.draw(commands, plan, &orders, (attachment, texture), false)?;
+                self.quads.draw(commands, plan, &orders, (attachment, &[texture]))?;
                 *used = Some(texture);
             }
         }
-        let Some(medium) = &self.medium else { return Ok(()) };
+        let [covering, displayed, haze] = attachments;
         let glows = target.post.bloom > 0.0 && plan.show == Show::Fire && plan.rect().is_some();
-        let bloom = glows.then(|| self.bloom.draw(commands, medium, attachments[0])).transpose()?;
-        composite(commands, plan, target, medium, attachments, bloom)
-    }
-
-    fn fill_medium(
-        &mut self,
-        commands: &mut Commands<'_>,
-        plan: &ViewPlan<'_>,
-        orders: &[Option<Resource>],
-    ) -> Result<()> {
-        if self.medium.as_ref().is_none_or(|medium| medium.size() != plan.size) {
-            self.dirty = None;
-        }
-        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING;
-        let medium = commands.gpu.ensure(
-            &mut self.medium,
-            "image",
-            plan.size,
-            TextureFormat::Rgba16Float,
-            usage,
-        )?;
-        let own = || plan.batches.iter().filter(|view| view.attachment == Attachment::Medium);
-        let rect = own().map(|view| view.rect).reduce(Rect::union);
-        let dirty = std::mem::replace(&mut self.dirty, rect);
-        let splatted = rect.filter(|_| own().any(|view| view.splat));
-        if let Some(rect) = splatted {
-            // Splatting last frame's part as well would wipe it, but make the bytes depend on it.
-            if dirty.is_some_and(|old| old.union(rect) != rect) {
-                commands
-                    .render("clear", &medium.view, Some(wgpu::Color::TRANSPARENT), |_| Ok(()))?;
-            }
-            self.splat.draw(commands, plan, rect, medium)?;
-        }
-        if own().any(|view| view.quads) {
-            self.quads.draw(
-                commands,
-                plan,
-                orders,
-                (Attachment::Medium, medium),
-                splatted.is_some(),
-            )?;
-        } else if splatted.is_none() && dirty.is_some() {
-            commands.render("clear", &medium.view, Some(wgpu::Color::TRANSPARENT), |_| Ok(()))?;
-        }
-        Ok(())
+        let bloom =
+            glows.then(|| self.bloom.draw(commands, medium, [smoke, covering])).transpose()?;
+        composite(
+            commands,
+            plan,
+            target,
+            Inputs { medium, smoke, covering, displayed, haze, bloom },
+        )
     }
 }

@@ -1,7 +1,7 @@
 //! What the passes of one view share.
 
 use super::{
-    batch_view::{Attachment, BatchView, can_cull},
+    batch_view::{Attachment, BatchView, can_cull, is_lit},
     gpu::{Resource, Variant},
     particles::{Batch, Simulation},
     rect::Rect,
@@ -12,7 +12,7 @@ use crate::{
         error::{Diagnostic, Result},
         limits::MAX_FRAGMENTS,
     },
-    fire::{effect::Blend, particles::FramePlan},
+    fire::{Lighting, effect::Blend, particles::FramePlan},
 };
 
 /// What the passes of one view share.
@@ -26,6 +26,7 @@ pub(super) struct ViewPlan<'a> {
     pub has_depth: bool,
     pub cull: bool,
     pub show: Show,
+    pub lighting: Lighting,
 }
 
 impl ViewPlan<'_> {
@@ -37,7 +38,25 @@ impl ViewPlan<'_> {
             .flag("LOCAL", streams().any(|stream| stream.local_rotation.is_some()))
             .flag("GREYED", streams().any(|stream| stream.saturation < 1.0))
             .flag("CULL", self.cull && can_cull(batch))
+            .flag("LIT", self.is_lit(batch))
             .number("SHOW", self.show as u32)
+    }
+
+    /// The same with the constants of `shade.wgsl`, for a pass that draws.
+    pub fn drawing_variant(&self, view: &BatchView<'_>) -> Variant {
+        self.variant(view.batch)
+            .flag("SMOKE", view.smoke)
+            .flag("ORDERED", self.has_smoke() && view.attachment == Attachment::Medium)
+            .flag("DEPTH", self.has_depth)
+    }
+
+    pub fn has_smoke(&self) -> bool {
+        self.batches.iter().any(|view| view.smoke)
+    }
+
+    /// Whether a batch scatters the light of the sun, the sky and fires.
+    pub fn is_lit(&self, batch: &Batch) -> bool {
+        self.show == Show::Fire && is_lit(batch, self.lighting)
     }
 
     /// What `particle.wgsl` reads for a batch, after a pass's `own` resources.

@@ -21,6 +21,8 @@ pub(super) const SCENES: &[(&str, &str)] = scenes![
     "bonfire",
     "flamethrower",
     "explosion",
+    "burner",
+    "oil-fire",
     "plume",
     "paper",
     "wildfire"

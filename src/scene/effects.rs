@@ -9,9 +9,10 @@ use std::{
 use super::{
     Source, builtin,
     field::{Rule, read_new},
+    flows::{Defined, Flows},
     format::read_keys,
     inputs::{Inputs, asked_at},
-    keys::EffectKeys,
+    keys::{EffectKeys, SceneKeys},
     node::{Entry, Node, Site},
     words::{choices, quoted, same},
 };
@@ -34,7 +35,12 @@ impl Effect {
             return Ok(effect.clone());
         }
         let keys = read_new(&entry.value, Rule::new("effect"))?;
-        let effect = Arc::new(build(entry, keys, &Source::new(name, ""), &mut Inputs::default())?);
+        let effect = Arc::new(build(
+            (entry, keys),
+            (&Source::new(name, ""), Defined::default()),
+            &mut Inputs::default(),
+            &mut Flows::default(),
+        )?);
         made.push(effect.clone());
         Ok(effect)
     }
@@ -42,13 +48,18 @@ impl Effect {
     /// The effect in a scene's text, which must have exactly one. Textures are relative to the
     /// current folder.
     pub fn from_toml(text: &str) -> Result<Arc<Self>> {
-        let effects = defined_by(&Source::new("effect", text), &mut Inputs::default())?;
+        let effects = defined_by(
+            &Source::new("effect", text),
+            &mut Inputs::default(),
+            &mut Flows::default(),
+        )?;
         pick(&effects, None).cloned()
     }
 }
 
 /// The effects of one scene. Each is made once, so that emitters share it.
-pub(super) struct Library {
+pub(super) struct Library<'a> {
+    flows: Flows<'a>,
     /// The scene's own, in file order.
     own: Vec<Arc<Effect>>,
     by_name: HashMap<String, Arc<Effect>>,
@@ -56,11 +67,11 @@ pub(super) struct Library {
     by_file: HashMap<PathBuf, Vec<Arc<Effect>>>,
 }
 
-impl Library {
-    pub fn new(own: Vec<Arc<Effect>>) -> Self {
+impl<'a> Library<'a> {
+    pub fn new(own: Vec<Arc<Effect>>, flows: Flows<'a>) -> Self {
         let by_name =
             own.iter().map(|effect| (effect.name.to_lowercase(), effect.clone())).collect();
-        Self { own, by_name, by_reference: HashMap::new(), by_file: HashMap::new() }
+        Self { flows, own, by_name, by_reference: HashMap::new(), by_file: HashMap::new() }
     }
 
     /// The effect that a file in `folder` means by `written`. Errors without a place get `site`.
@@ -103,7 +114,7 @@ impl Library {
         if !self.by_file.contains_key(&identity) {
             let source = Source::of_file(path)?;
             source.texture.iter().try_for_each(|(_, image)| inputs.count(image))?;
-            self.by_file.insert(identity.clone(), defined_by(&source, inputs)?);
+            self.by_file.insert(identity.clone(), defined_by(&source, inputs, &mut self.flows)?);
             inputs.record(source.texture_file);
             inputs.warnings.extend(source.warnings);
         }
@@ -113,23 +124,35 @@ impl Library {
 
 /// The effects of a file that is read for them alone. Its emitters are not followed, so no file
 /// leads to another.
-fn defined_by(source: &Source, inputs: &mut Inputs) -> Result<Vec<Arc<Effect>>> {
-    let tree = source.tree()?;
-    build_all(&tree, read_keys(&tree)?.effects.0, source, inputs)
-}
-
-/// Makes the effects of the scene `tree` from their keys.
-pub(super) fn build_all(
-    tree: &Node,
-    effects: Vec<EffectKeys>,
+fn defined_by(
     source: &Source,
     inputs: &mut Inputs,
+    flows: &mut Flows<'_>,
 ) -> Result<Vec<Arc<Effect>>> {
-    let entries = tree.nearest("effect").entries().iter().zip(effects);
-    entries.map(|(entry, keys)| build(entry, keys, source, inputs).map(Arc::new)).collect()
+    let tree = source.tree()?;
+    build_all(&tree, &mut read_keys(&tree)?, source, inputs, flows)
 }
 
-fn build(entry: &Entry, keys: EffectKeys, source: &Source, inputs: &mut Inputs) -> Result<Effect> {
+/// Makes the effects of the scene `tree` from their keys, which it takes.
+pub(super) fn build_all(
+    tree: &Node,
+    keys: &mut SceneKeys,
+    source: &Source,
+    inputs: &mut Inputs,
+    flows: &mut Flows<'_>,
+) -> Result<Vec<Arc<Effect>>> {
+    let entries = tree.nearest("effect").entries().iter().zip(std::mem::take(&mut keys.effects.0));
+    let defined =
+        Defined { names: tree.get("flow").map_or(&[], Node::entries), settings: &keys.flows.0 };
+    entries.map(|effect| build(effect, (source, defined), inputs, flows).map(Arc::new)).collect()
+}
+
+fn build(
+    (entry, keys): (&Entry, EffectKeys),
+    (source, defined): (&Source, Defined<'_>),
+    inputs: &mut Inputs,
+    flows: &mut Flows<'_>,
+) -> Result<Effect> {
     let mut effect = Effect::new(&entry.key, []);
     for (mut keys, entry) in keys.0.into_iter().zip(entry.value.entries()) {
         let site = &entry.value.nearest("texture").site;
@@ -138,6 +161,14 @@ fn build(entry: &Entry, keys: EffectKeys, source: &Source, inputs: &mut Inputs) 
             Some((name, image)) if *name == keys.texture => Some(image.clone()),
             _ => Some(inputs.image(source.folder(), &keys.texture, site)?),
         };
+        if let Some(advection) = &mut keys.layer.flow {
+            let node = entry.value.nearest("flow");
+            let found = flows.find(node, defined, source.folder());
+            let (table, file) =
+                found.map_err(|error| asked_at(&node.nearest("table").site, error))?;
+            advection.table = Some(table);
+            inputs.record(file);
+        }
         effect.layers.push(keys.layer);
     }
     Ok(effect)

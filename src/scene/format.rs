@@ -12,6 +12,10 @@ pub(super) fn read_keys(tree: &Node) -> Result<SceneKeys> {
     check_format(tree)?;
     let keys: SceneKeys = read_new(tree, Rule::new("scene"))?;
     keys.settings.detail.check_keys().map_err(|fault| tree.nearest("detail").blame(fault))?;
+    keys.lighting.outside.check_keys().map_err(|fault| tree.nearest("lighting").blame(fault))?;
+    for (flow, entry) in keys.flows.0.iter().zip(tree.nearest("flow").entries()) {
+        flow.check().map_err(|fault| entry.value.blame(fault))?;
+    }
     Ok(keys)
 }
 

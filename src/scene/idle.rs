@@ -14,6 +14,7 @@ pub(super) fn warnings(scene: &Scene, tree: &Node) -> Vec<Diagnostic> {
         unburnt_effect(scene, tree, effects),
         replaced_builtin(effects),
         duration_without_rate(effects),
+        grey_variance(effects),
         loop_without_path(tree),
         orbit_on_its_axis(scene, tree),
         wind_without_drag(scene, tree),
@@ -96,10 +97,37 @@ fn sprites_without_map(scene: &Scene, tree: &Node) -> Option<Diagnostic> {
     }
     let mut props = tree.list("emitter").iter().filter_map(|emitter| emitter.get("prop"));
     let prop = props.find(|prop| is_on(prop)).map(|node| (node, "prop"));
-    let lighting = tree.get("lighting").filter(|_| scene.props.is_empty());
+    let lighting = tree.get("lighting").filter(|_| scene.props.is_empty() && !lights_smoke(scene));
     let (node, key) = prop.or(lighting.map(|node| (node, "lighting")))?;
     let message = format!("`{key}` does nothing in a scene without a map");
     Some(warning(node, &message, "add open ground with `map.size = [20, 20]`"))
+}
+
+fn lights_smoke(scene: &Scene) -> bool {
+    let mut layers = scene.emitters.iter().flat_map(|placed| &placed.emitter.effect.layers);
+    layers.any(|layer| {
+        layer.soot.is_some() || layer.absorbs() && scene.lighting.outside.sun.is_some()
+    })
+}
+
+/// One number for the variance looks as if it varied brightness alone.
+fn grey_variance(effects: &[Entry]) -> Option<Diagnostic> {
+    fn find(node: &Node) -> Option<&Node> {
+        let is_one_number = |node: &&Node| {
+            matches!(node.data, Data::Integer(1..))
+                || matches!(node.data, Data::Float(value) if value > 0.0)
+        };
+        let mut children = node.entries().iter().map(|entry| &entry.value).chain(node.items());
+        node.get("variance").filter(is_one_number).or_else(|| children.find_map(find))
+    }
+    let layers = effects.iter().flat_map(|effect| effect.value.entries());
+    let variance = layers.filter_map(|layer| layer.value.get("color")).find_map(find)?;
+    let help = "to keep the hue, give `brightness` the variance; to vary it, write three numbers";
+    Some(warning(
+        variance,
+        "red, green and blue each vary on their own, so particles differ in hue",
+        help,
+    ))
 }
 
 fn is_on(node: &Node) -> bool {

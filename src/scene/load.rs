@@ -8,6 +8,7 @@ use super::{
     camera,
     effects::{self, Library},
     emitters::{self, Emitters},
+    flows::Flows,
     format::read_keys,
     idle,
     inputs::Inputs,
@@ -16,14 +17,15 @@ use super::{
 };
 use crate::base::error::Result;
 
-pub(super) fn scene(source: &Source, tree: &Node) -> Result<Scene> {
+pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Result<Scene> {
     let mut keys = read_keys(tree)?;
     let folder = source.folder();
     let mut inputs = Inputs::default();
     inputs.record(source.file.iter().chain(&source.texture_file).cloned());
     inputs.warnings.clone_from(&source.warnings);
 
-    let mut library = Library::new(effects::build_all(tree, keys.effects.0, source, &mut inputs)?);
+    let effects = effects::build_all(tree, &mut keys, source, &mut inputs, &mut flows)?;
+    let mut library = Library::new(effects, flows);
     let atlas =
         keys.atlas.map(|atlas| atlas::load(atlas, tree.nearest("atlas"), folder, &mut inputs));
     let atlas = atlas.transpose()?;

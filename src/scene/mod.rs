@@ -11,6 +11,7 @@ mod camera;
 mod effects;
 mod emitters;
 mod field;
+mod flows;
 mod foreign;
 mod format;
 mod idle;

@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use crate::{
     base::{camera::Viewpoint, error::Diagnostic, image::Image},
-    fire::{Emitter, Post, Settings},
+    fire::{self, Emitter, Post, Settings},
     game::{
         squad::{Monster, Squad},
         terrain::Terrain,
@@ -77,7 +77,8 @@ pub(crate) struct Prop {
 /// The light that does not come from fires. Linear RGB.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Lighting {
-    pub ambient: [f32; 3],
+    /// The sky and the sun, which light smoke too.
+    pub outside: fire::Lighting,
     /// Falls from one side, so that walls keep their form far from any fire.
     pub moon: [f32; 3],
     /// Multiplies the light of every fire.
@@ -86,7 +87,7 @@ pub(crate) struct Lighting {
 
 impl Default for Lighting {
     fn default() -> Self {
-        Self { ambient: [0.02, 0.028, 0.06], moon: [0.03, 0.045, 0.09], fire: 1.0 }
+        Self { outside: fire::Lighting::default(), moon: [0.03, 0.045, 0.09], fire: 1.0 }
     }
 }
 

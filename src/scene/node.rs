@@ -91,6 +91,11 @@ impl Node {
         if let Data::List(items) = &self.data { items } else { &[] }
     }
 
+    /// Nothing, unless it is a string.
+    pub fn text(&self) -> Option<&str> {
+        if let Data::String(text) = &self.data { Some(text) } else { None }
+    }
+
     pub fn is_table(&self) -> bool {
         matches!(self.data, Data::Table(_))
     }

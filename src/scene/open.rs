@@ -1,13 +1,19 @@
 //! Opening a scene, and what its users can ask of it.
 
-use std::path::{Path, PathBuf};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 #[cfg(feature = "export")]
 use super::schema;
-use super::{builtin, load, model::Scene, overrides, source::Source};
+use super::{builtin, flows::Flows, load, model::Scene, overrides, source::Source};
 use crate::{
     base::error::{Diagnostic, Result},
-    fire::{Post, Settings},
+    fire::{
+        Post, Settings,
+        flow::{Flow, FlowSettings},
+    },
     game::grid::Grid,
 };
 
@@ -25,10 +31,22 @@ impl Scene {
     /// Each override is `KEY=VALUE`: a dotted key, in which list elements count from 0 as in
     /// `emitter.0.scale`, and a TOML value or a bare word. An override of a built-in effect that
     /// the scene does not define edits a copy of it.
+    ///
+    /// A `[flow.NAME]` that a layer rides is solved here, which can take seconds.
     pub fn parse(source: &Source, overrides: &[String]) -> Result<Self> {
+        Self::parse_with(source, overrides, |settings| Flow::solve(settings).map(Arc::new))
+    }
+
+    /// As [`parse`](Self::parse), but `solve` gives each flow's table: from a cache, say, or with
+    /// progress shown.
+    pub fn parse_with(
+        source: &Source,
+        overrides: &[String],
+        mut solve: impl FnMut(&FlowSettings) -> Result<Arc<Flow>>,
+    ) -> Result<Self> {
         let mut tree = source.tree()?;
         overrides.iter().try_for_each(|text| overrides::apply(&mut tree, text))?;
-        load::scene(source, &tree)
+        load::scene(source, &tree, Flows::new(&mut solve))
     }
 
     /// The name of each built-in scene, and a line that describes it.

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     base::{camera::Camera, error::Result},
     fire::{
-        Fires,
+        Fires, Lighting,
         particles::{FramePlan, Light},
     },
     render::{
@@ -28,6 +28,7 @@ pub struct Renderer {
     pub(crate) gpu: Gpu,
     fire: FireRenderer,
     sprites: SpriteLayer,
+    lighting: Lighting,
 }
 
 impl Renderer {
@@ -39,6 +40,7 @@ impl Renderer {
             gpu: Gpu::new(device, queue),
             fire: FireRenderer::default(),
             sprites: SpriteLayer::default(),
+            lighting: Lighting::default(),
         }
     }
 
@@ -52,6 +54,14 @@ impl Renderer {
         self.fire.show = show;
     }
 
+    /// Sets the sun and the sky that light smoke, from the next `prepare` on. It is free to call in
+    /// every frame. [`render`](Self::render) uses its scene's own.
+    pub fn set_lighting(&mut self, lighting: Lighting) -> Result<()> {
+        lighting.check_keys()?;
+        self.lighting = lighting;
+        Ok(())
+    }
+
     /// Brings the particles to the time of `fires`, at the detail that `cameras` need.
     ///
     /// The encoder of the frame before must have been submitted. A long leap in time is split over
@@ -62,7 +72,7 @@ impl Renderer {
         fires: &Fires,
         cameras: &[Camera],
     ) -> Result<()> {
-        self.begin_frame();
+        self.begin_frame(self.lighting);
         self.record(encoder, |fire, _, commands| {
             fire.advance(commands, (fires, fires.time()), cameras, true)
         })
@@ -155,7 +165,7 @@ impl Renderer {
         world: &World,
         target: &Target<'_>,
     ) -> Result<()> {
-        self.begin_frame();
+        self.begin_frame(world.scene().lighting.outside);
         self.record(encoder, |fire, sprites, commands| {
             let camera_at = |time: f64| world.camera_at(time, target.size());
             fire.advance_exactly(commands, world.fires(), (camera_at, world.scene().post), true)?;
@@ -167,12 +177,20 @@ impl Renderer {
                 return fire.paint(commands, 0, &target);
             }
             let lights = fire.plans.lights(world.fires());
+            let camera = camera_at(world.time());
+            let shadow = SpriteLayer::ground_in_view(world, &camera)
+                .map(|ground| fire.ground_shadow(commands, ground));
             let (backdrop, depth) =
-                sprites.draw(commands, world, &camera_at(world.time()), &lights)?;
+                sprites.draw(commands, world, &camera, (&lights, shadow.transpose()?.flatten()))?;
             fire.paint(
                 commands,
                 0,
-                &Target { backdrop: Some(&backdrop), depth: Some(&depth), ..target },
+                &Target {
+                    backdrop: Some(&backdrop),
+                    depth: Some(&depth),
+                    has_open_backdrop: !target.transparent,
+                    ..target
+                },
             )
         })
     }
@@ -185,7 +203,7 @@ impl Renderer {
         size: [u32; 2],
         sleep: bool,
     ) -> Result<()> {
-        self.begin_frame();
+        self.begin_frame(world.scene().lighting.outside);
         self.record(encoder, |fire, _, commands| {
             let camera_at = |time: f64| world.camera_at(time, size);
             fire.advance_exactly(commands, world.fires(), (camera_at, world.scene().post), sleep)
@@ -202,7 +220,8 @@ impl Renderer {
         self.sprites = SpriteLayer::default();
     }
 
-    fn begin_frame(&mut self) {
+    fn begin_frame(&mut self, lighting: Lighting) {
+        self.fire.lighting = lighting;
         self.gpu.begin_frame();
         self.fire.simulation.ticks = 0;
     }

@@ -65,8 +65,7 @@ fn frozen_plain() -> Source {
 
 /// The keys that came after the frozen scenes. A new key is added here.
 fn newer() -> Source {
-    let keys = "attractor = { position = [0, 2, 0], strength = 3, radius = 0.2 }";
-    Source::new("newer.toml", format!("{LAYER}{keys}"))
+    Source::open(in_repository("tests/scene/newer.toml")).unwrap()
 }
 
 #[test]
@@ -171,10 +170,10 @@ fn the_reader_keeps_to_the_ranges_of_the_schema() {
 /// on the widest one. This one knows for itself which keys have a meaning below 0 or above 1.
 #[test]
 fn no_key_lacks_the_range_that_its_meaning_needs() {
-    let signed = "wind position target velocity rotation orbit axis speed heading inherit force \
+    let signed = "direction wind position target velocity rotation orbit axis speed heading inherit force \
                   buoyancy radial tangential rise orbit.radius attractor.strength \
                   squad.0.start monster.0.start";
-    let shares = "floor cull oblique saturation taper amount bounce";
+    let shares = "albedo out lumpiness floor cull oblique saturation taper amount bounce";
     let is_in = |names: &str, key: &str| {
         names.split(' ').any(|name| format!(".{key}").ends_with(&format!(".{name}")))
     };
@@ -196,6 +195,11 @@ fn no_key_lacks_the_range_that_its_meaning_needs() {
 /// check, which guards layers made in Rust, has left a key out.
 #[test]
 fn a_layer_made_in_rust_keeps_to_the_ranges_of_the_schema() {
+    fn riding(layer: &mut Layer) -> &mut pyrelight::effect::Advection {
+        let advection = layer.flow.get_or_insert_default();
+        advection.table = Some(pyrelight::flow::Flow::builtin("pool").unwrap());
+        advection
+    }
     type Set = fn(&mut Layer, f32);
     let setters: &[(&str, Set)] = &[
         ("rate", |layer, x| layer.rate = x.into()),
@@ -248,6 +252,17 @@ fn a_layer_made_in_rust_keeps_to_the_ranges_of_the_schema() {
             layer.attractor.get_or_insert_default().strength = x.into()
         }),
         ("attractor.radius", |layer, x| layer.attractor.get_or_insert_default().radius = x),
+        ("brightness", |layer, x| layer.brightness = x.into()),
+        ("soot.depth", |layer, x| layer.soot.get_or_insert_default().depth = x.into()),
+        ("soot.albedo", |layer, x| layer.soot.get_or_insert_default().albedo[2] = x),
+        ("flow.position", |layer, x| riding(layer).position[2] = x),
+        ("flow.scale", |layer, x| riding(layer).scale = x),
+        ("flow.stretch", |layer, x| riding(layer).stretch = x),
+        ("flow.cooling", |layer, x| riding(layer).cooling = x),
+        ("flow.out", |layer, x| riding(layer).out = x),
+        ("flow.temperature", |layer, x| riding(layer).temperature = Some(x.into())),
+        ("flow.alpha", |layer, x| riding(layer).alpha = x.into()),
+        ("flow.soot", |layer, x| riding(layer).soot = x.into()),
         ("shape.size", |layer, x| layer.shape = Shape::cuboid([0.0, 0.0, x])),
         ("shape.angle", |layer, x| layer.shape = Shape::cone(1.0, x)),
         ("shape.length", |layer, x| layer.shape = Shape::line(x)),

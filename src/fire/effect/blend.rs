@@ -7,7 +7,8 @@ pub enum Blend {
     /// Adds colour × alpha.
     #[default]
     Add,
-    /// Absorbs, with alpha as optical depth, and tends to its colour where thick. Needs no sorting.
+    /// Absorbs, with alpha as optical depth, and tends to its colour where thick. It hides what is
+    /// behind it and not what is in front.
     Smoke,
     /// Covers, with alpha as opacity. Sorted back to front.
     Alpha,

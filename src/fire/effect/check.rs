@@ -6,7 +6,7 @@ use super::{
 };
 use crate::base::{
     bounds::Fault,
-    error::{Error, Result},
+    error::{Error, Result, quoted},
     limits::{MAX_IMAGE_SIDE, MAX_KEYS, MAX_LAYERS, MAX_LIFE},
 };
 
@@ -15,17 +15,20 @@ type Checked = Result<(), Fault>;
 impl Effect {
     /// Fails if it holds a value that a scene file could not: see [`limits`](crate::limits).
     pub fn check(&self) -> Result<()> {
-        let (name, count) = (self.name.escape_debug(), self.layers.len());
+        let (name, count) = (quoted(&self.name), self.layers.len());
         if count > MAX_LAYERS {
             return Err(Error::invalid(format!(
-                "effect `{name}` has {count} layers, above the limit of {MAX_LAYERS}"
+                "effect {name} has {count} layers, above the limit of {MAX_LAYERS}"
             )));
         }
         self.layers.iter().try_for_each(|layer| {
-            layer.check_keys().map_err(|Fault { message, .. }| {
-                let layer = layer.name.escape_debug();
-                Error::invalid(format!("in layer `{layer}` of effect `{name}`, {message}"))
-            })
+            let has_table = layer.flow.is_some() == layer.advection().is_some();
+            Fault::unless(has_table, "flow", "`flow` has no `table`")
+                .and_then(|()| layer.check_keys())
+                .map_err(|Fault { message, .. }| {
+                    let layer = quoted(&layer.name);
+                    Error::invalid(format!("in layer {layer} of effect {name}, {message}"))
+                })
         })
     }
 }
@@ -47,6 +50,12 @@ impl Layer {
             let message = format!("`texture` is above the limit of {MAX_IMAGE_SIDE} pixels a side");
             return Err(Fault::new("texture", message));
         }
+        let only_adds = self.blend == Blend::Add && !self.display;
+        Fault::unless(
+            self.soot.is_none() || only_adds,
+            "soot",
+            "`soot` needs `blend = \"add\"`, on linear light",
+        )?;
         match (self.blend, self.display) {
             (Blend::Screen, false) => {
                 Err(Fault::new("blend", "`blend = \"screen\"` needs `display = true`"))

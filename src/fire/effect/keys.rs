@@ -11,7 +11,7 @@ use super::{
     motion::{Force, Motion},
     value::{Curve, Spread},
 };
-use crate::base::{field::Field, image::Image};
+use crate::base::field::Field;
 
 /// The headings under which keys are shown, which also say which pass reads them.
 pub(crate) const BIRTH: &str = "birth";
@@ -91,7 +91,7 @@ pub(crate) enum KeyValue<'a> {
     ColorCurve(&'a mut Curve<[f32; 3]>),
     Blend(&'a mut Blend),
     /// A scene names a file, which its loader reads.
-    Texture,
+    File,
     Table(&'a mut dyn OptionalTable),
     Kinds(&'a mut dyn Kinds),
 }
@@ -120,9 +120,9 @@ key_types!(
     Blend(Blend)
 );
 
-impl From<&mut Option<Arc<Image>>> for KeyValue<'_> {
-    fn from(_: &mut Option<Arc<Image>>) -> Self {
-        Self::Texture
+impl<T> From<&mut Option<Arc<T>>> for KeyValue<'_> {
+    fn from(_: &mut Option<Arc<T>>) -> Self {
+        Self::File
     }
 }
 

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{
+    advection::{Advection, FLOW},
     attractor::{ATTRACTOR, Attractor},
     blend::Blend,
     flicker::{Flicker, Puff},
@@ -10,13 +11,17 @@ use super::{
     keys::{birth, keys, look, motion, shape},
     orbit::{ORBIT, Orbit},
     shape::Shape,
+    soot::Soot,
     turbulence::{TURBULENCE, Turbulence},
     value::{Curve, Spread},
 };
-use crate::base::{
-    bounds::Bounds,
-    image::Image,
-    limits::{MAX_BURST, MAX_LIFE, MAX_MAGNITUDE, MAX_RATE},
+use crate::{
+    base::{
+        bounds::Bounds,
+        image::Image,
+        limits::{MAX_BURST, MAX_LIFE, MAX_MAGNITUDE, MAX_RATE},
+    },
+    fire::flow::Flow,
 };
 
 keys! {
@@ -92,6 +97,8 @@ keys! {
             motion(TANGENTIAL).draw(20).unit("m/s²").slider(-20.0, 20.0);
         /// Pulls particles towards a point.
         attractor: Option<Attractor> = None, motion(ATTRACTOR);
+        /// A solved flow of hot gas that carries the particles.
+        flow: Option<Advection> = None, motion(FLOW);
         /// Swirls that carry the particles.
         turbulence: Option<Turbulence> = None, motion(TURBULENCE);
         /// The share of its speed that a particle keeps on hitting the ground, y = 0. Without it,
@@ -103,8 +110,11 @@ keys! {
         /// The edge of a camera-facing square.
         size: Curve<f32> = 0.1.into(),
             look().draw(25).within(Bounds::LENGTH).unit("m").log_slider(0.002, 2.0);
-        /// Linear RGB, which may exceed 1; display values if `display` is set.
+        /// Linear RGB, which may exceed 1; display values if `display` is set. Under a sun, the
+        /// albedo of smoke.
         color: Curve<[f32; 3]> = [1.0; 3].into(), look().draw(31).color().slider(0.0, 1.0);
+        /// Multiplies all three channels of `color` alike, so that a variance keeps the hue.
+        brightness: Spread<f32> = 1.0.into(), look().draw(52).within(Bounds::LIGHT).slider(0.0, 2.0);
         /// Strength at the particle's centre. `blend` says of what.
         alpha: Curve<f32> = 1.0.into(), look().draw(27).within(Bounds::LIGHT).log_slider(0.001, 2.0);
         /// Multiplies `color` by a black body's colour, and by (temperature / 1500 K)⁴.
@@ -115,8 +125,11 @@ keys! {
         /// The stretch of its motion over which a particle is smeared. Its light stays the same.
         streak: Spread<f32> = 0.0.into(),
             look().draw(44).within(Bounds::up_to(10.0)).unit("s").slider(0.0, 0.1);
-        /// The share of its own fire's light that a particle reflects.
+        /// The share of its own fire's light that a particle reflects. Under a sun, smoke is lit
+        /// by fires without it.
         glow: Spread<f32> = 0.0.into(), look().draw(45).within(Bounds::LIGHT).slider(0.0, 2.0);
+        /// Makes a layer that adds light absorb it too, so that it can burn and then turn to smoke.
+        soot: Option<Soot> = None, look();
         /// How the layer combines with what is behind it.
         blend: Blend = Blend::Add, look();
         /// Blends display values after the tone curve, as 2D engines do.
@@ -127,6 +140,16 @@ keys! {
 }
 
 impl Layer {
+    /// Whether it hides what is behind it, by its optical depth.
+    pub(crate) fn absorbs(&self) -> bool {
+        self.blend == Blend::Smoke || self.soot.is_some()
+    }
+
+    /// The flow that it rides, and how.
+    pub(crate) fn advection(&self) -> Option<(&Advection, &Arc<Flow>)> {
+        self.flow.as_ref().and_then(|advection| Some((advection, advection.table.as_ref()?)))
+    }
+
     /// The longest that a particle can live, in seconds.
     pub(crate) fn longest_life(&self) -> f32 {
         let flicker = self.flicker.map_or(0.0, |flicker| flicker.amount);

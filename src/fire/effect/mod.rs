@@ -1,5 +1,6 @@
 //! What a fire is: plain values, with no file or GPU in sight.
 
+mod advection;
 mod attractor;
 mod blend;
 mod check;
@@ -12,9 +13,11 @@ mod layers;
 pub(crate) mod motion;
 mod orbit;
 pub(crate) mod shape;
+mod soot;
 mod turbulence;
 mod value;
 
+pub use advection::Advection;
 pub use attractor::Attractor;
 pub use blend::Blend;
 pub use flicker::{Flicker, Puff};
@@ -22,5 +25,6 @@ pub use layer::Layer;
 pub use layers::Effect;
 pub use orbit::Orbit;
 pub use shape::Shape;
+pub use soot::Soot;
 pub use turbulence::Turbulence;
 pub use value::{Curve, Key, Spread};

@@ -27,6 +27,8 @@ pub(crate) struct Motion {
     pub acceleration: Aabb,
     /// The greatest speed along an axis at which turbulence carries a particle.
     pub turbulence: f32,
+    /// The same for a solved flow.
+    pub flow: f32,
     /// The greatest distance from the axis, if particles orbit it.
     pub orbit: Option<f32>,
     /// Particles swing through the axis, to as far on its other side.

@@ -20,8 +20,7 @@ mod source;
 mod table;
 
 pub use obstacle::{Obstacle, ObstacleKind};
-#[allow(unused_imports)]
-pub(crate) use presets::{PRESETS, preset, shipped};
+pub(crate) use presets::{PRESETS, shipped};
 pub use settings::{
     FlowSettings, MAX_CELLS, MAX_FRAMES, MAX_OBSTACLES, MAX_ROWS, MAX_SLICES, MAX_TABLE_BYTES,
     MAX_WORK,

@@ -3,8 +3,8 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{settings::FlowSettings, table::Flow};
+use crate::base::error::{Error, Result};
 
-#[allow(dead_code)]
 pub(crate) const PRESETS: &[&str] = &["pool", "oil", "blast"];
 
 /// In the order of [`PRESETS`].
@@ -14,8 +14,7 @@ static FILES: [&[u8]; 3] = [
     include_bytes!("../../../assets/flows/blast.flow"),
 ];
 
-#[allow(dead_code)]
-pub(crate) fn preset(name: &str) -> Option<FlowSettings> {
+fn preset(name: &str) -> Option<FlowSettings> {
     match name {
         "pool" => Some(pool()),
         "oil" => Some(oil()),
@@ -24,8 +23,19 @@ pub(crate) fn preset(name: &str) -> Option<FlowSettings> {
     }
 }
 
+impl Flow {
+    /// A flow whose table ships with the crate: `pool`, `oil` or `blast`. Each call gives the same one.
+    pub fn builtin(name: &str) -> Result<Arc<Self>> {
+        preset(name).as_ref().and_then(shipped).ok_or_else(|| {
+            Error::invalid(format!(
+                "there is no built-in flow called `{name}`; there are {}",
+                PRESETS.join(", ")
+            ))
+        })
+    }
+}
+
 /// The table of the preset that has these settings. It is decoded on first use, and then kept.
-#[allow(dead_code)]
 pub(crate) fn shipped(settings: &FlowSettings) -> Option<Arc<Flow>> {
     static TABLES: [OnceLock<Arc<Flow>>; 3] = [const { OnceLock::new() }; 3];
     let index = PRESETS.iter().position(|name| preset(name).as_ref() == Some(settings))?;

@@ -177,7 +177,6 @@ impl Flow {
     }
 
     /// The domain, in metres.
-    #[allow(dead_code)]
     pub(crate) fn size(&self) -> [f32; 3] {
         self.cells().map(|count| self.settings.width * (count as f32 / self.settings.cells as f32))
     }

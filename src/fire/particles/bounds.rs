@@ -2,7 +2,7 @@
 
 use glam::Vec3;
 
-use super::{layout::LayerParams, poses::Sweep};
+use super::{layout::LayerParams, poses::Sweep, tracers::Tracers};
 use crate::{
     base::aabb::Aabb,
     fire::effect::{Layer, motion::Motion, shape::Outward},
@@ -63,7 +63,12 @@ fn mean_place(layer: &Layer, age: f32) -> Vec3 {
 }
 
 impl LayerBounds {
-    pub fn new(layer: &Layer, motion: &Motion, params: &LayerParams) -> Self {
+    pub(super) fn new(
+        layer: &Layer,
+        motion: &Motion,
+        params: &LayerParams,
+        tracers: &Tracers,
+    ) -> Self {
         let (axis, shape) = (Vec3::from_slice(&params.axis), layer.shape.geometry());
         // Whole steps overshoot the smooth motion by up to a tick.
         let time = layer.longest_life() + params.tick_seconds;
@@ -97,7 +102,7 @@ impl LayerBounds {
         let fastest = (velocity.min.abs().max(velocity.max.abs())
             + acceleration.min.abs().max(acceleration.max.abs()) * coasted)
             .length()
-            + 2.0 * motion.turbulence;
+            + 2.0 * (motion.turbulence + motion.flow);
         let size = layer.size.range().1.max(0.0);
         let corner = if layer.texture.is_some() { params.aspect.hypot(1.0) } else { 1.0 };
         let pulled = across.max.cmpgt(Vec3::splat(1e-3)) & glam::BVec3::splat(motion.swings);
@@ -111,7 +116,7 @@ impl LayerBounds {
             + 0.2 * carried
             + 2.0 * orbit
             + size;
-        Self {
+        let bounds = Self {
             launch,
             drift,
             blown_seconds: time - still_coasted,
@@ -122,11 +127,37 @@ impl LayerBounds {
             margin: size * corner / 2.0 + 1.5 * fastest * layer.streak.max().min(time),
             bulk: [width, width.max((mean_place(layer, life) - mean_place(layer, 0.0)).length())],
             middle: mean_place(layer, life / 2.0),
+        };
+        if tracers.0.is_empty() { bounds } else { bounds.in_flow(tracers, carried, size) }
+    }
+
+    /// The bounds of a layer that rides a flow. Its `tracers` say where it goes, and swirls can
+    /// carry a particle `carried` farther.
+    fn in_flow(self, tracers: &Tracers, carried: f32, size: f32) -> Self {
+        // Each fire turns the flow about the vertical in its own way.
+        let radii = || tracers.0.iter().map(|sample| sample.place.with_y(0.0).length());
+        let heights = || tracers.0.iter().map(|sample| sample.place.y);
+        let count = tracers.0.len() as f32;
+        let (radius, top) = (radii().fold(0.0, f32::max), heights().fold(0.0, f32::max));
+        let mean_height = heights().sum::<f32>() / count;
+        let spread = (heights().map(|y| (y - mean_height).powi(2)).sum::<f32>() / count).sqrt();
+        let width = 3.0 * radii().sum::<f32>() / count + size;
+        // So few tracers miss the farthest particles.
+        let reach = Vec3::new(radius, top, radius) * Vec3::new(1.4, 1.3, 1.4);
+        let traced = Aabb { min: (-reach).with_y(heights().fold(0.0, f32::min)), max: reach };
+        Self {
+            drift: self
+                .drift
+                .plus(Aabb::ball(-0.6 * carried))
+                .union(traced.plus(Aabb::ball(0.3 * carried))),
+            bulk: [width, width.max(3.5 * spread)],
+            middle: Vec3::Y * mean_height,
+            ..self
         }
     }
 
     /// Round the fire's present place, with room for particles `growth` times their size.
-    pub fn extent(&self, sweep: &Sweep, growth: f32) -> Aabb {
+    pub(super) fn extent(&self, sweep: &Sweep, growth: f32) -> Aabb {
         let [small, large] = sweep.scales.map(|scale| sweep.launch.plus(self.drift).times(scale));
         let thrown = Aabb::around(Vec3::ZERO, sweep.inherited * self.coasting);
         let blown = sweep.wind.plus(Aabb::around(Vec3::ZERO, self.gust)).swept(self.blown_seconds);

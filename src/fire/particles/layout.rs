@@ -21,10 +21,22 @@ shared_structs! {
         ceiling: f32,
         aspect: f32,
         _padding: f32,
+        flow: FlowParams,
         swirls: [Wave; 15],
         flickers: [Wave; 4],
         puffs: [Wave; 3],
         gusts: [Wave; 3],
+    }
+
+    struct FlowParams {
+        cells: [f32; 3],
+        frames: u32,
+        cells_per_metre: [f32; 3],
+        step: u32,
+        speed: [f32; 3],
+        frames_per_tick: f32,
+        can_turn: u32,
+        _padding: [u32; 3],
     }
 
     struct Wave {
@@ -93,11 +105,14 @@ table_struct! {
         newborn: u32,
         /// Of the births, that exist.
         share: f32,
-        _padding: f32,
+        /// Shared by the layers of one repeat of one fire.
+        repeat_seed: u32,
 
         saturation: f32,
         intensity: f32,
-        _more_padding: [f32; 2],
+        /// The whole ticks since this repeat of the effect started, and the rest.
+        ticks_since_start: u32,
+        start_fraction: f32,
 
         /// How a local fire is turned now; zero for any other.
         local_rotation: [f32; 4],

@@ -11,7 +11,7 @@ use glam::{DVec3, Vec3};
 use super::{
     lives::AGES,
     plan::{LayerPlan, PlanCache},
-    radiance::{BRIGHTEST, look_up},
+    radiance::{BRIGHTEST, Emission, look_up},
     schedule::{Births, TICK, fire_seed, schedule},
 };
 use crate::fire::{Fire, FireId, Fires, history::History};
@@ -84,17 +84,35 @@ impl LightSum {
             _ => (oldest - youngest) / (2.0 * half_gap),
         };
         let clock = [(tick - births.clock_origin) as u32, fire_seed];
-        let sampler = radiance.lives.sampler(params, fire_seed, crowd);
+        let sampler = match &radiance.emission {
+            Emission::OverLife(_, lives) => Some(lives.sampler(params, fire_seed, crowd)),
+            Emission::Traced(_) => None,
+        };
         let (mut total, mut scale) = (Vec3::ZERO, 0.0_f32);
         for stratum in 0..AGES {
             let age = youngest + (oldest - youngest) * (stratum as f32 + 0.5) / AGES as f32;
             let (seconds, ticks) = (age * params.tick_seconds, age + lag as f32);
-            let (birth, lives) =
-                (history.moment(ticks as usize), sampler.lives(stratum, clock, ticks));
-            let each = count / (AGES * lives.len()) as f32 * birth.intensity * birth.scale.powi(2);
-            let alive = lives.filter(|&life| seconds < life);
-            let light =
-                alive.map(|life| look_up(&radiance.over_life, seconds / life)).sum::<Vec3>() * each;
+            let birth = history.moment(ticks as usize);
+            let each = match (&radiance.emission, &sampler) {
+                (Emission::OverLife(over_life, _), Some(sampler)) => {
+                    let lives = sampler.lives(stratum, clock, ticks);
+                    let count = lives.len() as f32;
+                    let alive = lives.filter(|&life| seconds < life);
+                    alive.map(|life| look_up(over_life, seconds / life)).sum::<Vec3>() / count
+                }
+                (Emission::Traced(rows), _) => {
+                    let flow = plan.flow_clock;
+                    let phase = flow.phase(clock[0], fire_seed)
+                        - ticks * flow.frames_per_tick / flow.frames as f32;
+                    let row = phase.rem_euclid(1.0) * rows.len() as f32;
+                    let [before, after] = [0, 1].map(|next| {
+                        look_up(&rows[(row as usize + next) % rows.len()], age / longest)
+                    });
+                    before.lerp(after, row.fract())
+                }
+                _ => Vec3::ZERO,
+            };
+            let light = each * (count / AGES as f32 * birth.intensity * birth.scale.powi(2));
             let light = (Vec3::splat(light.max_element()).lerp(light, saturation) * birth.tint)
                 .min(BRIGHTEST);
 

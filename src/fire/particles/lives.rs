@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::{layout::LayerParams, waves::WaveTime};
-use crate::fire::effect::{Layer, Shape};
+use crate::fire::effect::{Layer, Shape, shape::Outward};
 
 /// Strata of age in the sample.
 pub(super) const AGES: usize = 32;
@@ -72,6 +72,18 @@ impl Lives {
         let amounts =
             [layer.flicker.map_or(0.0, |f| f.amount), layer.puff.map_or(0.0, |p| p.amount)];
         Self { sites: sites.collect(), amounts, turns: matches!(layer.shape, Shape::Sheets { .. }) }
+    }
+
+    /// The place and the velocity of each site's birth, and its life.
+    pub fn births(self, layer: &Layer) -> impl Iterator<Item = ([Vec3; 2], f32)> {
+        let axis = Vec3::from(layer.axis).normalize_or(Vec3::Y);
+        let is_along =
+            matches!(layer.shape.geometry().outward, Outward::Along | Outward::Within(_));
+        self.sites.into_iter().map(move |site| {
+            let outward = if is_along { axis } else { site.truncate().normalize_or_zero() };
+            let velocity = Vec3::from(layer.velocity.mean) + outward * layer.speed.mean;
+            ([site.truncate() + Vec3::from(layer.position.mean), velocity], site.w)
+        })
     }
 
     pub fn sampler<'a>(

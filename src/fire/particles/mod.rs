@@ -4,6 +4,7 @@
 //! replayed. Each frame, a [`FramePlan`] decides which births exist.
 
 mod bounds;
+mod flow_clock;
 mod frame_plan;
 pub(crate) mod layout;
 mod light;
@@ -17,6 +18,7 @@ mod sampling;
 pub(crate) mod schedule;
 mod stream;
 pub(crate) mod thinning;
+mod tracers;
 mod waves;
 
 pub(crate) use frame_plan::FramePlan;

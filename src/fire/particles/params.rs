@@ -5,7 +5,8 @@ use std::sync::Arc;
 use glam::Vec3;
 
 use super::{
-    layout::LayerParams,
+    flow_clock::FlowClock,
+    layout::{FlowParams, LayerParams},
     packing::{layer_constants, packed_keys},
     waves,
 };
@@ -14,11 +15,12 @@ use crate::{
     fire::{
         Sampling, Settings,
         effect::{
-            Layer, Spread,
+            Advection, Layer, Spread,
             flat::FlatKey,
             keys::{BIRTH, Keys, LOOK, MOTION, SHAPE},
             motion::Motion,
         },
+        flow::Flow,
     },
 };
 
@@ -49,6 +51,7 @@ impl Constants {
                 &|key| {
                     [BIRTH, SHAPE].contains(&key.group) && key.path != "duration"
                         || key.path.starts_with("orbit")
+                        || key.path == "flow"
                 },
                 &[format!(
                     "fn site_in_shape(s: ShapeDraw) -> Site {{ return site_in_{site}(s); }}\n"
@@ -62,6 +65,10 @@ impl Constants {
                     ),
                     constant("GUSTS", motion.drag[1] > 0.0 && settings.wind.variance != [0.0; 3]),
                     constant("WIND", motion.drag[1] > 0.0),
+                    constant(
+                        "FLOW_LOOPS",
+                        layer.advection().is_some_and(|(_, flow)| flow.settings().looped),
+                    ),
                     constant("OCTAVES", layer.turbulence.as_ref().map_or(0, |t| t.octaves)),
                 ],
             ),
@@ -69,11 +76,12 @@ impl Constants {
                 &|key| match key.path.as_str() {
                     "rotation" => layer.texture.is_some(),
                     "force" | "mass" => is_ballistic,
-                    path => key.group == LOOK || ["turbulence", "bounce"].contains(&path),
+                    path => key.group == LOOK || ["turbulence", "bounce", "flow"].contains(&path),
                 },
                 &[
                     constant("BALLISTIC", is_ballistic),
                     constant("GLOW", layer.glow != Spread::default()),
+                    constant("DIMMED", layer.brightness != 1.0.into()),
                     constant("STREAK", layer.streak != Spread::default()),
                 ],
             ),
@@ -87,7 +95,12 @@ impl Constants {
     }
 }
 
-pub(super) fn params(layer: &Layer, motion: &Motion, settings: &Settings) -> LayerParams {
+pub(super) fn params(
+    layer: &Layer,
+    motion: &Motion,
+    clock: FlowClock,
+    settings: &Settings,
+) -> LayerParams {
     let wide = |v: Vec3| v.extend(0.0).into();
     let axis = Vec3::from(layer.axis).normalize_or(Vec3::Y);
     let across = Vec3::X.reject_from_normalized(axis).try_normalize().unwrap_or(Vec3::Y);
@@ -102,7 +115,11 @@ pub(super) fn params(layer: &Layer, motion: &Motion, settings: &Settings) -> Lay
         radius: [shape.radius.mean, shape.radius.variance],
         rim: 1.0 / shape.reach.powi(2).max(1e-12),
         tick_seconds: settings.tick_rate.recip() as f32,
-        carry_limit: motion.turbulence.max(1e-9),
+        carry_limit: (motion.turbulence + motion.flow).max(1e-9),
+        flow: layer
+            .advection()
+            .map(|(advection, flow)| flow_params(advection, flow, clock))
+            .unwrap_or_default(),
         ceiling: if layer.display { 1.0 } else { 1e30 },
         aspect: layer.texture.as_ref().map_or(1.0, |t| t.height() as f32 / t.width() as f32),
         swirls: layer.turbulence.as_ref().map(|t| waves::swirls(t, settings)).unwrap_or_default(),
@@ -110,5 +127,20 @@ pub(super) fn params(layer: &Layer, motion: &Motion, settings: &Settings) -> Lay
         puffs: layer.puff.map(|puff| waves::puffs(puff, settings)).unwrap_or_default(),
         gusts: waves::gusts(settings),
         ..LayerParams::default()
+    }
+}
+
+fn flow_params(advection: &Advection, flow: &Flow, clock: FlowClock) -> FlowParams {
+    let cells = glam::UVec3::from(flow.cells()).as_vec3();
+    let cells_per_metre = cells / (Vec3::from(flow.size()) * advection.lengths());
+    FlowParams {
+        cells: cells.into(),
+        frames: clock.frames,
+        cells_per_metre: cells_per_metre.into(),
+        step: clock.step,
+        speed: (advection.lengths() * advection.pace()).into(),
+        frames_per_tick: clock.frames_per_tick,
+        can_turn: flow.settings().obstacles.is_empty().into(),
+        ..FlowParams::default()
     }
 }

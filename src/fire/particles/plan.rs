@@ -4,10 +4,12 @@ use std::{collections::HashMap, sync::Arc};
 
 use super::{
     bounds::LayerBounds,
+    flow_clock::FlowClock,
     layout::LayerParams,
     packing::{buffer, packed_keys},
     params::{Constants, params},
     radiance::Radiance,
+    tracers::Tracers,
 };
 use crate::fire::{
     Detail, Fire, Fires, Sampling, Settings,
@@ -33,6 +35,10 @@ pub(crate) struct LayerPlan {
     pub sizes: (f32, f32),
     /// The most that one particle adds to a channel.
     pub peak: f32,
+    /// The greatest optical depth of one particle, and the mean over life of that times its area.
+    pub peak_depth: f32,
+    pub absorbing_area: f32,
+    pub(super) flow_clock: FlowClock,
     pub(crate) bounds: LayerBounds,
     pub(super) radiance: Radiance,
     /// The longest life, and the tick more for which a frame between ticks needs a particle.
@@ -45,8 +51,14 @@ impl LayerPlan {
     fn new(id: u64, effect: &Arc<Effect>, index: usize, settings: &Settings) -> Self {
         let layer = &effect.layers[index];
         let (keys, motion) = (packed_keys(layer), layer.motion());
-        let params = params(layer, &motion, settings);
-        let radiance = Radiance::new(layer, &params);
+        let flow_clock = layer
+            .advection()
+            .map(|(advection, flow)| FlowClock::new(advection, flow, settings))
+            .unwrap_or_default();
+        let params = params(layer, &motion, flow_clock, settings);
+        let tracers = Tracers::new(layer, &params);
+        let bounds = LayerBounds::new(layer, &motion, &params, &tracers);
+        let radiance = Radiance::new(layer, &params, &bounds, &tracers);
         Self {
             id,
             effect: effect.clone(),
@@ -58,7 +70,10 @@ impl LayerPlan {
             period: settings.period_ticks(),
             sizes: layer.size.range(),
             peak: radiance.peak,
-            bounds: LayerBounds::new(layer, &motion, &params),
+            peak_depth: radiance.peak_depth,
+            absorbing_area: radiance.absorbing_area,
+            flow_clock,
+            bounds,
             radiance,
             span_ticks: f64::from(layer.longest_life()) * settings.tick_rate + 1.0,
             survival: survival(layer),

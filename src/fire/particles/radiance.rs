@@ -2,23 +2,37 @@
 
 use glam::Vec3;
 
-use super::{bounds::mean_path, layout::LayerParams, lives::Lives};
-use crate::fire::effect::{Blend, Layer};
+use super::{
+    bounds::{LayerBounds, mean_path},
+    layout::LayerParams,
+    lives::Lives,
+    tracers::{KNOTS, PHASES, Tracers},
+};
+use crate::fire::effect::{Blend, Curve, Layer};
 
 /// The mean of the kernel (1 - r²)² over its square.
 pub(crate) const KERNEL_MEAN: f32 = std::f32::consts::PI / 12.0;
-const KNOTS: usize = 33;
 /// Far past white. It keeps sums and products of light finite.
 pub(super) const BRIGHTEST: Vec3 = Vec3::splat(1e10);
 
-/// The average particle's light over its life.
 pub(super) struct Radiance {
-    pub over_life: [Vec3; KNOTS],
+    pub emission: Emission,
     /// The three parts of [`mean_path`], over the longest life.
     pub places: [[Vec3; KNOTS]; 3],
     pub shines: bool,
-    pub lives: Lives,
+    /// The most light that one particle emits in a channel, or shows if it is smoke.
     pub peak: f32,
+    /// The greatest optical depth of one particle, and the mean over life of that times its area.
+    pub peak_depth: f32,
+    pub absorbing_area: f32,
+}
+
+/// The light that one particle gives, as colour times area.
+pub(super) enum Emission {
+    /// Over its own life, and a sample of those lives.
+    OverLife(Box<[Vec3; KNOTS]>, Lives),
+    /// In a flow: over the longest life, for births at each phase of the flow's loop.
+    Traced(Vec<[Vec3; KNOTS]>),
 }
 
 /// The twin of `black_body` in `particle.wgsl`.
@@ -33,30 +47,116 @@ pub(super) fn look_up(knots: &[Vec3; KNOTS], at: f32) -> Vec3 {
     knots[place as usize].lerp(knots[place as usize + 1], place.fract())
 }
 
+/// The light and the absorbing area of an average particle, `at` a share of its life and with `heat`.
+fn light_and_area(layer: &Layer, at: f32, heat: f32) -> (Vec3, f32) {
+    let glowing = |kelvin: Option<&Curve<f32>>, at: f32| {
+        kelvin.map_or(Vec3::ONE, |k| black_body(k.mean_at(at)))
+    };
+    let (a, b, between) = layer.color.around(at);
+    let area = KERNEL_MEAN * layer.size.mean_at(at).powi(2);
+    let mut color = Vec3::from(a.mean).lerp(b.mean.into(), between)
+        * layer.brightness.mean
+        * glowing(layer.temperature.as_ref(), at);
+    let (mut alpha, mut soot) =
+        (layer.alpha.mean_at(at), layer.soot.as_ref().map_or(0.0, |soot| soot.depth.mean_at(at)));
+    if let Some(flow) = &layer.flow {
+        color *= glowing(flow.temperature.as_ref(), heat);
+        (alpha, soot) = (alpha * flow.alpha.mean_at(heat), soot * flow.soot.mean_at(heat));
+    }
+    (
+        (color * (alpha * area)).min(BRIGHTEST),
+        area * if layer.blend == Blend::Smoke { alpha } else { soot },
+    )
+}
+
+/// The share of a layer's light that its own soot lets out, at each age. `absorbing` is the area of
+/// one particle, and `light` how bright it is.
+fn escaping(
+    layer: &Layer,
+    bounds: &LayerBounds,
+    light: &[f32; KNOTS],
+    absorbing: &[f32; KNOTS],
+) -> [f32; KNOTS] {
+    let brightest = light.iter().copied().fold(1e-20, f32::max);
+    let among_flames: f32 =
+        light.iter().zip(absorbing).map(|(light, area)| area * light / brightest).sum();
+    let steady = layer.rate.mean * layer.longest_life() / KNOTS as f32 * among_flames;
+    absorbing.map(|area| {
+        let depth = (steady + layer.burst.mean * area) / (bounds.bulk[0] / 2.0).powi(2).max(1e-12);
+        if depth > 1e-3 { -(-depth).exp_m1() / depth } else { 1.0 }
+    })
+}
+
 impl Radiance {
-    pub fn new(layer: &Layer, params: &LayerParams) -> Self {
+    pub fn new(
+        layer: &Layer,
+        params: &LayerParams,
+        bounds: &LayerBounds,
+        tracers: &Tracers,
+    ) -> Self {
         let at = |knot: usize| knot as f32 / (KNOTS - 1) as f32;
-        let shines = matches!(layer.blend, Blend::Add | Blend::Screen);
-        let over_life = std::array::from_fn(|knot| {
-            let (a, b, between) = layer.color.around(at(knot));
-            let heat =
-                layer.temperature.as_ref().map(|kelvin| black_body(kelvin.mean_at(at(knot))));
-            let area = KERNEL_MEAN * layer.size.mean_at(at(knot)).powi(2);
-            let color = Vec3::from(a.mean).lerp(b.mean.into(), between) * heat.unwrap_or(Vec3::ONE);
-            (color * (layer.alpha.mean_at(at(knot)) * area * f32::from(shines))).min(BRIGHTEST)
+        let mut places = [0, 1, 2].map(|part| {
+            std::array::from_fn(|knot| mean_path(layer, at(knot) * layer.longest_life())[part])
         });
-        let colors = layer.color.to_keys().into_iter().map(|key| key.value);
-        let brightest = colors.map(|c| (Vec3::from(c.mean) + Vec3::from(c.variance)).max_element());
-        let hottest = layer.temperature.as_ref().map(|kelvin| black_body(kelvin.range().1));
-        let color = brightest.fold(0.0, f32::max) * hottest.map_or(1.0, Vec3::max_element);
-        Self {
-            over_life,
-            places: [0, 1, 2].map(|part| {
-                std::array::from_fn(|knot| mean_path(layer, at(knot) * layer.longest_life())[part])
-            }),
-            shines,
-            lives: Lives::new(layer, params),
-            peak: layer.alpha.range().1.max(0.0) * color.max(f32::from(!shines)),
+        let over_life: [_; KNOTS] =
+            std::array::from_fn(|knot| light_and_area(layer, at(knot), 1.0));
+        let (mut rows, mut absorbing) =
+            (vec![over_life.map(|knot| knot.0)], over_life.map(|knot| knot.1));
+        if let Some((_, flow)) = layer.advection() {
+            let phases = if flow.settings().looped { PHASES } else { 1 };
+            (rows, absorbing) = (vec![[Vec3::ZERO; KNOTS]; phases], [0.0; KNOTS]);
+            let mut heights = [[0.0, 1e-20]; KNOTS];
+            for sample in &tracers.0 {
+                let (light, area) = light_and_area(layer, sample.at, sample.heat);
+                rows[sample.phase % phases][sample.knot] +=
+                    light * (phases as f32 / Tracers::COUNT as f32);
+                absorbing[sample.knot] += area / Tracers::COUNT as f32;
+                heights[sample.knot][0] += sample.place.y * light.max_element();
+                heights[sample.knot][1] += light.max_element();
+            }
+            places[0] = [Vec3::from(layer.position.mean).with_y(0.0); KNOTS];
+            places[1] = heights.map(|[moment, light]| Vec3::Y * (moment / light));
         }
+        if layer.soot.is_some() {
+            let light =
+                std::array::from_fn(|knot| rows.iter().map(|row| row[knot].max_element()).sum());
+            let escaping = escaping(layer, bounds, &light, &absorbing);
+            rows.iter_mut()
+                .flat_map(|row| row.iter_mut().zip(escaping))
+                .for_each(|(light, share)| *light *= share);
+        }
+        let emission = match layer.flow {
+            Some(_) => Emission::Traced(rows),
+            None => Emission::OverLife(Box::new(rows[0]), Lives::new(layer, params)),
+        };
+        let shines = matches!(layer.blend, Blend::Add | Blend::Screen);
+        let [color, alpha, soot] = peaks(layer);
+        Self {
+            emission,
+            places,
+            shines,
+            peak: alpha * color.max(f32::from(!shines)),
+            peak_depth: if layer.blend == Blend::Smoke { alpha } else { soot },
+            absorbing_area: absorbing.iter().sum::<f32>() / KNOTS as f32,
+        }
+    }
+}
+
+/// The greatest colour channel, alpha and depth of soot that any particle has.
+fn peaks(layer: &Layer) -> [f32; 3] {
+    let hottest =
+        |kelvin: Option<&Curve<f32>>| kelvin.map_or(1.0, |k| black_body(k.range().1).max_element());
+    let colors = layer.color.to_keys().into_iter().map(|key| key.value.range().max.max_element());
+    let color =
+        colors.fold(0.0, f32::max) * layer.brightness.max() * hottest(layer.temperature.as_ref());
+    let (alpha, soot) =
+        (layer.alpha.range().1, layer.soot.as_ref().map_or(0.0, |soot| soot.depth.range().1));
+    match &layer.flow {
+        Some(flow) => [
+            color * hottest(flow.temperature.as_ref()),
+            alpha * flow.alpha.range().1,
+            soot * flow.soot.range().1,
+        ],
+        None => [color, alpha, soot],
     }
 }

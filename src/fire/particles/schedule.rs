@@ -26,6 +26,9 @@ pub(crate) struct Births {
     /// The tick at which the flow's clock reads zero.
     pub clock_origin: i64,
     pub seed: u32,
+    /// When this repetition started, and a seed that its layers share.
+    pub start: i128,
+    pub repeat_seed: u32,
 }
 
 fn ceil_div(dividend: i128, divisor: i128) -> i128 {
@@ -132,11 +135,21 @@ pub(crate) fn schedule(
         });
         let offset = own_cycle as f64 * repeat.unwrap_or(0.0);
         let until_stop = burns - offset - delay;
-        let first = i128::from(clock_origin) * TICK + fixed(start + offset) + fixed(delay);
+        let began = i128::from(clock_origin) * TICK + fixed(start + offset);
+        let (first, repeat_seed) = (began + fixed(delay), mix(!fire_seed, own_cycle as u64));
         let seed = mix(seed, own_cycle as u64);
         if burst > 0 && until_stop > 0.0 {
             let seed = mix(seed, 1);
-            found(Births { first, interval: 0, numbers: 0..burst, cycle, clock_origin, seed });
+            found(Births {
+                first,
+                interval: 0,
+                numbers: 0..burst,
+                cycle,
+                clock_origin,
+                seed,
+                start: began,
+                repeat_seed,
+            });
         }
         // Any slower, and the first birth would come after the latest time.
         if rate > 1e-12 && (until_stop > 0.0 || emitter.prewarm) {
@@ -147,7 +160,16 @@ pub(crate) fn schedule(
             let shown = !warm || tick as f64 >= start - 1e-6;
             if shown && end > -early {
                 let first = first + interval / 2;
-                found(Births { first, interval, numbers: -early..end, cycle, clock_origin, seed });
+                found(Births {
+                    first,
+                    interval,
+                    numbers: -early..end,
+                    cycle,
+                    clock_origin,
+                    seed,
+                    start: began,
+                    repeat_seed,
+                });
             }
         }
     }

@@ -80,7 +80,7 @@ impl Commands<'_> {
         clear: Option<wgpu::Color>,
         record: impl FnOnce(&mut RenderPass<'_>) -> Result<()>,
     ) -> Result<()> {
-        self.render_with(name, Self::attachment(view, clear), None, record)
+        self.render_with(name, &[Some(Self::attachment(view, clear))], None, record)
     }
 
     pub fn attachment(
@@ -96,14 +96,14 @@ impl Commands<'_> {
     pub fn render_with(
         &mut self,
         name: &'static str,
-        color: wgpu::RenderPassColorAttachment<'_>,
+        colors: &[Option<wgpu::RenderPassColorAttachment<'_>>],
         depth: Option<wgpu::RenderPassDepthStencilAttachment<'_>>,
         record: impl FnOnce(&mut RenderPass<'_>) -> Result<()>,
     ) -> Result<()> {
         self.timed(name, |commands, queries| {
             let pass = commands.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
                 label: Some(name),
-                color_attachments: &[Some(color)],
+                color_attachments: colors,
                 depth_stencil_attachment: depth,
                 timestamp_writes: queries.map(|(query_set, [begin, end])| {
                     wgpu::RenderPassTimestampWrites {

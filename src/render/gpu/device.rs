@@ -18,6 +18,7 @@ pub(crate) struct Gpu {
     pub(super) uniforms: uniforms::Uniforms,
     pub(super) byte_counter: resource::ByteCounter,
     blanks: [wgpu::TextureView; 2],
+    blank_volumes: [wgpu::TextureView; 2],
     bilinear: wgpu::Sampler,
 }
 
@@ -30,7 +31,15 @@ impl Gpu {
                     device.create_texture(&resource::descriptor("blank", [1, 1], format, usage));
                 blank.create_view(&Default::default())
             });
+        let blank_volumes =
+            [wgpu::TextureDimension::D3, wgpu::TextureDimension::D2].map(|dimension| {
+                let mut descriptor =
+                    resource::descriptor("blank", [1, 1], wgpu::TextureFormat::Rgba8Unorm, usage);
+                (descriptor.dimension, descriptor.size.depth_or_array_layers) = (dimension, 2);
+                device.create_texture(&descriptor).create_view(&Default::default())
+            });
         Self {
+            blank_volumes,
             device: device.clone(),
             queue: queue.clone(),
             limits: device.limits(),
@@ -67,6 +76,16 @@ impl Gpu {
     /// The same, for a binding of unsigned integers.
     pub fn blank_integers(&self) -> Resource {
         Resource::from(&self.blanks[1])
+    }
+
+    /// The same, for a 3D texture.
+    pub fn blank_volume(&self) -> Resource {
+        Resource::from(&self.blank_volumes[0])
+    }
+
+    /// The same, for an array of textures.
+    pub fn blank_array(&self) -> Resource {
+        Resource::from(&self.blank_volumes[1])
     }
 
     /// A trilinear sampler that clamps at the edges.

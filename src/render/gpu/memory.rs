@@ -79,6 +79,27 @@ impl Gpu {
         Ok(self.create(&descriptor(label, size, format, usage | TextureUsages::TEXTURE_BINDING)))
     }
 
+    /// The same in three dimensions, or with `D2` as an array of two or more layers.
+    pub fn volume(
+        &mut self,
+        label: &str,
+        dimension: wgpu::TextureDimension,
+        [width, height, depth]: [u32; 3],
+        format: TextureFormat,
+        usage: TextureUsages,
+    ) -> Result<Texture> {
+        let side = self.limits.max_texture_dimension_3d;
+        if width.max(height).max(depth) > side {
+            return Err(Error::gpu(format!(
+                "the {label} is {width}x{height}x{depth}, and the device holds at most {side} a side"
+            )));
+        }
+        let mut descriptor =
+            descriptor(label, [width, height], format, usage | TextureUsages::TEXTURE_BINDING);
+        (descriptor.dimension, descriptor.size.depth_or_array_layers) = (dimension, depth);
+        Ok(self.create(&descriptor))
+    }
+
     /// A texture filled with `levels`, the first `size` large and each later one half as large.
     pub fn texture_with(
         &mut self,

@@ -21,6 +21,8 @@ pub(crate) struct Raster {
     pub format: wgpu::TextureFormat,
     pub blend: Option<wgpu::BlendState>,
     pub samples: u32,
+    /// Colour attachments, all of one format and blend.
+    pub targets: usize,
     /// The test against a `Depth32Float` attachment, and whether it is written.
     pub depth: Option<(wgpu::CompareFunction, bool)>,
 }
@@ -34,6 +36,7 @@ impl Raster {
             format,
             blend: None,
             samples: 1,
+            targets: 1,
             depth: None,
         }
     }
@@ -211,11 +214,14 @@ fn render_pipeline(
             module,
             entry_point: Some(raster.fragment),
             compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState {
-                format: raster.format,
-                blend: raster.blend,
-                write_mask: wgpu::ColorWrites::ALL,
-            })],
+            targets: &vec![
+                Some(wgpu::ColorTargetState {
+                    format: raster.format,
+                    blend: raster.blend,
+                    write_mask: wgpu::ColorWrites::ALL,
+                });
+                raster.targets
+            ],
         }),
         multiview_mask: None,
         cache: None,

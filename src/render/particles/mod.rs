@@ -1,5 +1,6 @@
 //! Where particles are kept on the GPU, and the passes that bring them to a frame's tick.
 
+mod flow_textures;
 mod pool;
 pub(crate) mod programs;
 mod rings;

@@ -38,5 +38,8 @@ pub(crate) static BIRTH: Program = Program {
 pub(crate) static STEP: Program = Program {
     declarations,
     default_layer: || Constants::plain().step.to_string(),
-    ..Program::new("step", particle_files!["particles/forces.wgsl", "particles/step.wgsl"])
+    ..Program::new(
+        "step",
+        particle_files!["particles/forces.wgsl", "particles/flow.wgsl", "particles/step.wgsl"],
+    )
 };

@@ -28,8 +28,8 @@ const SMALL_POOL_BYTES: u64 = 1 << 20;
 struct RingKey {
     fire: FireId,
     seeds: [u32; 2],
-    /// The time of birth 0, and that between births.
-    times: [i128; 2],
+    /// The time of birth 0, that between births, and when the effect started.
+    times: [i128; 3],
     clock_origin: i64,
     subsequence: Subsequence,
 }
@@ -85,11 +85,11 @@ impl Rings {
                     let slots = (stream.particles * subsequence.share()) as u32 + 1;
                     let range =
                         SlotRange { page: 0, first: 0, slots: slots.next_multiple_of(RING_GRAIN) };
-                    let Births { first, interval, seed, clock_origin, .. } = stream.births;
+                    let Births { first, interval, seed, clock_origin, start, .. } = stream.births;
                     let key = RingKey {
                         fire: stream.fire,
                         seeds: [stream.fire_seed, seed],
-                        times: [first, interval],
+                        times: [first, interval, start],
                         clock_origin,
                         subsequence,
                     };
@@ -196,6 +196,7 @@ impl Ring {
         let ticks_since = |then: i64| {
             if since > tick { 0 } else { tick.saturating_sub(then).clamp(0, 0xffff) as u32 }
         };
+        let since_start = i128::from(tick) * TICK - births.start;
         let last_pose = stream.poses.end - 1;
         let first_pose = (stream.poses.start + early as usize).min(last_pose);
         let SlotRange { first, slots, .. } = self.range;
@@ -221,6 +222,9 @@ impl Ring {
             last_pose: last_pose as u32,
             ticks_behind: ticks_since(since),
             newborn_ticks: ticks_since(born_by),
+            repeat_seed: births.repeat_seed,
+            ticks_since_start: (since_start >> 32) as u32,
+            start_fraction: in_ticks(since_start & (TICK - 1)),
             newborn: (end - born.max(oldest)).max(0) as u32,
             saturation: stream.saturation,
             share: stream.share() as f32,

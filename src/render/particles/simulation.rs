@@ -3,6 +3,7 @@
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use super::{
+    flow_textures::FlowTextures,
     pool::SLOT_BYTES,
     programs::{BIRTH, STEP},
     rings::Rings,
@@ -35,6 +36,7 @@ pub(crate) struct Batch {
     /// Threads in a block.
     pub block: u32,
     newborn: Threads,
+    flow: [(&'static str, Resource); 2],
     advances: bool,
 }
 
@@ -48,6 +50,7 @@ pub(crate) struct Simulation {
     /// The layer and the ring of each ring.
     owners: Vec<(usize, usize)>,
     tables: [Table; 3],
+    flows: FlowTextures,
     /// Ticks by which particles were brought forward since this was last reset.
     pub ticks: u32,
 }
@@ -151,7 +154,7 @@ impl Simulation {
         commands.compute(name, |pass| {
             let mut stepped = self.batches.iter().filter(|batch| !batch.plan.is_ballistic);
             stepped.try_for_each(|batch| {
-                let resources = [&batch.resources[..], &self.resources];
+                let resources = [&batch.resources[..], &batch.flow, &self.resources];
                 let variant = Variant::of_layer(&batch.plan.constants.step);
                 pass.dispatch((&STEP, entry), &variant, &resources, batch.groups())
             })
@@ -162,6 +165,7 @@ impl Simulation {
         let (mut rings, mut blocks) = (Vec::with_capacity(self.owners.len()), Vec::new());
         self.batches.clear();
         self.owners.clear();
+        self.flows.forget_dropped();
         for (layer_index, layer) in self.layers.iter_mut().enumerate() {
             for (page_index, page) in layer.pool.pages.iter().enumerate() {
                 let first = rings.len();
@@ -194,6 +198,9 @@ impl Simulation {
                         ("keys", (&layer.keys).into()),
                         ("threads", gpu.uniform(&threads)),
                     ],
+                    flow: self
+                        .flows
+                        .resources(gpu, layer.plan.layer().advection().map(|(_, flow)| flow))?,
                     newborn: lay_out(&mut blocks, own, first, |s| {
                         (s.newborn, &mut s.first_newborn_thread)
                     }),
@@ -204,6 +211,7 @@ impl Simulation {
         }
         let [block_table, ring_table, pose_table] = &mut self.tables;
         self.resources = vec![
+            ("bilinear", gpu.bilinear()),
             ("blocks", block_table.upload(gpu, "thread tables", &blocks)?),
             ("ring_params", ring_table.upload(gpu, "emitters' layers", &rings)?),
             ("poses", pose_table.upload(gpu, "emitters' paths", &frame.poses)?),

@@ -5,25 +5,32 @@ mod planes;
 use glam::IVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
-use planes::{MARK_SIZE, PlaneLayout, window};
+use planes::{Extent, MARK_SIZE, PLANES, PlaneLayout, window};
 
 use super::{
     batch_view::{BatchView, MOST_STREAK_POINTS, WIDEST_SPLAT_NEAR_DEPTH},
     gpu::{
         Commands, ComputePass, GrowingBuffer, Program, Resource, Texture, Variant, shader_files,
     },
-    layout::{Level, Pyramid},
+    layout::{Level, Plane, Pyramid},
     particle_program::look_program,
     rect::Rect,
+    smoke,
     view_plan::{ViewPlan, precision_scale},
 };
 use crate::base::{error::Result, layout::constants};
 
 pub(super) static DEPOSIT: Program = look_program!(
     "deposit",
-    ["splat/pyramid.wgsl", "splat/sums.wgsl", "splat/deposit.wgsl"],
-    ["SMOKE", "DEPTH", "NEAREST"],
-    constants![MARK_SIZE, MOST_STREAK_POINTS, KERNEL_VARIANCE]
+    [
+        "smoke/grid.wgsl",
+        "smoke/shade.wgsl",
+        "splat/pyramid.wgsl",
+        "splat/sums.wgsl",
+        "splat/deposit.wgsl"
+    ],
+    ["SMOKE", "ORDERED", "DEPTH", "NEAREST"],
+    constants![MARK_SIZE, MOST_STREAK_POINTS, KERNEL_VARIANCE, PLANES] + &smoke::declarations()
 );
 pub(super) static RESOLVE: Program = Program {
     flags: &["BLURRED", "SHARP", "COARSER", "SMOKE"],
@@ -58,62 +65,67 @@ pub(super) struct SplatPass {
 }
 
 impl SplatPass {
-    /// Replaces `rect` of `medium` with the batches that are splatted, of which there must be one.
+    /// Replaces a rectangle of the medium, and of the smoke's sums if any smoke is splatted, with the
+    /// batches that are splatted.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
         plan: &ViewPlan<'_>,
-        rect: Rect,
-        medium: &Texture,
+        images: &[(Rect, &Texture)],
     ) -> Result<()> {
-        let batches: Vec<_> = plan.batches.iter().filter(|view| view.splat).collect();
-        let planes = planes(plan, &batches);
-        let smoke = batches.iter().any(|view| view.smoke);
-        let scale = precision_scale(batches.iter().map(|view| view.most_light).sum());
-        let unmarked = batches.iter().any(|view| view.nearest);
+        let splatted: Vec<_> = plan.batches.iter().filter(|view| view.splat).collect();
+        let smoky: Vec<_> = splatted.iter().copied().filter(|view| view.smoke).collect();
+        let (mut extents, mut pyramid) = (Vec::new(), Pyramid::default());
+        for (index, (&(rect, _), batches)) in images.iter().zip([&splatted, &smoky]).enumerate() {
+            let planes = planes(plan, batches);
+            extents.push(Extent {
+                rect,
+                planes,
+                unmarked: batches.iter().any(|view| view.nearest),
+            });
+            (pyramid.lowest_plane[index], pyramid.highest_plane[index]) =
+                (planes[0] as f32, planes[1] as f32);
+            pyramid.precision_scale[index] =
+                precision_scale(batches.iter().map(|view| view.most_light).sum());
+        }
         let gpu = &mut *commands.gpu;
         // An image too large for one binding is drawn in bands.
-        let bands = PlaneLayout::bands(rect, planes, unmarked, gpu.largest_binding() / 8 * 7);
+        let bands = PlaneLayout::bands(&extents, gpu.largest_binding() / 8 * 7);
         let most = |bytes: fn(&PlaneLayout) -> u64| bands.iter().map(bytes).max().unwrap_or(0);
         let sums = self.sums.reserve(gpu, "splat sums", most(|band| band.sum_bytes))?;
         let marks = self.marks.reserve(gpu, "splat marks", most(|band| band.mark_bytes))?;
         let buffers = [("sums", sums.into()), ("marks", marks.into())];
-        let mut levels = vec![Resource::from(medium)];
-        for (level, slot) in (1..planes[1]).zip(&mut self.levels) {
+        let mut levels = Vec::new();
+        for (level, slot) in (1..extents[0].planes[1]).zip(&mut self.levels) {
             let size = window(Rect::covering(plan.size), level).1.into();
             let (format, usage) = (TextureFormat::Rgba16Float, TextureUsages::STORAGE_BINDING);
-            levels.push(gpu.ensure(slot, "image", size, format, usage)?.into());
+            levels.push(Resource::from(gpu.ensure(slot, "image", size, format, usage)?));
         }
 
         for band in &bands {
             commands.encoder.clear_buffer(sums, 0, Some(band.sum_bytes));
             commands.encoder.clear_buffer(marks, 0, Some(band.mark_bytes));
-            let pyramid = Pyramid {
-                planes: band.planes,
-                lowest_plane: planes[0] as f32,
-                highest_plane: planes[1] as f32,
-                precision_scale: scale,
-                ..Pyramid::default()
-            };
+            pyramid.planes = band.planes;
             let own = [&[("pyramid", commands.gpu.uniform(&pyramid))][..], &buffers].concat();
             commands.compute("deposit", |pass| {
-                batches.iter().try_for_each(|view| {
-                    let batch = view.batch;
-                    let variant = plan
-                        .variant(batch)
-                        .flag("SMOKE", view.smoke)
-                        .flag("DEPTH", plan.has_depth)
-                        .flag("NEAREST", view.nearest);
+                splatted.iter().try_for_each(|view| {
+                    let variant = plan.drawing_variant(view).flag("NEAREST", view.nearest);
                     pass.dispatch(
                         (&DEPOSIT, "deposit"),
                         &variant,
-                        &plan.resources(batch, &own),
-                        batch.groups(),
+                        &plan.resources(view.batch, &own),
+                        view.batch.groups(),
                     )
                 })
             })?;
             commands.compute("resolve", |pass| {
-                resolve(pass, (band, planes), (1.0 / scale, smoke), &buffers, &levels)
+                band.extents.iter().enumerate().try_for_each(|(index, extent)| {
+                    let coarser = &levels[..extent.planes[1].saturating_sub(1) as usize];
+                    let levels = [&[images[index].1.into()], coarser].concat();
+                    let planes = &band.planes[index * PLANES as usize..];
+                    let step = 1.0 / pyramid.precision_scale[index];
+                    resolve(pass, (extent, planes), (step, !smoky.is_empty()), &buffers, &levels)
+                })
             })?;
         }
         Ok(())
@@ -123,18 +135,18 @@ impl SplatPass {
 /// Fills each of `levels` from its planes and the level above it, the coarsest first.
 fn resolve(
     pass: &mut ComputePass<'_>,
-    (band, [lowest, highest]): (&PlaneLayout, [u32; 2]),
+    (&Extent { rect, planes: [lowest, highest], .. }, planes): (&Extent, &[Plane]),
     (step, smoke): (f32, bool),
     buffers: &[(&str, Resource)],
     levels: &[Resource],
 ) -> Result<()> {
     for (level, result) in levels.iter().enumerate().rev() {
         let everything = Rect { first: IVec2::MIN, last: IVec2::MAX };
-        let (stored, margin) = if level == 0 { (band.rect, 0) } else { (everything, MARGIN) };
-        let plane = band.planes[level + 1];
+        let (stored, margin) = if level == 0 { (rect, 0) } else { (everything, MARGIN) };
+        let plane = planes[level + 1];
         let uniform = Level {
             blurred: plane,
-            sharp: band.planes[0],
+            sharp: planes[0],
             first_stored: stored.first.into(),
             last_stored: stored.last.into(),
             margin,

@@ -15,20 +15,38 @@ pub(super) fn window(rect: Rect, level: u32) -> (IVec2, UVec2) {
     (first, ((((rect.last >> level) + 2) | 1) + 2 - first).as_uvec2())
 }
 
-/// The planes of one rectangle. Those that no particle reaches have a window but no room.
-pub(super) struct PlaneLayout {
+/// Of one pyramid.
+pub(super) const PLANES: u32 = 16;
+
+/// What one pyramid must hold.
+#[derive(Clone, Copy)]
+pub(super) struct Extent {
     pub rect: Rect,
-    pub planes: [Plane; 16],
+    /// The lowest and the highest plane that any particle can reach.
+    pub planes: [u32; 2],
+    /// Whether plane 0 gets light without marks.
+    pub unmarked: bool,
+}
+
+/// The planes of the pyramids for some rows of the picture. Those that no particle reaches have a
+/// window but no room.
+pub(super) struct PlaneLayout {
+    pub extents: Vec<Extent>,
+    pub planes: [Plane; 2 * PLANES as usize],
     pub sum_bytes: u64,
     pub mark_bytes: u64,
 }
 
 impl PlaneLayout {
-    /// `unmarked` says that plane 0 gets light without marks.
-    pub fn new(rect: Rect, [lowest, highest]: [u32; 2], unmarked: bool) -> Self {
+    fn new(extents: Vec<Extent>) -> Self {
         let (mut sums, mut marks) = (0, 0);
         let planes = std::array::from_fn(|index| {
-            let (first, size) = window(rect, (index as u32).saturating_sub(1));
+            let (pyramid, index) = (index / PLANES as usize, index as u32 % PLANES);
+            let Some(&Extent { rect, planes: [lowest, highest], unmarked }) = extents.get(pyramid)
+            else {
+                return Plane::default();
+            };
+            let (first, size) = window(rect, index.saturating_sub(1));
             // A strip reads the words to its right and below it too.
             let words = size / MARK_SIZE + UVec2::new(1, 2);
             let plane = Plane {
@@ -39,26 +57,33 @@ impl PlaneLayout {
                 mark_columns: words.x,
                 unmarked: if unmarked && index == 0 { u32::MAX } else { 0 },
             };
-            if (lowest..=highest).contains(&(index as u32)) {
+            if (lowest..=highest).contains(&index) {
                 sums += size.as_u64vec2().element_product();
                 marks += words.as_u64vec2().element_product();
             }
             plane
         });
-        Self { rect, planes, sum_bytes: sums * TEXEL_BYTES, mark_bytes: marks * 4 }
+        Self { extents, planes, sum_bytes: sums * TEXEL_BYTES, mark_bytes: marks * 4 }
     }
 
-    /// The same in bands of rows, each with at most about `most_bytes` of sums.
-    pub fn bands(rect: Rect, planes: [u32; 2], unmarked: bool, most_bytes: u64) -> Vec<Self> {
-        let count = Self::new(rect, planes, unmarked).sum_bytes.div_ceil(most_bytes) as i32;
-        let rows = (rect.last.y - rect.first.y) / count + 1;
-        (rect.first.y..=rect.last.y)
-            .step_by(rows as usize)
-            .map(|top| Rect {
-                first: rect.first.with_y(top),
-                last: rect.last.with_y(rect.last.y.min(top + rows - 1)),
-            })
-            .map(|band| Self::new(band, planes, unmarked))
-            .collect()
+    /// In bands of rows, each with at most about `most_bytes` of sums. The first extent holds the
+    /// others.
+    pub fn bands(extents: &[Extent], most_bytes: u64) -> Vec<Self> {
+        let whole = extents[0].rect;
+        // As if every pyramid covered every row, since in some bands they do.
+        let tall = extents.iter().map(|extent| Extent { rect: whole, ..*extent });
+        let count = Self::new(tall.collect()).sum_bytes.div_ceil(most_bytes) as i32;
+        let rows = (whole.last.y - whole.first.y) / count + 1;
+        let band = |top: i32| {
+            let within = |corner: IVec2| {
+                corner.with_y(corner.y.clamp(top, whole.last.y.min(top + rows - 1)))
+            };
+            let cut = |extent: &Extent| Extent {
+                rect: Rect { first: within(extent.rect.first), last: within(extent.rect.last) },
+                ..*extent
+            };
+            Self::new(extents.iter().map(cut).collect())
+        };
+        (whole.first.y..=whole.last.y).step_by(rows as usize).map(band).collect()
     }
 }

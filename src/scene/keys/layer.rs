@@ -88,7 +88,7 @@ fn destination(value: KeyValue<'_>) -> Destination<'_> {
         KeyValue::OptionalCurve(value) => value,
         KeyValue::ColorCurve(value) => value,
         KeyValue::Blend(value) => value,
-        KeyValue::Texture => return Destination::Owned(Box::new(String::new())),
+        KeyValue::File => return Destination::Owned(Box::new(String::new())),
         KeyValue::Table(table) => return Destination::Owned(Box::new(SwitchedTable(table))),
         KeyValue::Kinds(table) => return Destination::Owned(Box::new(KindTable(table))),
     })

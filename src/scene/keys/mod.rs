@@ -2,6 +2,7 @@
 
 mod control;
 mod emitter;
+mod flow;
 mod layer;
 mod squad_index;
 mod top;

@@ -8,9 +8,9 @@ use crate::{
         bounds::Bounds,
         camera::Viewpoint,
         error::Result,
-        limits::{MAX_ACTORS, MAX_EMITTERS, MAX_SCENE_LAYERS},
+        limits::{MAX_ACTORS, MAX_EMITTERS, MAX_SCENE_FLOWS, MAX_SCENE_LAYERS},
     },
-    fire::{Detail, Importance, Lod, Post, Sampling, Settings, Tonemap},
+    fire::{Detail, Importance, Lod, Post, Sampling, Settings, Tonemap, flow::FlowSettings},
     game::squad::{Monster, Squad},
     scene::{
         field::{Blank, Choice, Field, Named, Record, Rule, Value, field, read_new, words},
@@ -33,6 +33,7 @@ pub(in crate::scene) struct SceneKeys {
     pub camera: CameraKeys,
     pub emitters: Vec<EmitterKeys>,
     pub effects: Named<EffectKeys>,
+    pub flows: Named<FlowSettings>,
     pub map: Option<MapKeys>,
     pub props: Vec<Prop>,
     pub lighting: Lighting,
@@ -63,6 +64,8 @@ impl Record for SceneKeys {
             field("emitter", &mut self.emitters, "The fires.").at_most(MAX_EMITTERS),
             field("effect", &mut self.effects, "Effects by name, each a table of named layers.")
                 .at_most(MAX_SCENE_LAYERS),
+            field("flow", &mut self.flows, "Flows by name, which are solved when a layer rides them.")
+                .at_most(MAX_SCENE_FLOWS),
             field("map", &mut self.map, "The ground and its walls."),
             field("prop", &mut self.props, "Upright sprites that stand still."),
             field("lighting", &mut self.lighting, "The light that does not come from fires."),

@@ -2,6 +2,7 @@
 
 use crate::{
     base::{bounds::Bounds, error::Result, limits::MAX_IMAGE_SIDE},
+    fire::Sun,
     game::{
         grid::{Cell, MAX_SIDE},
         squad::{Monster, Squad, Strategy, Walk},
@@ -102,11 +103,22 @@ impl Blank for Prop {
     }
 }
 
+impl Record for Sun {
+    #[rustfmt::skip]
+    fn fields(&mut self) -> Vec<Field<'_>> {
+        vec![
+            field("direction", &mut self.direction, "Towards the sun.").slider(-1.0, 1.0),
+            field("color", &mut self.color, "Linear RGB.").color().slider(0.0, 4.0),
+        ]
+    }
+}
+
 impl Record for Lighting {
     #[rustfmt::skip]
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            field("ambient", &mut self.ambient, "Linear RGB that reaches everything.").color().slider(0.0, 1.0),
+            field("ambient", &mut self.outside.ambient, "The sky's light, which reaches everything. Linear RGB.").color().slider(0.0, 1.0),
+            field("sun", &mut self.outside.sun, "Lights smoke and takes the place of `moon`. With it, the `color` of smoke is its albedo."),
             field("moon", &mut self.moon, "Linear RGB that falls from one side, so that walls keep their form.")
                 .color().slider(0.0, 1.0),
             field("fire", &mut self.fire, "Multiplies the light of every fire.")

@@ -20,14 +20,14 @@ mod sprite_shadows;
 mod tilemap;
 mod view;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3, Vec3};
 use wgpu::{BlendState, CompareFunction, TextureFormat, TextureUsages, TextureView};
 
 use atlas::GpuAtlas;
 use billboards::Billboards;
 use ground::{GroundPasses, GroundPlan, LIGHT_FORMAT};
 use lights::BinnedLights;
-use shaders::{CARDS, GROUND, MARKS, SHADOWS, Stage, WALLS};
+use shaders::{CARDS, FADE_MARGIN, GROUND, MARKS, SHADOWS, Stage, WALLS};
 use tilemap::GpuTilemap;
 use view::View;
 
@@ -35,10 +35,14 @@ use super::World;
 use crate::{
     base::{camera::Camera, error::Result},
     fire::particles::Light,
+    render::GroundShadow,
     render::gpu::{Commands, Gpu, GrowingBuffer, Raster, Resource, Table, Texture, Variant},
     scene::Scene,
 };
 
+const TO_MOON: Vec3 = Vec3::new(-0.52, 0.78, 0.35);
+/// The sine of the lowest sun whose shadows are drawn at their full length.
+const LOWEST_SUN: f32 = 0.25;
 const WATER_FRAMES_A_SECOND: f64 = 1.5;
 
 type Bindings = Vec<(&'static str, Resource)>;
@@ -87,15 +91,25 @@ impl SpriteLayer {
         scene.terrain.is_some() || !scene.props.is_empty()
     }
 
+    /// Opposite corners of the ground that smoke could be seen to shadow.
+    pub fn ground_in_view(world: &World, camera: &Camera) -> Option<[DVec2; 2]> {
+        let grid = world.scene().grid()?;
+        let min = DVec2::new(grid.origin().x.into(), grid.origin().y.into());
+        let map =
+            view::Rect { min, max: min + DVec2::new(grid.width().into(), grid.height().into()) };
+        let seen = View::new(camera).visible_part(map.grown(FADE_MARGIN), 0.0)?;
+        Some([seen.min, seen.max])
+    }
+
     /// Returns the linear colour and the reversed-Z depth.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
         world: &World,
         camera: &Camera,
-        lights: &[Light],
+        (lights, smoke): (&[Light], Option<GroundShadow>),
     ) -> Result<(TextureView, TextureView)> {
-        let mut draws = self.prepare(commands.gpu, world, &View::new(camera), lights)?;
+        let mut draws = self.prepare(commands.gpu, world, &View::new(camera), (lights, smoke))?;
         let shadow_maps = self.render_shadow_maps(commands, &draws)?;
         draws.shared.push(("shadow_maps", shadow_maps));
         if let Some(plan) = &draws.plan {
@@ -114,7 +128,7 @@ impl SpriteLayer {
         let color = gpu.ensure(&mut self.color, "backdrop", size, LIGHT_FORMAT, usage)?;
         let depth =
             gpu.ensure(&mut self.depth, "depth", size, TextureFormat::Depth32Float, usage)?;
-        draws.draw(commands, &color.view, &depth.view, world.scene().background)?;
+        draws.draw(commands, &color.view, &depth.view)?;
         Ok((color.view.clone(), depth.view.clone()))
     }
 
@@ -123,7 +137,7 @@ impl SpriteLayer {
         gpu: &mut Gpu,
         world: &World,
         view: &View,
-        lights: &[Light],
+        (lights, smoke): (&[Light], Option<GroundShadow>),
     ) -> Result<DrawList> {
         let (atlas, tilemap) = (&mut self.atlas, &mut self.tilemap);
         let atlas = load(gpu, world.scene(), atlas, tilemap)?;
@@ -136,6 +150,11 @@ impl SpriteLayer {
         let plan =
             tilemap.and_then(|tilemap| GroundPlan::new(gpu, tilemap, view, lamps.lamps.len()));
         let mut stage = uniforms(world, view, tilemap);
+        if let Some(smoke) = &smoke {
+            let covered = view::Rect { min: smoke.corner, max: smoke.corner + smoke.size };
+            stage.smoke = view.local_rect(covered);
+            stage.smoke_used = smoke.used.as_vec2().into();
+        }
         lamps.write_uniforms(&mut stage);
         plan.iter().for_each(|plan| plan.write_uniforms(view, &mut stage));
 
@@ -146,12 +165,13 @@ impl SpriteLayer {
         });
         let billboards = Billboards::new(world, on_map, atlas, view);
         let (silhouettes, marks) = (
-            sprite_shadows::silhouettes(&billboards.instances, view, &lamps, stage.shaded),
+            sprite_shadows::silhouettes(&billboards.instances, view, &lamps, &stage),
             overlays::marks(world, view),
         );
 
         let buffers = &mut self.buffers;
         let shared = vec![
+            ("smoke_shadow", smoke.map_or_else(|| gpu.blank_array(), |smoke| smoke.volume)),
             ("stage", gpu.uniform(&stage)),
             ("bilinear", gpu.bilinear()),
             ("colors", (&atlas.colors).into()),
@@ -214,10 +234,8 @@ impl DrawList {
         commands: &mut Commands<'_>,
         color: &TextureView,
         depth: &TextureView,
-        background: [f32; 3],
     ) -> Result<()> {
-        let [r, g, b] = background.map(f64::from);
-        let color = Commands::attachment(color, Some(wgpu::Color { r, g, b, a: 1.0 }));
+        let color = Commands::attachment(color, Some(wgpu::Color::TRANSPARENT));
         let depth = wgpu::RenderPassDepthStencilAttachment {
             view: depth,
             depth_ops: Some(wgpu::Operations {
@@ -233,7 +251,7 @@ impl DrawList {
         let blended = Raster { blend: Some(BlendState::PREMULTIPLIED_ALPHA_BLENDING), ..solid };
         let flat = Raster { depth: Some((CompareFunction::Always, false)), ..blended };
         let (plain, walled) = (&Variant::default(), &self.variant);
-        commands.render_with("sprites", color, Some(depth), |pass| {
+        commands.render_with("sprites", &[Some(color)], Some(depth), |pass| {
             if let Some(plan) = &self.plan {
                 let raster = Raster { fragment: plan.fragment(), ..solid };
                 pass.bind(
@@ -283,10 +301,19 @@ fn load<'a>(
 /// The frame's uniforms, except those that the lights and the ground fill in.
 fn uniforms(world: &World, view: &View, tilemap: Option<&GpuTilemap>) -> Stage {
     let scene = world.scene();
+    // A sun takes the moon's place.
+    let (to_key, key_color) =
+        scene.lighting.outside.sun.map_or((TO_MOON, scene.lighting.moon.into()), |sun| {
+            let direction = sun.unit_direction();
+            (
+                direction.with_y(direction.y.max(LOWEST_SUN)),
+                Vec3::from(sun.color) * direction.y.max(0.0),
+            )
+        });
     let stage = Stage {
-        ambient: scene.lighting.ambient,
-        moon: scene.lighting.moon,
-        background: scene.background,
+        ambient: scene.lighting.outside.ambient,
+        moon: key_color.into(),
+        to_moon: to_key.into(),
         ripple: (world.time() * WATER_FRAMES_A_SECOND) as u32,
         distant_pixel: chunks::MOST_CELLS_IN_VIEW as f32 / view.size[1] as f32,
         ..view.uniforms()

@@ -5,22 +5,21 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use super::{
     atlas::bounding_radius,
     lights::BinnedLights,
-    shaders::{Card, Silhouette},
+    shaders::{Card, Silhouette, Stage},
     view::View,
 };
 
-/// The offset of the moon's shadow per metre of height: away from `TO_MOON` in `light.wgsl`.
-const MOON_SHADOW: Vec2 = Vec2::new(0.62, -0.5);
 /// A sprite throws shadows from this many lamps, the brightest.
 const MOST_SHADOWS: usize = 2;
 
-/// The contact, moon and fire shadows of the grounded billboards within `[x, z, width, depth]`.
+/// The contact, moon and fire shadows of the grounded billboards within `stage.shaded`.
 pub(super) fn silhouettes(
     billboards: &[Card],
     view: &View,
     lamps: &BinnedLights,
-    [x, z, width, depth]: [f32; 4],
+    stage: &Stage,
 ) -> Vec<Silhouette> {
+    let ([x, z, width, depth], to_moon) = (stage.shaded, Vec3::from(stage.to_moon));
     let (mut shapes, right) = (Vec::new(), view.right);
     for card in billboards {
         let (anchor, size) = (Vec3::from(card.anchor), Vec2::from(card.size));
@@ -47,7 +46,7 @@ pub(super) fn silhouettes(
             continue;
         }
         let shape = Silhouette { rect: card.rect, foot: foot.into(), ..Silhouette::default() };
-        let along = (MOON_SHADOW * size.y).into();
+        let along = (-to_moon.xz() / to_moon.y * size.y).into();
         shapes.push(Silhouette { along, across: across.into(), darkness: [0, 0, 0, 127], ..shape });
         shapes.extend(fire_shadows(shape, size, right, lamps));
     }

@@ -1,0 +1,34 @@
+// What the smoke grid does to one particle.
+
+@group(0) @binding(23) var smoke_depth: texture_2d_array<f32>;
+// The light that reaches each cell, times a weight in alpha.
+@group(0) @binding(24) var smoke_light: texture_2d_array<f32>;
+
+// What a particle adds to the two sums of a pixel. `through_smoke` in `common.wgsl` joins them.
+struct Shaded {
+    // The light of pure flame that reaches the camera, and the optical depth of smoke.
+    medium: vec4f,
+    // The light and the optical depth of smoke, times the share that reaches the camera.
+    smoke: vec4f,
+}
+
+fn shade(particle: Particle, sprite: Sprite) -> Shaded {
+    var light = sprite.color * sprite.alpha;
+    if !ORDERED {
+        return Shaded(vec4f(light, 0.0), vec4f(0.0));
+    }
+    let cell = cell_of(particle.place);
+    let in_front = sample_cell(smoke_depth, bilinear, cell).y;
+    let seen = select(0.0, exp(-in_front), in_front < HIDDEN_DEPTH);
+    if !SMOKE {
+        return Shaded(vec4f(light * seen, 0.0), vec4f(0.0));
+    }
+    let depth = select(sprite.alpha, sprite.soot, HAS_SOOT);
+    if LIT && seen > 0.0 {
+        // A wisp that the grid missed stands in the open.
+        let weighted = sample_cell(smoke_light, bilinear, cell) + 0.01 * vec4f(view.open_light, 1.0);
+        let incident = weighted.rgb / weighted.a;
+        light = select(light * incident, light + key_soot_albedo() * incident * depth, HAS_SOOT);
+    }
+    return Shaded(vec4f(0.0, 0.0, 0.0, depth), vec4f(light, depth) * seen);
+}

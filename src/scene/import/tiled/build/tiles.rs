@@ -18,6 +18,10 @@ use crate::{
     scene::import::tiled::model::{Chunk, NUMBER, TileRef},
 };
 
+/// Different gids in one layer: as many tiles as can be drawn, in all eight flips. Without this
+/// a layer of gids that name no tile would take gigabytes.
+const MAX_GIDS: usize = 1 << 22;
+
 /// A tile of a tile layer, ready to be put on any cell.
 #[derive(Default)]
 struct Brush {
@@ -37,6 +41,10 @@ pub(super) fn add(
     let mut uses = BTreeMap::new();
     for (cell, gid) in chunks.iter().flat_map(Chunk::cells) {
         uses.entry(gid).or_insert((cell, 0)).1 += 1;
+        if uses.len() > MAX_GIDS {
+            let message = format!("{owner}: it has over the limit of {MAX_GIDS} different tiles");
+            return Err(builder.sources.error(message));
+        }
     }
     let brushes = uses.into_iter().map(|(gid, (IVec2 { x, y }, count))| {
         let cells = || match count - 1 {

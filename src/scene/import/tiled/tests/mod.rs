@@ -3,6 +3,7 @@
 mod corpus;
 mod drawing;
 mod faults;
+mod generator;
 mod json;
 mod objects;
 mod rasterizer;

@@ -1,4 +1,4 @@
-//! Imported scenes against the format's own rules: live count, centre and spread.
+//! Imported scenes against their engines' own rules: live count, centre and spread.
 
 use std::{
     fs,
@@ -133,6 +133,7 @@ fn our_own_emitters_follow_the_rules_and_are_framed() {
         ("refilled", lives(0.0, 2.0, -1.0)),
         ("burst", lives(0.0, 1.5, 0.01)),
         ("burst-and-trickle", lives(0.0, 1.5, 0.1)),
+        ("negative-duration", lives(0.0, 1.5, -2.0)),
         ("brief", lives(1.5, 0.25, 0.3)),
         ("brief-and-capped", lives(0.3, 1.5, 0.6)),
     ];
@@ -140,13 +141,44 @@ fn our_own_emitters_follow_the_rules_and_are_framed() {
     for (name, changes) in cases {
         let keys = fountain(changes);
         let mut paths = vec![folder.write(&format!("{name}.plist"), xml_plist(&keys))];
-        if name == "unflagged" {
-            paths.push(folder.write("unflagged.pex", pex(&keys)));
+        if ["unflagged", "down", "circle", "capped", "burst"].contains(&name) {
+            paths.push(folder.write(&format!("{name}.pex"), pex(&keys)));
+            paths.push(folder.write(&format!("{name}.json"), keys.to_string()));
         }
         wrong
             .extend(paths.into_iter().filter(|path| !(follows_the_rules(path) && is_framed(path))));
     }
     assert!(wrong.is_empty(), "{wrong:?}");
+}
+
+#[test]
+fn a_small_cap_is_never_passed_and_the_mean_count_is_the_engine_s() {
+    let folder = Folder::new();
+    for (name, cap, life, variance) in [
+        ("a.json", 6, 0.5, 0.3),
+        ("b.plist", 20, 1.0, 0.4),
+        ("c.pex", 9, 0.6, 0.3),
+        ("d.plist", 3, 0.4, 0.0),
+    ] {
+        let keys = fountain(
+            json!({ "maxParticles": cap, "particleLifespan": life, "particleLifespanVariance": variance }),
+        );
+        let text = match name.rsplit('.').next() {
+            Some("plist") => xml_plist(&keys),
+            Some("pex") => pex(&keys),
+            _ => keys.to_string(),
+        };
+        let path = folder.write(name, text);
+        let model = Model::read(&path);
+        let times = (0..120).map(|index| 5.0 + 0.0713 * f64::from(index));
+        let ours = times.clone().map(|time| imported_positions(&path, time)(time.to_bits()).len());
+        let ours: Vec<_> = ours.collect();
+        let theirs: usize = times.map(|time| model.positions(time, time.to_bits()).len()).sum();
+        let ratio = ours.iter().sum::<usize>() as f64 / theirs as f64;
+        println!("{name}: {ratio:.3} of the engine's {:.2}", theirs as f64 / 120.0);
+        assert!(ours.iter().all(|&count| count <= cap), "{name}: {ours:?}");
+        assert!((ratio - 1.0).abs() < TOLERANCE, "{name}: {ratio}");
+    }
 }
 
 #[test]

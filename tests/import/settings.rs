@@ -3,7 +3,9 @@
 use pyrelight::import::{self, Options};
 use serde_json::json;
 
-use crate::support::{Folder, fountain, import_changed, layer, messages, pex, scene};
+use crate::support::{
+    Folder, fountain, import, import_changed, layer, messages, pex, scene, xml_plist,
+};
 
 #[test]
 fn blend_factors_become_blends() {
@@ -45,8 +47,7 @@ fn what_cannot_be_honoured_is_named() {
         let messages = messages(&imported);
         assert!(messages.len() == 1 && messages[0].contains(key), "{key}: {messages:?}");
     }
-    let harmless =
-        json!({ "emissionRate": 200, "configName": "x", "maxRadius": 5, "sourcePositionx": 160 });
+    let harmless = json!({ "emissionRate": 200, "configName": "x", "metaData": { "version": 2 }, "maxRadius": 5, "sourcePositionx": 160 });
     assert_eq!(import_changed(harmless), import_changed(json!({})));
 }
 
@@ -84,5 +85,27 @@ fn the_direction_of_y_can_be_chosen_only_where_the_file_is_silent() {
         let mut options = Options::default();
         options.y_down = y_down;
         assert_eq!(layer(&import::emitter_with(&path, &options).unwrap())["force"][1], gravity);
+    }
+}
+
+#[test]
+fn a_flipped_plist_is_reversed_and_the_others_are_mirrored() {
+    let keys = fountain(json!({ "yCoordFlipped": -1 }));
+    let motion = |text| {
+        let layer = layer(&import(text).unwrap());
+        json!([layer["heading"]["mean"], layer["force"], layer["radial"], layer["tangential"]])
+    };
+    assert_eq!(motion(xml_plist(&keys)), json!([250.0, [-0.25, 1.5, 0.0], 0.2, -0.4]));
+    for text in [pex(&keys), keys.to_string()] {
+        assert_eq!(motion(text), json!([290.0, [0.25, 1.5, 0.0], -0.2, -0.4]));
+    }
+}
+
+#[test]
+fn a_named_plist_orbits_in_whole_numbers() {
+    for (name, radius, speed) in [("ring", 0.2, 1.0), ("", 0.209, 1.9)] {
+        let keys = json!({ "configName": name, "emitterType": 1, "maxRadius": 20.9, "minRadius": -1, "rotatePerSecond": 1.9 });
+        let layer = layer(&import(xml_plist(&fountain(keys))).unwrap());
+        assert_eq!(layer["orbit"], json!({ "radius": radius, "speed": speed }));
     }
 }

@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 use toml::de::{DeTable, DeValue};
 
-pub const PIXELS: [[u8; 4]; 2] = [[255, 128, 0, 255], [10, 20, 30, 40]];
+pub const PIXELS: [[u8; 4]; 4] = [[255, 128, 0, 255], [10, 20, 30, 40], [0; 4], [200; 4]];
 
 /// A fountain with an embedded texture, under the plist's keys. `changes` replace or add keys, and
 /// null removes one.
@@ -83,10 +83,11 @@ pub fn pex(keys: &Value) -> String {
     format!("<?xml version=\"1.0\"?>\n<particleEmitterConfig>\n{body}</particleEmitterConfig>\n")
 }
 
-/// One row of pixels.
+/// A square of pixels.
 pub fn png(pixels: &[[u8; 4]]) -> Vec<u8> {
     let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, pixels.len() as u32, 1);
+    let side = pixels.len().isqrt() as u32;
+    let mut encoder = png::Encoder::new(&mut bytes, side, side);
     encoder.set_color(png::ColorType::Rgba);
     encoder.write_header().unwrap().write_image_data(pixels.as_flattened()).unwrap();
     bytes

@@ -10,7 +10,10 @@ use tiff::{
     tags::Tag,
 };
 
-use crate::support::{Folder, PIXELS, embed, fountain, import_changed, layer, messages, png};
+use crate::support::{
+    Dice, Folder, PIXELS, embed, fountain, import, import_changed, layer, messages, pex, png,
+    xml_plist,
+};
 
 pub fn tiff<C: colortype::ColorType>(samples: &[C::Inner], alpha_kind: Option<u16>) -> Vec<u8>
 where
@@ -84,7 +87,8 @@ fn a_texture_that_cannot_be_had_is_a_soft_disc_and_a_warning() {
     let cases = [
         (short, "textureImageData"),
         ("not base64!".into(), "base64"),
-        (STANDARD.encode("plain text"), "neither a PNG nor a TIFF"),
+        (STANDARD.encode("plain text"), "not a PNG"),
+        (embed(b"\x89PNG\r\n\x1a\n\0\0\0\x04CgBI\x50\0\x20\x06"), "Apple's variant of PNG"),
         (embed(&png(&PIXELS)[..40]), "PNG image is damaged"),
         (embed(b"MM\0*\0\0\0\x08"), "TIFF"),
         (embed(&vec![0; 65 << 20]), "limit"),
@@ -95,5 +99,71 @@ fn a_texture_that_cannot_be_had_is_a_soft_disc_and_a_warning() {
         assert!(imported.texture.is_none() && layer(&imported).get("texture").is_none());
         let [message] = messages(&imported)[..] else { panic!("{:?}", imported.warnings) };
         assert!(message.contains(cause) && message.contains("soft disc"), "{message}");
+    }
+}
+
+fn encoded(size: [u32; 2], color: png::ColorType, samples: &[u8]) -> String {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, size[0], size[1]);
+    encoder.set_color(color);
+    encoder.write_header().unwrap().write_image_data(samples).unwrap();
+    embed(&bytes)
+}
+
+#[test]
+fn a_plist_applies_a_texture_s_alpha_as_often_as_cocos_does() {
+    let colour = encoded([1, 1], png::ColorType::Rgba, &[200, 200, 200, 51]);
+    let grey = encoded([1, 1], png::ColorType::GrayscaleAlpha, &[200, 51]);
+    let [twice, once, never] = [[40, 40, 40, 51], [200, 200, 200, 51], [200, 200, 200, 255]];
+    for (data, source, target, expected) in [
+        (&colour, 770, 1, twice),
+        (&colour, 770, 771, twice),
+        (&colour, 1, 771, once),
+        (&colour, 1, 1, once),
+        (&grey, 770, 1, once),
+        (&grey, 1, 771, once),
+        (&grey, 1, 1, never),
+    ] {
+        let keys = fountain(
+            json!({ "textureImageData": data, "blendFuncSource": source, "blendFuncDestination": target }),
+        );
+        let pixel = |text| import(text).unwrap().texture.unwrap().1.pixels()[0];
+        assert_eq!(
+            (pixel(xml_plist(&keys)), pixel(pex(&keys))),
+            (expected, once),
+            "{source}, {target}"
+        );
+    }
+}
+
+#[test]
+fn only_starling_keeps_a_texture_s_shape() {
+    let row = [[255, 0, 0, 255], [0, 255, 0, 0], [0, 0, 255, 255]];
+    let data = encoded([3, 1], png::ColorType::Rgba, row.as_flattened());
+    let keys = fountain(json!({ "textureImageData": data }));
+    let texture = |text| import(text).unwrap().texture.unwrap().1;
+    assert_eq!(texture(pex(&keys)).pixels(), row);
+    for square in [xml_plist(&keys), keys.to_string()].map(texture) {
+        assert_eq!((square.width(), square.pixels()), (3, &[row[0], [0; 4], row[2]].repeat(3)[..]));
+    }
+}
+
+#[test]
+fn mutated_pictures_of_every_format_are_read_or_refused() {
+    use image::ImageFormat::{Bmp, Gif, Jpeg, WebP};
+
+    let picture =
+        image::RgbImage::from_fn(9, 9, |x, y| image::Rgb([x as u8 * 28, y as u8 * 28, 9]));
+    let (folder, mut dice) = (Folder::new(), Dice::new(3));
+    for format in [Jpeg, Bmp, Gif, WebP] {
+        let mut clean = Cursor::new(Vec::new());
+        picture.write_to(&mut clean, format).unwrap();
+        let read = (0..150).filter(|_| {
+            let mut bytes = clean.get_ref().clone();
+            let at = dice.below(bytes.len());
+            bytes[at] ^= 1 << dice.below(8);
+            pyrelight::Image::open(folder.write("picture", bytes)).is_ok()
+        });
+        assert!((1..150).contains(&read.count()), "{format:?}");
     }
 }

@@ -25,7 +25,7 @@ impl Image {
     pub fn decode_png(bytes: &[u8]) -> Result<Self> {
         match format_name(bytes) {
             Some("PNG") => Self::decode(bytes),
-            other => Err(wrong_format(other, "PNG").into()),
+            other => Err(wrong_format(other, "").into()),
         }
     }
 
@@ -56,7 +56,7 @@ fn format_name(bytes: &[u8]) -> Option<&'static str> {
 fn readable_format(bytes: &[u8]) -> Result<&'static str> {
     match format_name(bytes) {
         other @ (None | Some("TIFF")) => {
-            Err(wrong_format(other, "PNG, JPEG, BMP, GIF or WebP").into())
+            Err(wrong_format(other, ", nor a JPEG, BMP, GIF or WebP one").into())
         }
         // Xcode rewrites the PNGs of an iOS app, and marks them with this first chunk.
         Some("PNG") if bytes.get(12..16) == Some(b"CgBI") => {
@@ -68,9 +68,9 @@ fn readable_format(bytes: &[u8]) -> Result<&'static str> {
     }
 }
 
-fn wrong_format(found: Option<&str>, wanted: &str) -> Diagnostic {
+fn wrong_format(found: Option<&str>, alternatives: &str) -> Diagnostic {
     let found = found.map(|format| format!("a {format} image, ")).unwrap_or_default();
-    Diagnostic::new(format!("this is {found}not a {wanted} image"))
+    Diagnostic::new(format!("this is {found}not a PNG image{alternatives}"))
         .with_help("save the picture as PNG")
 }
 

@@ -13,7 +13,7 @@ use crate::{
 pub struct Imported {
     /// The text of the scene file.
     pub toml: String,
-    /// The texture, and the bare `.png` file name under which the scene expects it beside itself.
+    /// The texture as its engine shows it, and the bare `.png` file name under which the scene expects it beside itself.
     /// That is never the name of the emitter's own texture file.
     pub texture: Option<(String, Image)>,
     /// The file that the texture was read from, unless it was embedded.

@@ -17,9 +17,19 @@ const ONE_MINUS_TARGET_ALPHA: i32 = 773;
 const ONE_MINUS_TARGET_COLOR: i32 = 775;
 const SOURCE_ALPHA_SATURATED: i32 = 776;
 
-/// Engines premultiply a texture as they load it, so its own alpha always counts. The factors
-/// decide whether the particle's does.
-pub(super) fn apply(fields: &mut Fields, layer: &mut Layer) -> Result<()> {
+/// What a fragment's colour is multiplied by as it is blended, as far as its texture is concerned.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum SourceFactor {
+    /// Its alpha.
+    Alpha,
+    /// Its alpha, unless the texture is premultiplied: engines treat the pair 1, 771 so.
+    Over,
+    /// Something that has no alpha in it.
+    Other,
+}
+
+/// Sets the blend of `layer`. The factors also decide whether the particle's alpha counts.
+pub(super) fn apply(fields: &mut Fields, layer: &mut Layer) -> Result<SourceFactor> {
     let source = factor(fields, "blendFuncSource", SOURCE_ALPHA)?;
     let target = factor(fields, "blendFuncDestination", ONE)?;
     let (blend, uses_alpha) = match (source, target) {
@@ -47,7 +57,11 @@ pub(super) fn apply(fields: &mut Fields, layer: &mut Layer) -> Result<()> {
     if !uses_alpha {
         layer.alpha = 1.0.into();
     }
-    Ok(())
+    Ok(match source {
+        SOURCE_ALPHA => SourceFactor::Alpha,
+        _ if uses_alpha => SourceFactor::Over,
+        _ => SourceFactor::Other,
+    })
 }
 
 /// The factor as it acts on an opaque target.

@@ -5,10 +5,13 @@ use std::{
     path::Path,
 };
 
-use base64::{Engine, engine::general_purpose::STANDARD};
+use base64::{Engine as _, engine::general_purpose::STANDARD};
 use roxmltree::Node;
 
-use super::fields::{Field, Fields};
+use super::{
+    engine::Engine,
+    fields::{Field, Fields},
+};
 use crate::{
     base::{
         error::{Diagnostic, Error, Result},
@@ -73,7 +76,7 @@ fn json(path: &Path, text: &str) -> Result<Fields> {
     check_size(path, text.len(), MAX_TREE_BYTES, "JSON")?;
     let object: serde_json::Map<_, _> =
         serde_json::from_str(text).map_err(|error| json_fault(path, text, &error))?;
-    let mut fields = Fields::new(path, "");
+    let mut fields = Fields::new(path, "", Engine::Solar2d);
     for (name, value) in object {
         let value = match value {
             Value::Null => {
@@ -101,11 +104,10 @@ fn binary_plist(path: &Path, bytes: &[u8]) -> Result<Fields> {
         Err(_) if reader.to_read == 0 || reader.seeks == 0 => {
             return Err(not_an_emitter(path, "the plist holds too many values"));
         }
-        Err(error) => {
-            return Err(fault(path, format!("the binary plist cannot be read: {error}")));
-        }
+        // The crate's own message is a debug dump.
+        Err(_) => return Err(fault(path, "the binary plist cannot be read: it is damaged".into())),
     };
-    let mut fields = Fields::new(path, "");
+    let mut fields = Fields::new(path, "", Engine::Cocos);
     for (name, value) in dictionary {
         let value = match value {
             Value::String(text) => Some(text),
@@ -147,7 +149,7 @@ impl Seek for Metered<'_> {
 fn markup(path: &Path, text: &str) -> Result<Fields> {
     check_size(path, text.len(), MAX_XML_BYTES, "XML")?;
     let xml = Xml::parse(path, text)?;
-    let mut fields = Fields::new(path, text);
+    let mut fields = Fields::new(path, text, Engine::Cocos);
     if xml::is(xml.root(), "plist") {
         xml_plist(&xml, &mut fields)?;
     } else if xml::is(xml.root(), "particleEmitterConfig") {
@@ -183,7 +185,7 @@ fn xml_plist(xml: &Xml, fields: &mut Fields) -> Result<()> {
 
 /// `<gravity x="1"/>` is the plist's `gravityx`, and `<speed value="1"/>` its `speed`.
 fn pex(xml: &Xml, fields: &mut Fields) -> Result<()> {
-    fields.is_pex = true;
+    fields.engine = Engine::Starling;
     for node in xml.root().children().filter(Node::is_element) {
         let element = node.tag_name().name();
         if node.attributes().next().is_none() && !xml::is(node, "texture") {

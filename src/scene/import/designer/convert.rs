@@ -1,6 +1,6 @@
 //! An emitter's settings as a layer: in metres, in the xy plane, with y up.
 
-use super::{blend, emission, fields::Fields};
+use super::{engine::Engine, fields::Fields};
 use crate::{
     base::error::Result,
     fire::effect::{Curve, Layer, Orbit, Spread},
@@ -10,7 +10,7 @@ use crate::{
 const METRES_PER_POINT: f32 = 0.01;
 /// Colours run to 1, so a file that passes this is on another scale, such as 0 to 255.
 const MAX_COLOR: f32 = 100.0;
-/// As a final size or radius: keep the first.
+/// As a final size or radius: keep the first. To Starling it is a number like any other.
 const UNCHANGED: f32 = -1.0;
 
 /// Every file carries the keys of both modes; those of the other one are leftovers.
@@ -38,24 +38,29 @@ const EDITOR_KEYS: &[&str] = &[
     "sourcePositionx",
     "sourcePositiony",
     "configName",
+    "metaData",
     "blendAdditive",
     "textureUuid",
     "spriteFrameUuid",
 ];
 
-pub(super) fn layer(fields: &mut Fields, options: &Options) -> Result<Layer> {
+/// Sets the motion, size, rotation and colour of `layer`.
+pub(super) fn apply(fields: &mut Fields, options: &Options, layer: &mut Layer) -> Result<()> {
     fields.ignore(MODE_KEYS);
     fields.ignore(EDITOR_KEYS);
-    let mut layer = Layer { axis: [0.0, 0.0, 1.0], display: true, ..Layer::default() };
-    emission::apply(fields, &mut layer)?;
-    let up = y_sign(fields, options)?;
+    let flag = y_flag(fields)?;
+    let is_down = flag.or(options.y_down).unwrap_or(fields.engine == Engine::Starling);
+    let up = if is_down { -1.0 } else { 1.0 };
     match fields.number("emitterType")? as i32 {
-        0 => gravity_mode(fields, up, &mut layer)?,
-        1 => radius_mode(fields, up, &mut layer)?,
+        0 if flag == Some(true) && fields.engine == Engine::Cocos => {
+            gravity_mode(fields, 1.0, layer)?;
+            reverse(layer);
+        }
+        0 => gravity_mode(fields, up, layer)?,
+        1 => radius_mode(fields, up, layer)?,
         _ => return Err(fields.fault("emitterType", "must be 0 (gravity) or 1 (radius)").into()),
     }
-    appearance(fields, &mut layer)?;
-    blend::apply(fields, &mut layer)?;
+    appearance(fields, layer)?;
 
     let stay = "is not honoured: live particles stay behind when their emitter moves";
     if fields.number("positionType")? as i32 == 2 {
@@ -64,22 +69,31 @@ pub(super) fn layer(fields: &mut Fields, options: &Options) -> Result<Layer> {
     if fields.flag("absolutePosition")? {
         fields.warn("absolutePosition", stay);
     }
-    Ok(layer)
+    Ok(())
 }
 
-/// 1 if the file's y points up, -1 if down.
-fn y_sign(fields: &mut Fields, options: &Options) -> Result<f32> {
-    let down = match fields.optional("yCoordFlipped")? {
-        Some(1.0) => false,
-        Some(-1.0) => true,
-        other => {
-            if other.is_some() {
-                fields.warn("yCoordFlipped", "is neither 1 nor -1, and is ignored");
-            }
-            options.y_down.unwrap_or(fields.is_pex)
+/// Whether y points down, if the file says.
+fn y_flag(fields: &mut Fields) -> Result<Option<bool>> {
+    Ok(match fields.optional("yCoordFlipped")? {
+        Some(1.0) => Some(false),
+        Some(-1.0) => Some(true),
+        Some(_) => {
+            fields.warn("yCoordFlipped", "is neither 1 nor -1, and is ignored");
+            None
         }
-    };
-    Ok(if down { -1.0 } else { 1.0 })
+        None => None,
+    })
+}
+
+/// In a flipped file cocos2d-x moves each particle against its velocity, along x as well as y. That
+/// is the same as negating its launch and every acceleration.
+fn reverse(layer: &mut Layer) {
+    if let Some(heading) = &mut layer.heading {
+        heading.mean = (heading.mean + 180.0).rem_euclid(360.0);
+    }
+    layer.force.mean = layer.force.mean.map(|part| -part);
+    layer.radial = scaled(layer.radial, -1.0);
+    layer.tangential = scaled(layer.tangential, -1.0);
 }
 
 fn scaled(value: Spread<f32>, factor: f32) -> Spread<f32> {
@@ -95,6 +109,7 @@ fn heading(fields: &mut Fields, turn: f32, up: f32) -> Result<Spread<f32>> {
     Ok(Spread::new(((angle.mean + turn) * up).rem_euclid(360.0), angle.variance))
 }
 
+/// `up` is 1 if the file's y points up, and -1 if down.
 fn gravity_mode(fields: &mut Fields, up: f32, layer: &mut Layer) -> Result<()> {
     let x = metres(fields, "gravityx", "sourcePositionVariancex")?;
     let y = metres(fields, "gravityy", "sourcePositionVariancey")?;
@@ -112,6 +127,12 @@ fn gravity_mode(fields: &mut Fields, up: f32, layer: &mut Layer) -> Result<()> {
 }
 
 fn radius_mode(fields: &mut Fields, up: f32, layer: &mut Layer) -> Result<()> {
+    // cocos2d-x reads these as whole numbers in a file from Particle Designer 2, which has a name.
+    if fields.engine == Engine::Cocos && !fields.text("configName").unwrap_or_default().is_empty() {
+        for key in ["maxRadius", "minRadius", "rotatePerSecond"] {
+            fields.truncate(key)?;
+        }
+    }
     // The format measures from the far side: angle 0 is to the left of the emitter.
     layer.heading = Some(heading(fields, 180.0, up)?);
     layer.orbit = Some(Orbit {
@@ -128,7 +149,7 @@ fn length_over_life(
 ) -> Result<Curve<f32>> {
     let start = scaled(read(fields, first, &format!("{first}Variance"))?, METRES_PER_POINT);
     let variance = format!("{last}Variance");
-    if fields.number(last)? == UNCHANGED {
+    if fields.engine != Engine::Starling && fields.number(last)? == UNCHANGED {
         fields.ignore(&[&variance]);
         return Ok(Curve::Constant(start));
     }

@@ -1,56 +1,152 @@
-//! The format's capped pool, as births that depend on time alone.
+//! The engines' capped pool, as births that depend on time alone.
 //!
-//! The format asks for cap / mean life births a second, and holds them back while the pool is
+//! An engine asks for cap / mean life births a second, and holds them back while the pool is
 //! full. That makes each birth depend on all earlier deaths, which would spoil seeking. So we find
 //! how many births the cap lets through on average, and emit those evenly.
 
-use super::fields::Fields;
+use super::{
+    engine::{Engine, STEP},
+    fields::Fields,
+    pool::Pool,
+};
 use crate::{
     base::{error::Result, limits::MAX_LIFE},
     fire::effect::{Layer, Spread},
 };
 
-/// Seconds in one step of the programs that these effects were tuned in.
-pub(super) const STEP: f32 = 1.0 / 60.0;
 /// Seconds after which an emission is taken to run at its steady rate.
 const LONG: f32 = 10.0;
+/// A rate this close to cap / life is written as that, which its author will recognise.
+const CLOSE: f32 = 0.03;
+/// Up to this cap one particle too many can be seen, so the count is kept within the cap.
+const SMALL_CAP: f32 = 32.0;
+/// The most layers that are made to that end.
+const MAX_BANDS: u32 = 16;
 
-pub(super) fn apply(fields: &mut Fields, layer: &mut Layer) -> Result<()> {
-    let mut pool = Pool {
-        cap: fields.number("maxParticles")?.trunc(),
-        life: fields.amount("particleLifespan", "particleLifespanVariance")?,
+/// Sets the births and the life of `layer`, and gives the cap.
+pub(super) fn apply(fields: &mut Fields, layer: &mut Layer) -> Result<f32> {
+    let pool = pool(fields)?;
+    let duration = match fields.optional("duration")? {
+        // To cocos2d-x only -1 is for ever. Any other negative time is over after one step.
+        Some(duration) if duration != -1.0 && fields.engine == Engine::Cocos => {
+            Some(duration.max(0.0))
+        }
+        other => other.filter(|&duration| duration >= 0.0),
     };
-    let duration = fields.optional("duration")?.filter(|&duration| duration >= 0.0);
-    let stated_rate = fields.number("emissionRate")?;
-    if stated_rate != 0.0 && (stated_rate / pool.asked_rate() - 1.0).abs() > 0.01 {
-        let rest = "is ignored, as in most engines: the rate is maxParticles / particleLifespan";
-        fields.warn("emissionRate", rest);
-    }
-    if pool.cap < 1.0 {
-        return Err(fields.fault("maxParticles", "must be at least 1").into());
-    }
-    if pool.life.max() <= 0.0 {
-        let rest = "and its variance leave no particle any time to live";
-        return Err(fields.fault("particleLifespan", rest).into());
-    }
-    if pool.life.max() > MAX_LIFE {
-        // A little short, so that rounding cannot carry it past the limit again.
-        let scale = 0.999 * MAX_LIFE / pool.life.max();
-        pool.life = Spread::new(pool.life.mean * scale, pool.life.variance * scale);
-        fields
-            .warn("particleLifespan", &format!("is shortened to the limit of {MAX_LIFE} seconds"));
-    }
-
-    layer.life = pool.life;
     let (burst, rate, duration) = match duration {
-        None => (0.0, pool.steady_rate(), None),
-        Some(duration) if duration > LONG => (0.0, pool.steady_rate(), Some(duration)),
-        Some(duration) => pool.brief(duration),
+        Some(duration) if duration <= LONG => brief(&pool, duration),
+        _ => (0.0, steady_rate(&pool), duration),
     };
+    layer.life = pool.life;
     layer.burst = burst.into();
     layer.rate = rate.into();
     layer.duration = duration.map(Spread::from);
-    Ok(())
+    Ok(pool.cap)
+}
+
+fn pool(fields: &mut Fields) -> Result<Pool> {
+    let cap = fields.number("maxParticles")?.trunc();
+    let mut life = fields.amount("particleLifespan", "particleLifespanVariance")?;
+    let stated_rate = fields.number("emissionRate")?;
+    if stated_rate != 0.0 && (stated_rate * life.mean / cap - 1.0).abs() > 0.01 {
+        let rest = "is ignored, as in most engines: the rate is maxParticles / particleLifespan";
+        fields.warn("emissionRate", rest);
+    }
+    if cap < 1.0 {
+        return Err(fields.fault("maxParticles", "must be at least 1").into());
+    }
+    if life.max() <= 0.0 {
+        let rest = "and its variance leave no particle any time to live";
+        return Err(fields.fault("particleLifespan", rest).into());
+    }
+    if fields.engine == Engine::Starling {
+        life.mean = life.mean.max(0.01);
+    }
+    if life.max() > MAX_LIFE {
+        // A little short, so that rounding cannot carry it past the limit again.
+        let scale = 0.999 * MAX_LIFE / life.max();
+        life = Spread::new(life.mean * scale, life.variance * scale);
+        fields
+            .warn("particleLifespan", &format!("is shortened to the limit of {MAX_LIFE} seconds"));
+    }
+    Ok(Pool { engine: fields.engine, cap, life })
+}
+
+/// The mean rate of `births`, which has an entry for each step.
+fn rate_of(pool: &Pool, births: &[f32]) -> f32 {
+    let rate = births.iter().sum::<f32>() / (births.len() as f32 * STEP);
+    let nominal = pool.cap / pool.life.mean;
+    if (rate / nominal - 1.0).abs() < CLOSE { nominal } else { rate }
+}
+
+fn steady_rate(pool: &Pool) -> f32 {
+    // A small pool takes many lives to settle, and its births come in lumps.
+    let lives = if pool.cap <= SMALL_CAP { 12.0 } else { 3.0 };
+    let steps = (lives * pool.life.max() / STEP) as usize + 10;
+    rate_of(pool, &pool.births(2 * steps)[steps..])
+}
+
+/// The burst, rate and duration of an emission that may end before the pool settles.
+fn brief(pool: &Pool, duration: f32) -> (f32, f32, Option<f32>) {
+    // Engines test for the end after a step's births, so there is one step more.
+    let steps = (duration / STEP + 1e-3) as usize + 1;
+    let births = pool.births(steps);
+    let stepped = steps as f32 * STEP;
+    if steps == 1 {
+        (births[0].round(), 0.0, None)
+    } else if births[0] >= 0.99 * pool.cap {
+        (births[0].round(), rate_of(pool, &births[1..]), Some(stepped - STEP))
+    } else {
+        // In a second or more that step is under 2 %, and the author's number reads better.
+        (0.0, rate_of(pool, &births), Some(if duration < 1.0 { stepped } else { duration }))
+    }
+}
+
+/// `layer` as layers that never have more than a small `cap` alive between them.
+///
+/// Even births keep at most rate × longest life alive, which is well above the mean when lives
+/// vary. A layer with a narrow band of those lives has its most close to its mean. So the lives are
+/// split into as few bands as fit in the cap, and if none do, the rate is lowered.
+pub(super) fn within_cap(layer: Layer, cap: f32) -> Vec<Layer> {
+    // In a short emission each band would have too few births to stand for its lives.
+    let is_short = layer.duration.is_some_and(|duration| duration.mean < 3.0 * layer.life.max());
+    if cap > SMALL_CAP || layer.burst.mean > 0.0 || is_short || layer.rate.mean == 0.0 {
+        return vec![layer];
+    }
+    let rates = std::iter::successors(Some(layer.rate.mean), |rate| Some(rate * 0.99));
+    let mut attempts = rates
+        .take(200)
+        .flat_map(|rate| (1..=MAX_BANDS.min(cap as u32)).map(move |count| (rate, count)));
+    let bands = attempts.find_map(|(rate, count)| bands(layer.life, rate, cap as u32, count));
+    let Some(bands) = bands else { return vec![layer] };
+    bands
+        .into_iter()
+        .map(|(life, rate)| Layer { life, rate: rate.into(), ..layer.clone() })
+        .collect()
+}
+
+/// The life and the rate of at most `count` bands that share `cap` slots, if they can hold `rate`.
+fn bands(life: Spread<f32>, rate: f32, cap: u32, count: u32) -> Option<Vec<(Spread<f32>, f32)>> {
+    // Leaves room for the rounding of the numbers that are written.
+    const FULL: f32 = 0.999;
+    if rate * life.max() <= FULL * cap as f32 {
+        return Some(vec![(life, rate)]);
+    }
+    let rate_per_second_of_life = rate / (2.0 * life.variance);
+    let (mut bands, mut shortest) = (Vec::new(), life.min().max(0.0));
+    for index in 0..count {
+        let slots = FULL * ((cap + index) / count) as f32;
+        // The root of: the band's rate × its longest life = its slots.
+        let root = (shortest * shortest + 4.0 * slots / rate_per_second_of_life).sqrt();
+        let longest = shortest.midpoint(root).min(life.max());
+        let band = Spread::new(shortest.midpoint(longest), (longest - shortest) / 2.0);
+        bands.push((band, rate_per_second_of_life * (longest - shortest)));
+        if longest == life.max() {
+            return rate_per_second_of_life.is_finite().then_some(bands);
+        }
+        shortest = longest;
+    }
+    None
 }
 
 /// When to show the effect: once it is steady, or halfway through if it ends before that.
@@ -61,72 +157,5 @@ pub(super) fn moment(layer: &Layer) -> f32 {
         _ if layer.rate.mean == 0.0 => life / 2.0,
         Some(duration) if duration.mean < steady => (duration.mean + life) / 2.0,
         _ => steady,
-    }
-}
-
-struct Pool {
-    cap: f32,
-    life: Spread<f32>,
-}
-
-impl Pool {
-    /// A mean life of 0 is the idiom for "fill the pool now".
-    fn asked_rate(&self) -> f32 {
-        if self.life.mean > 0.0 { self.cap / self.life.mean } else { f32::INFINITY }
-    }
-
-    /// Lives below zero count as zero, which lengthens the mean beyond what the rate allows for.
-    fn overfills(&self) -> bool {
-        self.life.min() < 0.0
-    }
-
-    /// The share of particles that live longer than `age`, in a pool that overfills.
-    fn survivors(&self, age: f32) -> f32 {
-        ((self.life.max() - age) / (2.0 * self.life.variance)).clamp(0.0, 1.0)
-    }
-
-    fn steady_rate(&self) -> f32 {
-        let rate = if self.overfills() {
-            // A particle holds its slot for whole steps, and for one even if it is born dead.
-            let living = self.survivors(0.0);
-            let held = living * (self.life.max() + STEP) / 2.0 + (1.0 - living) * STEP;
-            self.asked_rate().min(self.cap / held)
-        } else {
-            self.asked_rate()
-        };
-        rate.min(self.cap / STEP)
-    }
-
-    /// The burst, rate and duration of an emission that may end before the pool settles.
-    fn brief(&self, duration: f32) -> (f32, f32, Option<f32>) {
-        // The format tests for the end after a step's births, so there is one step more.
-        let steps = (duration / STEP + 1e-3) as usize + 1;
-        let births = self.births(steps);
-        let total: f32 = births.iter().sum();
-        let stepped = steps as f32 * STEP;
-        if steps == 1 {
-            (total.floor(), 0.0, None)
-        } else if births[0] >= self.cap {
-            (self.cap, (total - self.cap) / (stepped - STEP), Some(stepped - STEP))
-        } else {
-            // In a second or more that step is under 2 %, and the author's number reads better.
-            (0.0, total / stepped, Some(if duration < 1.0 { stepped } else { duration }))
-        }
-    }
-
-    /// The expected births in each of the first `steps` steps.
-    fn births(&self, steps: usize) -> Vec<f32> {
-        let asked = (self.asked_rate() * STEP).min(self.cap);
-        if !self.overfills() {
-            return vec![asked; steps];
-        }
-        let mut births: Vec<f32> = Vec::with_capacity(steps);
-        for _ in 0..steps {
-            let earlier = births.iter().rev().zip(1_u16..);
-            let alive: f32 =
-                earlier.map(|(born, age)| born * self.survivors(f32::from(age) * STEP)).sum();
-            births.push(asked.min(self.cap - alive).max(0.0));
-        }
-        births
     }
 }

@@ -6,6 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use super::engine::Engine;
 use crate::{
     base::error::{Diagnostic, Result, quoted},
     fire::effect::Spread,
@@ -30,18 +31,18 @@ pub(super) struct Fields {
     path: PathBuf,
     /// The text that spans point into.
     source: String,
-    pub is_pex: bool,
+    pub engine: Engine,
     /// Each with whether it has been asked for.
     fields: BTreeMap<String, (Field, bool)>,
     warnings: Vec<Diagnostic>,
 }
 
 impl Fields {
-    pub fn new(path: &Path, source: &str) -> Self {
+    pub fn new(path: &Path, source: &str, engine: Engine) -> Self {
         Self {
             path: path.into(),
             source: source.into(),
-            is_pex: false,
+            engine,
             fields: BTreeMap::new(),
             warnings: Vec::new(),
         }
@@ -106,6 +107,15 @@ impl Fields {
 
     pub fn number(&mut self, key: &str) -> Result<f32> {
         Ok(self.optional(key)?.unwrap_or(0.0))
+    }
+
+    /// Drops the fraction of the number at `key`.
+    pub fn truncate(&mut self, key: &str) -> Result<()> {
+        let whole = self.number(key)?.trunc();
+        if let Some((field, _)) = self.fields.get_mut(&key.to_ascii_lowercase()) {
+            field.value = Some(whole.to_string());
+        }
+        Ok(())
     }
 
     /// A negative variance means the same as a positive one.

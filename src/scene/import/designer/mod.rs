@@ -4,19 +4,26 @@ mod blend;
 mod container;
 mod convert;
 mod emission;
+mod engine;
 mod fields;
 mod framing;
+mod pool;
+mod random;
+mod sprite;
 mod texture;
 mod write;
 
 use std::path::Path;
 
 use super::imported::{Imported, Options};
-use crate::base::error::Result;
+use crate::{base::error::Result, fire::effect::Layer};
 
 pub(super) fn import(path: &Path, options: &Options) -> Result<Imported> {
     let mut fields = container::read(path)?;
-    let layer = convert::layer(&mut fields, options)?;
+    let mut layer = Layer { axis: [0.0, 0.0, 1.0], display: true, ..Layer::default() };
+    let cap = emission::apply(&mut fields, &mut layer)?;
+    convert::apply(&mut fields, options, &mut layer)?;
+    let source_factor = blend::apply(&mut fields, &mut layer)?;
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     // A bare TOML key is ASCII.
     let name = slug(&stem.replace(|c: char| !c.is_ascii(), " "));
@@ -25,15 +32,16 @@ pub(super) fn import(path: &Path, options: &Options) -> Result<Imported> {
     let texture = texture.map(|texture| {
         let wanted =
             options.texture_name.clone().unwrap_or_else(|| format!("{}-texture", slug(&stem)));
-        (texture_name(&wanted, &texture.own_name), texture.image)
+        let name = texture_name(&wanted, &texture.own_name);
+        (name, sprite::as_drawn(texture, fields.engine, source_factor))
     });
     let toml = write::scene(&write::Scene {
         source: &path.file_name().unwrap_or_default().to_string_lossy(),
         name: &name,
-        layer: &layer,
         texture: texture.as_ref().map(|(name, _)| name.as_str()),
         time: emission::moment(&layer),
         view: framing::view(&layer),
+        layers: &emission::within_cap(layer, cap),
     });
     Ok(Imported { toml, texture, texture_file, warnings: fields.into_warnings() })
 }

@@ -30,6 +30,8 @@ const MAX_TIFF_SIDE: u32 = 4096;
 
 pub(super) struct Texture {
     pub image: Image,
+    /// cocos2d-x premultiplies every image as it loads it, but for a grey PNG.
+    pub is_grey_png: bool,
     /// The bare file name that the emitter gives it.
     pub own_name: String,
     pub file: Option<PathBuf>,
@@ -49,8 +51,8 @@ pub(super) fn find(fields: &mut Fields) -> Result<Option<Texture>> {
 
     let beside =
         file.is_file().then(|| files::read_bytes(&file).map_err(cause).and_then(|b| decode(&b)));
-    if let Some(Ok(image)) = beside {
-        return Ok(Some(Texture { image, own_name, file: Some(file) }));
+    if let Some(Ok((image, is_grey_png))) = beside {
+        return Ok(Some(Texture { image, is_grey_png, own_name, file: Some(file) }));
     }
     let embedded = (!data.is_empty()).then(|| unpack(&data));
     let outcome = outcome(matches!(embedded, Some(Ok(_))));
@@ -66,12 +68,17 @@ pub(super) fn find(fields: &mut Fields) -> Result<Option<Texture>> {
         _ => {}
     }
     if let Some(Err(why)) = &embedded {
-        fields.warn(DATA, &format!("is damaged or unusable: {why}; {outcome}"));
+        fields.warn(DATA, &format!("cannot be used: {why}; {outcome}"));
     }
-    Ok(embedded.and_then(Result::ok).map(|image| Texture { image, own_name, file: None }))
+    Ok(embedded.and_then(Result::ok).map(|(image, is_grey_png)| Texture {
+        image,
+        is_grey_png,
+        own_name,
+        file: None,
+    }))
 }
 
-fn unpack(text: &str) -> Result<Image, String> {
+fn unpack(text: &str) -> Result<(Image, bool), String> {
     let bytes = encoded::base64(text)?;
     decode(&match bytes[..] {
         [0x1f, 0x8b, ..] => encoded::inflate(GzDecoder::new(&bytes[..]), MAX_BYTES)?,
@@ -80,13 +87,15 @@ fn unpack(text: &str) -> Result<Image, String> {
     })
 }
 
-/// By content: TIFFs are usually named `.png`.
-fn decode(bytes: &[u8]) -> Result<Image, String> {
-    match bytes {
-        [0x89, b'P', b'N', b'G', ..] => Image::decode_png(bytes).map_err(cause),
-        [b'M', b'M', 0, 42, ..] | [b'I', b'I', 42, 0, ..] => decode_tiff(bytes),
-        _ => Err("it is neither a PNG nor a TIFF".into()),
+/// The image, and whether it is a grey PNG. By content: TIFFs are usually named `.png`.
+fn decode(bytes: &[u8]) -> Result<(Image, bool), String> {
+    /// The byte of a PNG that gives its colour type, and the bit of it that is set for colour.
+    const COLOR_TYPE: (usize, u8) = (25, 2);
+    if let [b'M', b'M', 0, 42, ..] | [b'I', b'I', 42, 0, ..] = bytes {
+        return Ok((decode_tiff(bytes)?, false));
     }
+    let image = Image::decode(bytes).map_err(cause)?;
+    Ok((image, bytes.starts_with(b"\x89PNG") && bytes[COLOR_TYPE.0] & COLOR_TYPE.1 == 0))
 }
 
 fn decode_tiff(bytes: &[u8]) -> Result<Image, String> {

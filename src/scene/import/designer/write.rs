@@ -1,4 +1,4 @@
-//! An imported layer as the text of a scene that is meant to be read and edited.
+//! Imported layers as the text of a scene that is meant to be read and edited.
 
 use super::framing::View;
 use crate::{
@@ -7,17 +7,18 @@ use crate::{
 };
 
 pub(super) struct Scene<'a> {
-    /// The emitter file's name: the only text here that has not been sanitised.
+    /// The emitter file's name: the only text here that may hold any character.
     pub source: &'a str,
     pub name: &'a str,
-    pub layer: &'a Layer,
+    /// They differ only in their births.
+    pub layers: &'a [Layer],
     pub texture: Option<&'a str>,
     pub time: f32,
     pub view: View,
 }
 
 pub(super) fn scene(scene: &Scene) -> String {
-    let Scene { name, layer, view, .. } = scene;
+    let Scene { name, layers, view, .. } = scene;
     let mut out = Lines(format!(
         r#"# Imported from the Particle Designer emitter {source}.
 # 100 points are one metre. The effect lies in the xy plane, with y up.
@@ -40,8 +41,6 @@ sampling = "random" # as those engines draw; "even" would line few particles up 
 
 [[emitter]]
 effect = "{name}"
-
-[effect.{name}.particles]
 "#,
         source = quoted(scene.source),
         time = scene.time.toml(),
@@ -49,9 +48,18 @@ effect = "{name}"
         target = view.centre.extend(0.0).to_array().toml(),
         height = view.height.toml(),
     ));
-    births(&mut out, layer);
-    motion(&mut out, layer);
-    looks(&mut out, layer, scene.texture);
+    if layers.len() > 1 {
+        out.line(
+            "\n# Each layer takes a share of the lives, which keeps the count within the cap.",
+        );
+    }
+    for (layer, number) in layers.iter().zip(1..) {
+        let suffix = if number == 1 { String::new() } else { format!("-{number}") };
+        out.line(&format!("\n[effect.{name}.particles{suffix}]"));
+        births(&mut out, layer);
+        motion(&mut out, layer);
+        looks(&mut out, layer, scene.texture);
+    }
     out.0
 }
 

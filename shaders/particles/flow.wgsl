@@ -35,7 +35,8 @@ fn flow_frame(flow: FlowParams, ring: RingParams, ago: u32, early: f32) -> f32 {
 
 fn in_frame(flow: FlowParams, cell: vec3f, frame: u32, texel_size: vec3f) -> vec4f {
     let texel = clamp(cell, vec3f(0.5), flow.cells - 0.5) + vec3f(0.0, 0.0, f32(i32(frame)) * flow.cells.z);
-    let stored = textureSampleLevel(flow_texels, bilinear, texel * texel_size, 0.0);
+    // From signed bytes back to the table's 0 to 1.
+    let stored = (127.0 * textureSampleLevel(flow_texels, bilinear, texel * texel_size, 0.0) + 128.0) / 255.0;
     return float_entry(flow_ranges, 2u * frame) + stored * float_entry(flow_ranges, 2u * frame + 1u);
 }
 
@@ -58,4 +59,22 @@ fn gas_at(flow: FlowParams, symmetry: mat2x2f, place: vec3f, velocity: vec3f, fr
     let within = inside.x * inside.z * select(1.0, inside.y, cell.y < 0.0);
     let level = gas.xz * inside.y * symmetry;
     return vec4f(vec3f(level.x, gas.y, level.y) * flow.speed, gas.w) * within;
+}
+
+// The mean velocity of the gas over a step of `h` seconds that ends `ago` ticks ago, and the least
+// heat on the way. It is the midpoint rule, with the last velocity, `before`, to find each midpoint.
+fn gas_over_step(flow: FlowParams, ring: RingParams, start: vec3f, own_velocity: vec3f, before: vec3f, h: f32, ago: u32) -> vec4f {
+    let symmetry = flow_symmetry(ring.repeat_seed);
+    let part = h / f32(SUBSTEPS);
+    var gone = vec3f(0.0);
+    var gas = vec4f(before, 1.0);
+    var heat = 1.0;
+    for (var left = SUBSTEPS; left > 0u; left--) {
+        let frame = flow_frame(flow, ring, ago, (f32(left) - 0.5) * part / layer.tick_seconds);
+        let midway = start + gone * part + own_velocity * (h - (f32(left) - 0.5) * part) + gas.xyz * (0.5 * part);
+        gas = gas_at(flow, symmetry, midway, gas.xyz, frame);
+        gone += gas.xyz;
+        heat = min(heat, gas.w);
+    }
+    return vec4f(gone / f32(SUBSTEPS), heat);
 }

@@ -24,6 +24,7 @@ struct LayerParams {
     aspect: f32,
     flow: FlowParams,
     swirls: array<Wave, 15>,
+    wrinkles: array<Wave, 15>,
     flickers: array<Wave, 4>,
     puffs: array<Wave, 3>,
     gusts: array<Wave, 3>,

@@ -87,6 +87,49 @@ fn fly(birth: State, id: Identity, ticks: f32) -> State {
     return now;
 }
 
+// From a particle's place to that of the one `places` on in its ring. w is 0 if that one is missing,
+// or is dead and no longer stepped.
+fn to_neighbour(member: RingParticle, place: vec3f, places: u32) -> vec4f {
+    let other = member_at(member.ring, member.index + places);
+    let state = unpack_slot(pool[other.slot]);
+    let ticks = member.ring.oldest_age - f32(i32(other.index)) * member.ring.interval;
+    return vec4f(state.place - place, f32(other.present && state.heat > 0u && state.life > (ticks - 1.5) * layer.tick_seconds));
+}
+
+// The area of the sheet between a particle and two neighbours, which are younger if `way` is 1 and
+// older if it is -1. Without both, it is huge.
+fn area_towards(member: RingParticle, place: vec3f, way: u32) -> f32 {
+    let near = to_neighbour(member, place, way * member.ring.near_neighbour);
+    let far = to_neighbour(member, place, way * member.ring.far_neighbour);
+    return select(1e9, length(cross(near.xyz, far.xyz)), near.w * far.w > 0.0);
+}
+
+// Makes a particle of a sheet as wide as the gaps round it, and as bright as its area.
+fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, scale: f32) -> Particle {
+    var p = particle;
+    // At a seam or an edge of the sheet, the neighbours on one side are no neighbours.
+    let between = min(area_towards(member, place, 1u), area_towards(member, place, 0xffffffffu));
+    let area = between * scale * scale / f32(member.ring.birth_stride);
+    let widest = key_sheet_growth() * p.size;
+    let closing = GAPS_A_WIDTH * sqrt(area);
+    let intact = saturate(2.0 - 2.0 * closing * closing / max(widest * widest, 1e-20));
+    p.size = clamp(closing, p.size, widest);
+    let share = intact * area / max(KERNEL_MEAN * p.size * p.size, 1e-20);
+    p.alpha *= share;
+    p.soot *= share;
+    return p;
+}
+
+fn wrinkle(w: Wave, place: vec3f, ring: RingParams) -> vec3f {
+    return w.amplitude * wave(phase(w, place, vec2u(ring.clock, ring.fire_seed)) - ring.lag * w.rate);
+}
+
+// One octave moves the place at which the next is looked up, which turns ripples into curls.
+fn wrinkled(place: vec3f, octave: u32, depth: f32, ring: RingParams) -> vec3f {
+    let first = wrinkle(layer.wrinkles[3u * octave], place, ring) + wrinkle(layer.wrinkles[3u * octave + 1u], place, ring);
+    return place + depth * (first + wrinkle(layer.wrinkles[3u * octave + 2u], place, ring));
+}
+
 fn particle_of(member: RingParticle) -> Particle {
     let ring = member.ring;
     let dt = layer.tick_seconds;
@@ -120,6 +163,10 @@ fn particle_of(member: RingParticle) -> Particle {
     p.velocity *= scale;
     // The last step was a straight line, so going back along it is an exact interpolation.
     var local = state.place * scale - p.velocity * (ring.lag * dt);
+    if HAS_WRINKLES {
+        let depth = key_wrinkles_depth(p.id, at);
+        local = scale * wrinkled(wrinkled(wrinkled(local / max(scale, 1e-6), 2u, depth, ring), 1u, depth, ring), 0u, depth, ring);
+    }
     if HAS_BOUNCE {
         // Unless that step met the ground.
         let ground = ground_level(ring, exact_age(member));
@@ -154,6 +201,9 @@ fn particle_of(member: RingParticle) -> Particle {
         if HAS_FLOW_TEMPERATURE {
             p.color *= black_body(key_flow_temperature(p.id, heat));
         }
+    }
+    if HAS_SHEET {
+        p = as_sheet(p, member, state.place, scale);
     }
     if GREYED {
         p.color = mix(vec3f(max(p.color.r, max(p.color.g, p.color.b))), p.color, ring.saturation);

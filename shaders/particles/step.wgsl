@@ -74,7 +74,6 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     var drift = state.drift;
 
     let flow = layer.flow;
-    let symmetry = flow_symmetry(ring.repeat_seed);
     let drift_unit = 1.0 / (DRIFT_UNITS * flow.cells_per_metre.x);
 
     let constant = forces.force / forces.mass;
@@ -118,11 +117,10 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
             // The flow goes with the wind and the emitter's throw, or they would take particles out of it.
             let drifting = mix(air, thrown, exp(-forces.drag * ticks_lived * dt)).xz / scale;
             drift = clamp(drift + vec2i(round(drifting * (h / drift_unit))), vec2i(-32767), vec2i(32767));
-            // The midpoint rule, with the last step's velocity to find the midpoint.
-            let before = unpack_carried(carried);
             let shift = vec2f(drift) * drift_unit;
-            let midway = place + (velocity + before) * (0.5 * h) - forces.flow_position - vec3f(shift.x, 0.0, shift.y);
-            let sample = gas_at(flow, symmetry, midway, before, flow_frame(flow, ring, u32(ago), 0.5 * h / dt));
+            let start = place - forces.flow_position - vec3f(shift.x, 0.0, shift.y);
+            let own_velocity = velocity - vec3f(drifting.x, 0.0, drifting.y);
+            let sample = gas_over_step(flow, ring, start, own_velocity, unpack_carried(carried), h, u32(ago));
             gas = sample.xyz;
             let coldest = max(sample.w, f32(i32(heat)) / f32(HOTTEST) - forces.flow_cooling * h);
             heat = min(heat, u32(i32(max(round(coldest * f32(HOTTEST)), 1.0))));

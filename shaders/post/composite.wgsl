@@ -79,6 +79,18 @@ fn scene_light(pixel: vec2f) -> vec4f {
     return vec4f(min(light.rgb * params.exposure, vec3f(LARGEST_HALF)), light.a);
 }
 
+// Tone-mapped light over a background that is past the tone curve. Light fills the room between the
+// background and white, so it never darkens. It also takes the background's hue away, as a flame
+// that outshines the sky does; added channel by channel, orange on blue would be pink.
+fn over_display(light: vec3f, opacity: f32, background: vec3f) -> vec3f {
+    let behind = background * (1.0 - opacity);
+    let grey = min(behind.r, min(behind.g, behind.b));
+    let clear = 1.0 - max(light.r, max(light.g, light.b));
+    let color = light + (1.0 - light) * (grey + (behind - grey) * (clear * clear * clear));
+    let lacking = max(luminance(behind) - luminance(color), 0.0);
+    return color + (1.0 - color) * (lacking / max(1.0 - luminance(color), 1e-6));
+}
+
 @fragment
 fn opacity(@builtin(position) position: vec4f) -> @location(0) vec4f {
     return vec4f(0.0, 0.0, 0.0, scene_light(position.xy - params.corner).a);
@@ -102,9 +114,8 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         }
     }
     if OPAQUE {
-        // The background is past the tone curve, so flame fills the room between it and white.
-        let shown = select(params.background.rgb, saturate(params.background.rgb) * (1.0 - color), FILM && SHOW == SHOW_FIRE);
-        color += shown * (1.0 - alpha);
+        let background = params.background.rgb;
+        color = select(color + background * (1.0 - alpha), over_display(color, alpha, saturate(background)), FILM && SHOW == SHOW_FIRE);
         alpha = 1.0;
     }
 

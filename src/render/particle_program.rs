@@ -3,7 +3,10 @@
 use super::{gpu::Program, particles::programs, target::Show};
 use crate::{
     base::layout::{constant, constants},
-    fire::particles::{Constants, KERNEL_MEAN},
+    fire::{
+        effect::sheet::GAPS_A_WIDTH,
+        particles::{Constants, KERNEL_MEAN},
+    },
 };
 
 /// `look_program!("name", ["own.wgsl"], ["OWN_FLAG"], own declarations)`: a program that starts
@@ -14,7 +17,7 @@ macro_rules! look_program {
             name: $name,
             files: $crate::render::particles::programs::particle_files!["particles/particle.wgsl", $($file),+],
             flags: &["CHANGING", "LOCAL", "GREYED", "CULL", "LIT" $(, $flag)*],
-            declarations: || $crate::render::particle_program::declarations() + &($declarations),
+            declarations: || $crate::render::particle_program::declarations() + ($declarations).as_str(),
             ..$crate::render::particle_program::LOOK
         }
     };
@@ -29,7 +32,7 @@ pub(super) const LOOK: Program = Program {
 };
 
 pub(super) fn declarations() -> String {
-    programs::declarations() + &constants![KERNEL_MEAN] + &show_constants()
+    programs::declarations() + &constants![KERNEL_MEAN, GAPS_A_WIDTH] + &show_constants()
 }
 
 /// The values that the constant `SHOW` can have.

@@ -253,6 +253,15 @@ fn a_layer_made_in_rust_keeps_to_the_ranges_of_the_schema() {
         }),
         ("attractor.radius", |layer, x| layer.attractor.get_or_insert_default().radius = x),
         ("brightness", |layer, x| layer.brightness = x.into()),
+        ("sheet.growth", |layer, x| {
+            layer.shape = Shape::ring(1.0);
+            layer.sheet.get_or_insert_default().growth = x
+        }),
+        ("wrinkles.depth", |layer, x| layer.wrinkles.get_or_insert_default().depth = x.into()),
+        ("wrinkles.size", |layer, x| layer.wrinkles.get_or_insert_default().size = x),
+        ("wrinkles.rise", |layer, x| layer.wrinkles.get_or_insert_default().rise = x),
+        ("wrinkles.churn", |layer, x| layer.wrinkles.get_or_insert_default().churn = x),
+        ("flow.substeps", |layer, x| riding(layer).substeps = x as u32),
         ("soot.depth", |layer, x| layer.soot.get_or_insert_default().depth = x.into()),
         ("soot.albedo", |layer, x| layer.soot.get_or_insert_default().albedo[2] = x),
         ("flow.position", |layer, x| riding(layer).position[2] = x),

@@ -26,6 +26,8 @@ keys! {
         scale: f32 = 1.0, key().within(Bounds::SCALE).log_slider(0.1, 10.0);
         /// Multiplies its heights alone, and its time by the square root.
         stretch: f32 = 1.0, key().within(Bounds::new(0.01, 100.0)).log_slider(0.25, 4.0);
+        /// Looks at the flow this many times in a tick. Fast flames need 2 or 3 to stay smooth.
+        substeps: u32 = 1, key().within(Bounds::new(1.0, 8.0)).slider(1.0, 4.0);
         /// The most heat that a particle can lose in a second. At 0 it takes none from the gas.
         cooling: f32 = 0.0, key().within(Bounds::up_to(1e3)).unit("1/s").slider(0.0, 30.0);
         /// A particle goes out for good when its heat falls below this.

@@ -50,6 +50,12 @@ impl Layer {
             let message = format!("`texture` is above the limit of {MAX_IMAGE_SIDE} pixels a side");
             return Err(Fault::new("texture", message));
         }
+        let is_swept = self.shape.geometry().draws == 1 && self.burst == 0.0.into();
+        Fault::unless(
+            self.sheet.is_none() || is_swept,
+            "sheet",
+            "`sheet` needs a `ring`, a `line` or `sheets` for its shape, and no `burst`",
+        )?;
         let only_adds = self.blend == Blend::Add && !self.display;
         Fault::unless(
             self.soot.is_none() || only_adds,

@@ -8,12 +8,14 @@ use super::{
     blend::Blend,
     flicker::{Flicker, Puff},
     forces::{BOUNCE, BUOYANCY, DRAG, FORCE, MASS, PULL, RADIAL, TANGENTIAL},
-    keys::{birth, keys, look, motion, shape},
+    keys::{LOOK, birth, keys, look, motion, shape},
     orbit::{ORBIT, Orbit},
     shape::Shape,
+    sheet::{SHEET, Sheet},
     soot::Soot,
     turbulence::{TURBULENCE, Turbulence},
     value::{Curve, Spread},
+    wrinkles::Wrinkles,
 };
 use crate::{
     base::{
@@ -128,6 +130,10 @@ keys! {
         /// The share of its own fire's light that a particle reflects. Under a sun, smoke is lit
         /// by fires without it.
         glow: Spread<f32> = 0.0.into(), look().draw(45).within(Bounds::LIGHT).slider(0.0, 2.0);
+        /// Draws the layer as a thin sheet, as a real flame is. `alpha` is then that of one sheet.
+        sheet: Option<Sheet> = None, motion(SHEET).group(LOOK);
+        /// Waves that displace particles as they are drawn, for fine detail.
+        wrinkles: Option<Wrinkles> = None, look();
         /// Makes a layer that adds light absorb it too, so that it can burn and then turn to smoke.
         soot: Option<Soot> = None, look();
         /// How the layer combines with what is behind it.
@@ -140,6 +146,12 @@ keys! {
 }
 
 impl Layer {
+    /// The least and the greatest width at which a particle is drawn, before thinning.
+    pub(crate) fn widths(&self) -> (f32, f32) {
+        let (least, most) = self.size.range();
+        (least, most * self.sheet.map_or(1.0, |sheet| sheet.growth))
+    }
+
     /// Whether it hides what is behind it, by its optical depth.
     pub(crate) fn absorbs(&self) -> bool {
         self.blend == Blend::Smoke || self.soot.is_some()

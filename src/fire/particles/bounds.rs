@@ -124,11 +124,17 @@ impl LayerBounds {
             coasting: coasted * layer.inherit.largest(),
             mirrored: pulled | glam::BVec3::new(false, motion.bounces, false),
             swings_freely: pulled.all(),
-            margin: size * corner / 2.0 + 1.5 * fastest * layer.streak.max().min(time),
+            margin: layer.wrinkles.as_ref().map_or(0.0, |wrinkles| wrinkles.reach() / 2.0)
+                + layer.widths().1.max(0.0) * corner / 2.0
+                + 1.5 * fastest * layer.streak.max().min(time),
             bulk: [width, width.max((mean_place(layer, life) - mean_place(layer, 0.0)).length())],
             middle: mean_place(layer, life / 2.0),
         };
-        if tracers.0.is_empty() { bounds } else { bounds.in_flow(tracers, carried, size) }
+        if layer.flow.is_none() || tracers.0.is_empty() {
+            bounds
+        } else {
+            bounds.in_flow(tracers, carried, size)
+        }
     }
 
     /// The bounds of a layer that rides a flow. Its `tracers` say where it goes, and swirls can

@@ -23,6 +23,7 @@ shared_structs! {
         _padding: f32,
         flow: FlowParams,
         swirls: [Wave; 15],
+        wrinkles: [Wave; 15],
         flickers: [Wave; 4],
         puffs: [Wave; 3],
         gusts: [Wave; 3],
@@ -113,6 +114,11 @@ table_struct! {
         /// The whole ticks since this repeat of the effect started, and the rest.
         ticks_since_start: u32,
         start_fraction: f32,
+
+        /// For a sheet: the places in the ring to two neighbours.
+        near_neighbour: u32,
+        far_neighbour: u32,
+        _padding: [f32; 2],
 
         /// How a local fire is turned now; zero for any other.
         local_rotation: [f32; 4],

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat4, Quat, Vec3, Vec4};
 
 use super::{layout::LayerParams, waves::WaveTime};
-use crate::fire::effect::{Layer, Shape, shape::Outward};
+use crate::fire::effect::{Layer, Shape};
 
 /// Strata of age in the sample.
 pub(super) const AGES: usize = 32;
@@ -59,31 +59,25 @@ fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
     }
 }
 
+/// The `index`-th of an even sequence of draws: three for the shape, and one for life.
+pub(super) fn draws(index: usize) -> Vec4 {
+    (Vec4::new(0.618_034, 0.754_877_7, 0.569_840_3, 0.414_213_57) * index as f32 + 0.5).fract()
+}
+
+/// The place of birth for `draws`, and the life there before flicker and puff.
+pub(super) fn site_and_life(layer: &Layer, params: &LayerParams, draws: Vec4) -> Vec4 {
+    let place = site(&layer.shape, params, draws.truncate());
+    let off_axis = place.reject_from_normalized(Vec3::from_slice(&params.axis));
+    let tapered = 1.0 - layer.taper * (off_axis.length_squared() * params.rim).min(1.0);
+    place.extend(layer.life.at(2.0 * draws.w - 1.0) * tapered)
+}
+
 impl Lives {
     pub fn new(layer: &Layer, params: &LayerParams) -> Self {
-        let steps = Vec4::new(0.618_034, 0.754_877_7, 0.569_840_3, 0.414_213_57);
-        let sites = (0..AGES * SITES).map(|index| {
-            let u = (steps * index as f32 + 0.5).fract();
-            let place = site(&layer.shape, params, u.truncate());
-            let off_axis = place.reject_from_normalized(Vec3::from_slice(&params.axis));
-            let tapered = 1.0 - layer.taper * (off_axis.length_squared() * params.rim).min(1.0);
-            place.extend(layer.life.at(2.0 * u.w - 1.0) * tapered)
-        });
+        let sites = (0..AGES * SITES).map(|index| site_and_life(layer, params, draws(index)));
         let amounts =
             [layer.flicker.map_or(0.0, |f| f.amount), layer.puff.map_or(0.0, |p| p.amount)];
         Self { sites: sites.collect(), amounts, turns: matches!(layer.shape, Shape::Sheets { .. }) }
-    }
-
-    /// The place and the velocity of each site's birth, and its life.
-    pub fn births(self, layer: &Layer) -> impl Iterator<Item = ([Vec3; 2], f32)> {
-        let axis = Vec3::from(layer.axis).normalize_or(Vec3::Y);
-        let is_along =
-            matches!(layer.shape.geometry().outward, Outward::Along | Outward::Within(_));
-        self.sites.into_iter().map(move |site| {
-            let outward = if is_along { axis } else { site.truncate().normalize_or_zero() };
-            let velocity = Vec3::from(layer.velocity.mean) + outward * layer.speed.mean;
-            ([site.truncate() + Vec3::from(layer.position.mean), velocity], site.w)
-        })
     }
 
     pub fn sampler<'a>(

@@ -26,4 +26,5 @@ pub use light::Light;
 pub(crate) use params::Constants;
 pub(crate) use plan::{LayerPlan, PlanCache};
 pub(crate) use radiance::KERNEL_MEAN;
+pub(crate) use sampling::sheet_neighbours;
 pub(crate) use stream::Stream;

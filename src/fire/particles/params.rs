@@ -39,7 +39,7 @@ impl Constants {
         motion: &Motion,
         settings: &Settings,
     ) -> Self {
-        let even = constant("EVEN", settings.detail.sampling == Sampling::Even);
+        let even = constant("EVEN", is_even(layer, settings));
         let with = |is_read: &dyn Fn(&FlatKey) -> bool, more: &[String]| {
             Arc::from(layer_constants(keys, is_read) + &even + &more.concat())
         };
@@ -69,6 +69,7 @@ impl Constants {
                         "FLOW_LOOPS",
                         layer.advection().is_some_and(|(_, flow)| flow.settings().looped),
                     ),
+                    constant("SUBSTEPS", layer.flow.as_ref().map_or(1, |flow| flow.substeps)),
                     constant("OCTAVES", layer.turbulence.as_ref().map_or(0, |t| t.octaves)),
                 ],
             ),
@@ -93,6 +94,11 @@ impl Constants {
         let layer = Layer::default();
         Self::new(&layer, &packed_keys(&layer), &layer.motion(), &Settings::default())
     }
+}
+
+/// A sheet finds neighbours by the lattice of even sampling, so it always has that.
+pub(super) fn is_even(layer: &Layer, settings: &Settings) -> bool {
+    settings.detail.sampling == Sampling::Even || layer.sheet.is_some()
 }
 
 pub(super) fn params(
@@ -123,6 +129,11 @@ pub(super) fn params(
         ceiling: if layer.display { 1.0 } else { 1e30 },
         aspect: layer.texture.as_ref().map_or(1.0, |t| t.height() as f32 / t.width() as f32),
         swirls: layer.turbulence.as_ref().map(|t| waves::swirls(t, settings)).unwrap_or_default(),
+        wrinkles: layer
+            .wrinkles
+            .as_ref()
+            .map(|w| waves::swirls(&w.pattern(), settings))
+            .unwrap_or_default(),
         flickers: layer.flicker.map(|f| waves::flickers(f, settings)).unwrap_or_default(),
         puffs: layer.puff.map(|puff| waves::puffs(puff, settings)).unwrap_or_default(),
         gusts: waves::gusts(settings),

@@ -7,12 +7,12 @@ use super::{
     flow_clock::FlowClock,
     layout::LayerParams,
     packing::{buffer, packed_keys},
-    params::{Constants, params},
+    params::{Constants, is_even, params},
     radiance::Radiance,
     tracers::Tracers,
 };
 use crate::fire::{
-    Detail, Fire, Fires, Sampling, Settings,
+    Detail, Fire, Fires, Settings,
     effect::{Effect, Layer, Spread, keys::Keys},
 };
 
@@ -66,9 +66,9 @@ impl LayerPlan {
             keys: buffer(layer, &keys),
             constants: Constants::new(layer, &keys, &motion, settings),
             is_ballistic: !motion.needs_steps,
-            is_even: settings.detail.sampling == Sampling::Even,
+            is_even: is_even(layer, settings),
             period: settings.period_ticks(),
-            sizes: layer.size.range(),
+            sizes: layer.widths(),
             peak: radiance.peak,
             peak_depth: radiance.peak_depth,
             absorbing_area: radiance.absorbing_area,

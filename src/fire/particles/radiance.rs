@@ -48,12 +48,15 @@ pub(super) fn look_up(knots: &[Vec3; KNOTS], at: f32) -> Vec3 {
 }
 
 /// The light and the absorbing area of an average particle, `at` a share of its life and with `heat`.
-fn light_and_area(layer: &Layer, at: f32, heat: f32) -> (Vec3, f32) {
+/// On a sheet, it stands for `sheet_area`.
+fn light_and_area(layer: &Layer, at: f32, heat: f32, sheet_area: f32) -> (Vec3, f32) {
     let glowing = |kelvin: Option<&Curve<f32>>, at: f32| {
         kelvin.map_or(Vec3::ONE, |k| black_body(k.mean_at(at)))
     };
     let (a, b, between) = layer.color.around(at);
-    let area = KERNEL_MEAN * layer.size.mean_at(at).powi(2);
+    let size = layer.size.mean_at(at);
+    let area =
+        layer.sheet.map_or(KERNEL_MEAN * size * size, |sheet| sheet.shining_area(sheet_area, size));
     let mut color = Vec3::from(a.mean).lerp(b.mean.into(), between)
         * layer.brightness.mean
         * glowing(layer.temperature.as_ref(), at);
@@ -87,6 +90,17 @@ fn escaping(
     })
 }
 
+/// The mean [`light_and_area`] of a sheet's tracers over their lives.
+fn sheet_over_life(layer: &Layer, tracers: &Tracers) -> [(Vec3, f32); KNOTS] {
+    let mut sums = [(Vec3::ZERO, 0.0, 0.0_f32); KNOTS];
+    for sample in &tracers.0 {
+        let (light, area) = light_and_area(layer, sample.at, sample.heat, sample.area);
+        let sum = &mut sums[((sample.at * (KNOTS - 1) as f32).round() as usize).min(KNOTS - 1)];
+        *sum = (sum.0 + light, sum.1 + area, sum.2 + 1.0);
+    }
+    sums.map(|(light, area, count)| (light / count.max(1.0), area / count.max(1.0)))
+}
+
 impl Radiance {
     pub fn new(
         layer: &Layer,
@@ -98,8 +112,10 @@ impl Radiance {
         let mut places = [0, 1, 2].map(|part| {
             std::array::from_fn(|knot| mean_path(layer, at(knot) * layer.longest_life())[part])
         });
-        let over_life: [_; KNOTS] =
-            std::array::from_fn(|knot| light_and_area(layer, at(knot), 1.0));
+        let over_life: [_; KNOTS] = match layer.sheet {
+            Some(_) => sheet_over_life(layer, tracers),
+            None => std::array::from_fn(|knot| light_and_area(layer, at(knot), 1.0, 0.0)),
+        };
         let (mut rows, mut absorbing) =
             (vec![over_life.map(|knot| knot.0)], over_life.map(|knot| knot.1));
         if let Some((_, flow)) = layer.advection() {
@@ -107,7 +123,7 @@ impl Radiance {
             (rows, absorbing) = (vec![[Vec3::ZERO; KNOTS]; phases], [0.0; KNOTS]);
             let mut heights = [[0.0, 1e-20]; KNOTS];
             for sample in &tracers.0 {
-                let (light, area) = light_and_area(layer, sample.at, sample.heat);
+                let (light, area) = light_and_area(layer, sample.at, sample.heat, sample.area);
                 rows[sample.phase % phases][sample.knot] +=
                     light * (phases as f32 / Tracers::COUNT as f32);
                 absorbing[sample.knot] += area / Tracers::COUNT as f32;

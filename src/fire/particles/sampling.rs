@@ -21,6 +21,23 @@ const STEPS: [u32; 40] = [
     0x440b_951b, 0x37ce_ee5b, 0x04b7_b18f, 0xcc39_3651, 0x13b9_4621,
 ];
 
+/// The step along the shape of a sheet. It, and its doubles under LOD, have continued fractions of
+/// small terms, so the lattice stays even however the sheet is stretched.
+const SHEET_STEP: u32 = 0xb441_7c1f;
+
+/// The places in a ring from a particle of a sheet to two neighbours that span its share of the
+/// sheet. The ring holds `count` particles, which are every 2^`level`-th birth.
+pub(crate) fn sheet_neighbours(level: u32, count: u32) -> [u32; 2] {
+    // Euclid's algorithm gives the denominators of the step's continued fraction.
+    let (mut whole, mut rest) = (1_u64 << 32, u64::from(SHEET_STEP.unbounded_shl(level)));
+    let [mut near, mut far] = [0, 1];
+    while rest > 0 && (near == 0 || near * far < u64::from(count) / 4) {
+        [near, far] = [far, whole / rest * far + near];
+        (whole, rest) = (rest, whole % rest);
+    }
+    [near, far].map(|places| places.min(count.into()) as u32)
+}
+
 /// The same function as `hash` in `common.wgsl`.
 pub(super) fn hash(mut x: u32) -> u32 {
     x = (x ^ x >> 16).wrapping_mul(0x21f0_aaad);
@@ -82,6 +99,9 @@ pub(super) fn steps(layer: &Layer, keys: &[FlatKey]) -> Vec<u32> {
     }
     for (rank, step) in steps.iter_mut().filter(|step| **step == 1).enumerate() {
         *step = STEPS.get(rank).copied().unwrap_or_else(|| hash(rank as u32) | 1);
+    }
+    if layer.sheet.is_some() {
+        steps[DRAW_SHAPE as usize] = SHEET_STEP;
     }
     steps
 }

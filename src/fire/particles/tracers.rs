@@ -1,17 +1,22 @@
-//! A few particles traced through a layer's flow on the CPU, to learn how far the layer reaches
-//! and how bright it is. They feel the flow, constant forces and drag, and nothing else.
+//! A few particles traced on the CPU, to learn what a layer's keys cannot say: how far a flow
+//! carries it, how hot it stays, and how far a sheet is stretched. They feel the mean of each force
+//! that flames use, and no wind.
 
-use glam::Vec3;
+use glam::{Vec3, Vec4};
 
-use super::{layout::LayerParams, lives::Lives};
-use crate::fire::effect::Layer;
+use super::{
+    layout::LayerParams,
+    lives::{draws, site_and_life},
+};
+use crate::fire::effect::{Layer, shape::Outward};
 
 /// Ages at which each tracer is looked at, from birth to the layer's longest life.
 pub(super) const KNOTS: usize = 33;
-const STEPS_A_KNOT: usize = 2;
 /// Moments of birth, evenly spread over the flow's loop or the layer's `duration`.
 pub(super) const PHASES: usize = 32;
 const TRACERS_A_PHASE: usize = 12;
+/// Seconds over which births are spread where nothing repeats.
+const SPREAD_SECONDS: f32 = 8.0;
 
 /// A live tracer at one knot.
 #[derive(Clone, Copy)]
@@ -22,56 +27,141 @@ pub(super) struct Sample {
     /// The share of its life that has passed.
     pub at: f32,
     pub heat: f32,
+    /// The area of a sheet that one birth stands for.
+    pub area: f32,
 }
 
-/// The samples of a layer's tracers; none if it rides no flow.
+/// The samples of a layer's tracers; none unless it rides a flow or is a sheet.
 #[derive(Default)]
 pub(super) struct Tracers(pub Vec<Sample>);
+
+#[derive(Clone, Copy)]
+struct Tracer {
+    place: Vec3,
+    velocity: Vec3,
+    /// The velocity of the air that carries it.
+    carried: Vec3,
+    heat: f32,
+    life: f32,
+    /// In seconds since the effect's start.
+    born: f32,
+}
+
+impl Tracer {
+    fn new(layer: &Layer, params: &LayerParams, draws: Vec4, born: f32) -> Self {
+        let site = site_and_life(layer, params, draws);
+        let outward = match layer.shape.geometry().outward {
+            Outward::Along | Outward::Within(_) => Vec3::from_slice(&params.axis),
+            // Each ring of a cluster has its own centre, opposite the place half way round it.
+            Outward::Across if params.measures[0] > 1.0 => {
+                let along = draws.x * params.measures[0];
+                let opposite = (along.floor() + (along + 0.5).fract()) / params.measures[0];
+                (site - site_and_life(layer, params, draws.with_x(opposite)))
+                    .truncate()
+                    .normalize_or_zero()
+            }
+            _ => site.truncate().normalize_or_zero(),
+        };
+        Self {
+            place: site.truncate() + Vec3::from(layer.position.mean),
+            velocity: Vec3::from(layer.velocity.mean) + outward * layer.speed.mean,
+            carried: Vec3::ZERO,
+            heat: 1.0,
+            life: site.w,
+            born,
+        }
+    }
+
+    /// From `age` on by `h` seconds, much as `step.wgsl` does.
+    fn step(&mut self, layer: &Layer, params: &LayerParams, age: f32, h: f32) {
+        let (at, seconds) = (age / self.life.max(1e-9), self.born + age + h / 2.0);
+        let off_axis = self.place.reject_from_normalized(Vec3::from_slice(&params.axis));
+        let acceleration = Vec3::from(layer.force.mean) / layer.mass.mean
+            + Vec3::Y * layer.buoyancy.mean_at(at)
+            - layer.pull.mean.min(1.0 / (h * h)) * off_axis;
+        self.velocity = (self.velocity + acceleration * h) / (1.0 + layer.drag.mean * h);
+        let midway = self.place + (self.velocity + self.carried) * h / 2.0;
+        self.carried = Vec3::ZERO;
+        if let Some((advection, flow)) = layer.advection() {
+            let (lengths, pace) = (advection.lengths(), advection.pace());
+            let in_table = (midway - Vec3::from(advection.position)) / lengths;
+            let (velocity, heat) = flow.sample(in_table.into(), seconds * pace);
+            self.carried = Vec3::from(velocity) * lengths * pace;
+            self.heat = self.heat.min(heat.max(self.heat - advection.cooling * h));
+        }
+        if let Some(turbulence) = &layer.turbulence {
+            let waves = params.swirls[..3 * turbulence.octaves as usize].iter();
+            let swirl: Vec3 =
+                waves.map(|wave| wave.swirl(midway, seconds, params.tick_seconds)).sum();
+            self.carried += swirl * turbulence.strength.mean_at(at);
+        }
+        self.place += (self.velocity + self.carried) * h;
+    }
+}
+
+/// The first birth that is traced, and the seconds over which they are spread.
+fn birth_times(layer: &Layer) -> (f32, f32) {
+    let table = layer.advection().map(|(advection, flow)| {
+        (flow.settings().looped, flow.settings().duration / advection.pace())
+    });
+    match table {
+        None => (0.0, SPREAD_SECONDS),
+        Some((true, seconds)) => (0.0, seconds),
+        Some(_) if layer.rate.mean == 0.0 => (layer.delay.mean, 0.0),
+        Some((_, seconds)) => {
+            (layer.delay.mean, layer.duration.map_or(seconds, |duration| duration.mean))
+        }
+    }
+}
 
 impl Tracers {
     pub const COUNT: usize = PHASES * TRACERS_A_PHASE;
 
     pub fn new(layer: &Layer, params: &LayerParams) -> Self {
-        let Some((advection, flow)) = layer.advection() else { return Self::default() };
-        let (lengths, pace) = (advection.lengths(), advection.pace());
-        let gas_at = |place: Vec3, seconds: f32| {
-            let (velocity, heat) = flow.sample(
-                ((place - Vec3::from(advection.position)) / lengths).into(),
-                seconds * pace,
-            );
-            (Vec3::from(velocity) * lengths * pace, heat)
-        };
-        let (first_birth, births_last) = match layer.duration {
-            _ if flow.settings().looped => (0.0, flow.settings().duration / pace),
-            _ if layer.rate.mean == 0.0 => (layer.delay.mean, 0.0),
-            duration => {
-                (layer.delay.mean, duration.map_or(flow.settings().duration / pace, |d| d.mean))
-            }
-        };
-        let h = layer.longest_life() / ((KNOTS - 1) * STEPS_A_KNOT) as f32;
-        let constant = Vec3::from(layer.force.mean) / layer.mass.mean;
+        if layer.advection().is_none() && layer.sheet.is_none() {
+            return Self::default();
+        }
+        let (first_birth, births_last) = birth_times(layer);
+        let steps_a_knot = if layer.flow.is_some() { 2 } else { 1 };
+        let h = layer.longest_life() / ((KNOTS - 1) * steps_a_knot) as f32;
+        let out = layer.flow.as_ref().map_or(0.0, |advection| advection.out);
+        // A sheet's area is measured to neighbours about as near as the GPU's: one farther round the
+        // shape, and one born earlier.
+        let round = (layer.rate.mean * layer.longest_life()).max(1e4).sqrt().recip();
+        let earlier = round * layer.longest_life() / 2.0;
         let mut samples = Vec::new();
-        for (index, birth) in Lives::new(layer, params).births(layer).take(Self::COUNT).enumerate()
-        {
-            let phase = index / TRACERS_A_PHASE;
+        for index in 0..Self::COUNT {
             let born = first_birth + births_last * (index as f32 + 0.5) / Self::COUNT as f32;
-            let ([mut place, mut velocity], life) = birth;
-            let mut heat = 1.0_f32;
-            for step in 0..=(KNOTS - 1) * STEPS_A_KNOT {
-                let age = step as f32 * h;
-                if age > life || heat < advection.out {
+            let starts = [(0.0, 0.0), (round, 0.0), (0.0, earlier)];
+            let mut group = starts.map(|(on, before)| {
+                Tracer::new(layer, params, draws(index) + Vec4::X * on, born - before)
+            });
+            let group = &mut group[..if layer.sheet.is_some() { 3 } else { 1 }];
+            for step in 0..=(KNOTS - 1) * steps_a_knot {
+                let (age, Tracer { place, heat, life, .. }) = (step as f32 * h, group[0]);
+                if age > life || heat < out {
                     break;
                 }
-                let at = age / life.max(1e-9);
-                if step % STEPS_A_KNOT == 0 {
-                    samples.push(Sample { phase, knot: step / STEPS_A_KNOT, place, at, heat });
+                if step % steps_a_knot == 0 {
+                    let area = match &*group {
+                        [_, beside, older] => {
+                            let ahead = older.place + (older.velocity + older.carried) * earlier;
+                            (beside.place - place).cross(ahead - place).length()
+                                / (round * earlier * layer.rate.mean).max(1e-9)
+                        }
+                        _ => 0.0,
+                    };
+                    let (phase, knot) = (index / TRACERS_A_PHASE, step / steps_a_knot);
+                    samples.push(Sample {
+                        phase,
+                        knot,
+                        place,
+                        at: age / life.max(1e-9),
+                        heat,
+                        area,
+                    });
                 }
-                let acceleration = constant + Vec3::Y * layer.buoyancy.mean_at(at);
-                velocity = (velocity + acceleration * h) / (1.0 + layer.drag.mean * h);
-                let midway = place + (velocity + gas_at(place, born + age).0) * h / 2.0;
-                let (carried, gas_heat) = gas_at(midway, born + age + h / 2.0);
-                place += (velocity + carried) * h;
-                heat = heat.min(gas_heat.max(heat - advection.cooling * h));
+                group.iter_mut().for_each(|tracer| tracer.step(layer, params, age, h));
             }
         }
         Self(samples)

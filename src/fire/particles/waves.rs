@@ -46,13 +46,22 @@ fn wave(slope: Vec3, amplitude: Vec3, hertz: f32, settings: &Settings) -> Wave {
 /// A tick of a fire's clock, and the fire's seed.
 pub(super) type WaveTime = [u32; 2];
 
+/// The twin of `wave` in `layer.wgsl`.
+fn parabolic_sine(turns: f32) -> f32 {
+    let x = turns - turns.round();
+    x * (8.0 - 16.0 * x.abs())
+}
+
 impl Wave {
-    /// Its value at the origin, from -1 to 1, `early` ticks before `time`. The twin of `wave` in
-    /// `layer.wgsl`.
+    /// Its value at the origin, from -1 to 1, `early` ticks before `time`.
     pub(super) fn at(&self, time: WaveTime, early: f32) -> f32 {
-        let turns = self.phase(time, early);
-        let x = turns - turns.round();
-        x * (8.0 - 16.0 * x.abs())
+        parabolic_sine(self.phase(time, early))
+    }
+
+    /// Its velocity at `place`, `seconds` after the clock's zero.
+    pub(super) fn swirl(&self, place: Vec3, seconds: f32, tick_seconds: f32) -> Vec3 {
+        let turns = Vec3::from(self.slope).dot(place) + self.rate * seconds / tick_seconds;
+        Vec3::from(self.amplitude) * parabolic_sine(turns)
     }
 
     /// In turns.

@@ -58,9 +58,12 @@ fn upload(gpu: &mut Gpu, flow: &Arc<Flow>) -> Result<Uploaded> {
         "flow",
         wgpu::TextureDimension::D3,
         size,
-        TextureFormat::Rgba8Unorm,
+        TextureFormat::Rgba8Snorm,
         TextureUsages::COPY_DST,
     )?;
+    // Some drivers filter unsigned bytes to 8 bits, and such steps in the flow make a sheet grainy.
+    let signed: Vec<u32> =
+        flow.texels().iter().map(|&texel| u32::from_ne_bytes(texel) ^ 0x8080_8080).collect();
     let texture = texels.view.texture();
     let layout = wgpu::TexelCopyBufferLayout {
         offset: 0,
@@ -69,7 +72,7 @@ fn upload(gpu: &mut Gpu, flow: &Arc<Flow>) -> Result<Uploaded> {
     };
     gpu.queue.write_texture(
         texture.as_image_copy(),
-        flow.texels().as_flattened(),
+        bytemuck::cast_slice(&signed),
         layout,
         texture.size(),
     );

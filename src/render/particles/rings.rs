@@ -12,6 +12,7 @@ use crate::{
             FramePlan, LayerPlan, Stream,
             layout::RingParams,
             schedule::{Births, TICK},
+            sheet_neighbours,
             thinning::Subsequence,
         },
     },
@@ -200,7 +201,14 @@ impl Ring {
         let last_pose = stream.poses.end - 1;
         let first_pose = (stream.poses.start + early as usize).min(last_pose);
         let SlotRange { first, slots, .. } = self.range;
+        let [near_neighbour, far_neighbour] = stream
+            .plan
+            .layer()
+            .sheet
+            .map_or([0; 2], |_| sheet_neighbours(self.subsequence.level, slots));
         RingParams {
+            near_neighbour,
+            far_neighbour,
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,

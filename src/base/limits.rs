@@ -57,6 +57,15 @@ pub(crate) const MAX_CELLS_SEARCHED: usize = 5_000_000;
 /// Cells along either side of the open ground that is made for actors without a map.
 pub(crate) const MAX_OPEN_GROUND_SIDE: u32 = 2048;
 
+/// Bytes in a save of `Fires`.
+pub const MAX_SAVE_BYTES: usize = 64 << 20;
+/// Effects and layers in it. A few bytes can stand for a layer.
+#[cfg(feature = "serde")]
+pub(crate) const MAX_SAVED_LAYERS: usize = 16_384;
+/// Bytes in its flows, unpacked. A few bytes can stand for a large table.
+#[cfg(feature = "serde")]
+pub(crate) const MAX_SAVED_FLOW_BYTES: usize = 512 << 20;
+
 /// Any length, speed, force or acceleration, in its SI unit.
 pub const MAX_MAGNITUDE: f32 = 1e6;
 /// Metres from the origin, along each axis.

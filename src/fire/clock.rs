@@ -54,7 +54,16 @@ impl Clock {
 
     pub fn own_time(&self, time: f64) -> f64 {
         let Some((segment, next)) = self.around(time) else { return time };
-        segment.own_at(time).min(next.map_or(f64::INFINITY, |next| next.own))
+        // Where later segments are forgotten, one that slows would in the end run backwards.
+        let least = if time < segment.time { f64::MIN } else { segment.own };
+        segment.own_at(time).max(least).min(next.map_or(f64::INFINITY, |next| next.own))
+    }
+
+    /// No rate from `time` on is lower.
+    pub fn least_rate_since(&self, time: f64) -> f64 {
+        let first = self.segments.partition_point(|segment| segment.time <= time).saturating_sub(1);
+        let rates = self.segments[first..].iter().map(|s| if s.slope < 0.0 { 0.0 } else { s.rate });
+        rates.reduce(f64::min).unwrap_or(1.0)
     }
 
     pub fn rate(&self, time: f64) -> f64 {

@@ -8,7 +8,7 @@ use super::{control::Keyframes, effect::Effect};
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Emitter {
-    /// What burns. Emitters that share one `Arc` are simulated and drawn together.
+    /// What burns. Emitters with equal effects are simulated and drawn together.
     pub effect: Arc<Effect>,
     /// Where it is at time 0, in metres.
     pub position: [f64; 3],

@@ -2,17 +2,15 @@
 
 use std::{
     collections::BTreeMap,
-    sync::{
-        Arc, Weak,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::atomic::{AtomicU64, Ordering},
 };
 
 use super::{
     control::{Calls, interpolate},
-    effect::Effect,
+    effects_in_use::EffectsInUse,
     emitter::Emitter,
     instance::{Fire, FireId},
+    query::memo::Memo,
     settings::Settings,
 };
 use crate::base::{
@@ -20,9 +18,6 @@ use crate::base::{
     error::{Error, Result},
     limits::MAX_EMITTERS,
 };
-
-/// Effects that are remembered as checked, so that spawning one again is cheap.
-const CHECKED_EFFECTS: usize = 64;
 
 /// The fires of one simulation, and its clock. It holds no GPU object: a
 /// [`Renderer`](crate::Renderer) works out the particles from it.
@@ -40,7 +35,8 @@ pub struct Fires {
     /// Shared by clones. A renderer keeps nothing from one lineage for another. A save has none,
     /// and goes on from whichever came before it.
     pub(crate) lineage: Option<u64>,
-    checked: Vec<Weak<Effect>>,
+    pub(super) effects: EffectsInUse,
+    pub(super) memo: Memo,
 }
 
 /// Unique in the process.
@@ -61,7 +57,8 @@ impl Fires {
             wind_calls: Calls::default(),
             revision: new_revision(),
             lineage: Some(new_revision()),
-            checked: Vec::new(),
+            effects: EffectsInUse::default(),
+            memo: Memo::default(),
         })
     }
 
@@ -81,6 +78,12 @@ impl Fires {
         let old = std::mem::replace(&mut self.settings, settings);
         if (old.wind, &old.wind_keys) != (self.settings.wind, &self.settings.wind_keys) {
             self.wind_calls = Calls::default();
+        }
+        let traced_under = |it: &Settings| (it.tick_rate, it.wind.variance, it.period);
+        if traced_under(&old) == traced_under(&self.settings) {
+            self.memo.note_all();
+        } else {
+            self.memo = Memo::default();
         }
         if old.period_ticks() != self.settings.period_ticks() {
             self.fires.values_mut().for_each(|fire| fire.reset_clock(&self.settings));
@@ -125,21 +128,19 @@ impl Fires {
         Ok(self.spawn_checked(emitter))
     }
 
-    fn check(&mut self, emitter: &Emitter) -> Result<()> {
-        // An effect cannot change in place while there is a weak pointer to it.
-        let effect = Arc::downgrade(&emitter.effect);
-        if !self.checked.iter().any(|known| known.ptr_eq(&effect)) {
+    fn check(&self, emitter: &Emitter) -> Result<()> {
+        if self.effects.find(&emitter.effect).is_none() {
             emitter.effect.check()?;
-            self.checked.truncate(CHECKED_EFFECTS - 1);
-            self.checked.insert(0, effect);
         }
         Ok(emitter.check_keys()?)
     }
 
-    pub(crate) fn spawn_checked(&mut self, emitter: Emitter) -> FireId {
+    pub(crate) fn spawn_checked(&mut self, mut emitter: Emitter) -> FireId {
         let id = FireId(self.spawned);
         self.spawned += 1;
         self.revision = new_revision();
+        self.effects.share(&mut emitter.effect);
+        self.memo.note(id);
         self.fires.insert(id, Fire::new(emitter, self.time, &self.settings));
         id
     }
@@ -152,6 +153,7 @@ impl Fires {
         let mut edited = self.fire_mut(id)?.emitter.clone();
         edit(&mut edited);
         self.check(&edited)?;
+        self.effects.share(&mut edited.effect);
         self.revision = new_revision();
         let Some(fire) = self.fires.get_mut(&id) else { return Ok(()) };
         let (old_rate, old) = (fire.froude_rate(), std::mem::replace(&mut fire.emitter, edited));
@@ -191,12 +193,14 @@ impl Fires {
     /// Removes a fire and its particles at once, and says whether it was there.
     pub fn remove(&mut self, id: FireId) -> bool {
         self.revision = new_revision();
+        self.memo.note(id);
         self.fires.remove(&id).is_some()
     }
 
     /// Removes the fires that have stopped or burnt out, and have no particle left.
     pub fn remove_finished(&mut self) {
-        self.fires.retain(|_, fire| !fire.is_finished(self.time));
+        let finished = self.fires.extract_if(.., |_, fire| fire.is_finished(self.time));
+        finished.for_each(|(id, _)| self.memo.note(id));
     }
 
     /// A fire as it was spawned or last retuned.
@@ -232,6 +236,7 @@ impl Fires {
     }
 
     pub(super) fn fire_mut(&mut self, id: FireId) -> Result<&mut Fire> {
+        self.memo.note(id);
         self.fires.get_mut(&id).ok_or_else(|| Error::invalid(format!("fire {} was removed", id.0)))
     }
 }

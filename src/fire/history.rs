@@ -13,7 +13,7 @@ const SIZE_EXPONENT: f32 = 0.4;
 const ALPHA_EXPONENT: f32 = 0.1;
 /// Calls move a fire in straight pieces, whose velocity jumps from each to the next. Particles
 /// inherit its mean over this many seconds, or they would leave in stripes.
-const INHERIT_SECONDS: f64 = 1.0 / 15.0;
+pub(super) const INHERIT_SECONDS: f64 = 1.0 / 15.0;
 
 /// One fire at the end of one tick.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -12,8 +12,9 @@ use super::{
 pub(super) const SPARE_MEMORY: f64 = 2.0;
 
 /// A handle to one fire of one [`Fires`](crate::Fires), which never gives it out again. It means
-/// nothing to another.
+/// nothing to another, but holds in its clones and its saves.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct FireId(pub(crate) u64);
 
 #[derive(Clone, Debug)]

@@ -53,7 +53,7 @@ impl Fires {
 
     /// Replaces a fire's recent motion with `moves`.
     pub(crate) fn carry(&mut self, id: FireId, moves: impl Iterator<Item = Waypoint>) {
-        if let Some(fire) = self.fires.get_mut(&id) {
+        if let Ok(fire) = self.fire_mut(id) {
             fire.moves.clear();
             fire.moves.extend(moves);
         }
@@ -124,6 +124,7 @@ impl Fires {
             if forgets { horizons.fold(self.time - SPARE_MEMORY, f64::min) } else { f64::MIN };
         let from = if self.time == 0.0 { Calls::<f32>::ALWAYS } else { self.time };
         self.wind_calls.record(from, wind, horizon);
+        self.memo.note_wind();
         Ok(())
     }
 

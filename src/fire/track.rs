@@ -144,6 +144,40 @@ impl<'a> Track<'a> {
         self.waypoints.first().map(|w| w.position) != self.waypoints.last().map(|w| w.position)
     }
 
+    /// Whether it stays in one place from `time` on.
+    pub fn rests_from(&self, time: f64) -> bool {
+        let has_arrived = |last: &Waypoint| !self.looped && self.epoch + last.time <= time;
+        self.velocity == DVec3::ZERO && self.waypoints.last().is_none_or(has_arrived)
+    }
+
+    /// A box that holds it between two times, and a speed that it does not pass but in a jump.
+    pub fn extent(&self, from: f64, to: f64) -> ([DVec3; 2], f64) {
+        let ((first_lap, start), (last_lap, end)) = (self.lap(from), self.lap(to));
+        let all = self.waypoints;
+        let passed =
+            if first_lap == last_lap { self.passed(start)..self.passed(end) } else { 0..all.len() };
+        let carried = [from, to].map(|time| self.velocity * (time - self.epoch));
+        let ends = [self.position(from) - carried[0], self.position(to) - carried[1]];
+        let places = all[passed.clone()].iter().map(|waypoint| DVec3::from(waypoint.position));
+        let [min, max] = places.chain(ends).fold([ends[0]; 2], |[a, b], p| [a.min(p), b.max(p)]);
+
+        // A curve's speed at a waypoint comes from the legs on both sides.
+        let spare = 1 + usize::from(self.smooth);
+        let legs = match self.smooth && self.looped {
+            true => all,
+            false => &all[passed.start.saturating_sub(spare)..all.len().min(passed.end + spare)],
+        };
+        let speeds = legs.windows(2).filter(|leg| !leg[1].jump).map(|leg| {
+            DVec3::from(leg[0].position).distance(leg[1].position.into())
+                / (leg[1].time - leg[0].time)
+        });
+        let speed = speeds.fold(0.0, f64::max) * if self.smooth { 2.0 } else { 1.0 };
+        let bulge = if self.smooth { speed * (to - from) / 2.0 } else { 0.0 };
+        let corners =
+            [min - bulge + carried[0].min(carried[1]), max + bulge + carried[0].max(carried[1])];
+        (corners, speed + self.velocity.length())
+    }
+
     /// Its motion from `since`, so that calls can take over without moving old births.
     pub fn recent_waypoints(&self, now: f64, since: f64) -> Vec<Waypoint> {
         const STEP: f64 = 1.0 / 60.0;

@@ -1,5 +1,5 @@
 //! The simulation and the renderer, on a real adapter and through the public API.
-#![cfg(all(feature = "flip", feature = "export"))]
+#![cfg(all(feature = "flip", feature = "export", feature = "serde"))]
 
 mod births;
 mod controls;
@@ -15,10 +15,12 @@ mod host;
 mod light;
 mod look;
 mod motion;
+mod questions;
 mod realism;
 mod refusals;
 mod replay;
 mod rollback;
+mod saving;
 mod steering;
 mod support;
 mod targets;

@@ -1,8 +1,8 @@
-//! Putting a clone of `Fires` back is always right, and replays only the fires that differ.
+//! Putting a clone or a save of `Fires` back is always right, and replays only the fires that differ.
 
-use pyrelight::{Fires, World};
+use pyrelight::{Emitter, Fires, World, effect::Effect};
 
-use crate::support::{Dice, FLAME, Gpu, Sketch, gpu};
+use crate::support::{Dice, FLAME, Gpu, Sketch, gpu, light};
 
 fn assert_as_a_new_renderer_has_it(gpu: &mut Gpu, world: &World, what: impl std::fmt::Debug) {
     let played = gpu.list(world);
@@ -53,7 +53,7 @@ fn a_rollback_that_changes_nothing_replays_nothing() {
 }
 
 /// Does one random thing to `fires`.
-pub fn meddle(fires: &mut Fires, dice: &mut Dice, emitter: &pyrelight::Emitter) {
+pub fn meddle(fires: &mut Fires, dice: &mut Dice, emitter: &Emitter) {
     let ids: Vec<_> = fires.ids().collect();
     if ids.is_empty() || ids.len() < 4 && dice.below(8) == 0 {
         let mut emitter = emitter.clone();
@@ -65,46 +65,65 @@ pub fn meddle(fires: &mut Fires, dice: &mut Dice, emitter: &pyrelight::Emitter) 
     match dice.below(30) {
         0 => fires.stop(id),
         1 => fires.retune(id, |fire| fire.scale = 0.5 + share),
-        2 => Ok(assert!(fires.remove(id))),
+        2 => return assert!(fires.remove(id)),
         3 | 4 => fires.teleport(id, [share.into(), 1.0, 0.0]),
         5..=7 => fires.set_time_scale(id, 2.0 * share),
         8..=11 => fires.set_wind([share, 0.0, -share]),
         12..=15 => fires.set_strength(id, share),
         16 | 17 => fires.set_scale(id, 0.5 + share),
-        18 | 19 => fires.set_tint(id, [share; 3]),
+        18 => fires.set_tint(id, [share; 3]),
+        19 => fires.set_intensity(id, share).and(fires.set_light(id, 1.0 - share)),
         20..=23 => fires.turn(id, [0.0, 0.0, 90.0 * share]),
         _ => fires.move_to(id, [share.into(), share.into(), 0.0]),
     }
     .unwrap();
 }
 
+/// One game is drawn as it goes, and is restored from clones and saves. Its twin is never saved, and
+/// is drawn only by a renderer that has forgotten everything.
 #[test]
-fn any_sequence_of_calls_and_rollbacks_gives_what_a_new_renderer_gives() {
+fn any_sequence_of_calls_rollbacks_and_saves_gives_what_a_new_renderer_gives() {
     let sketch = Sketch::new(FLAME)
         .layer("rate = 400; burst = 9; inherit = 0.5; bounce = 0.5; buoyancy = -9");
-    let mut gpu = gpu();
+    let (mut gpu, mut lit) = (gpu(), 0);
     for seed in 0..12 {
-        let (mut dice, mut world) = (Dice::new(seed), sketch.at(0.0));
-        let emitter = world.fires().get(world.fires().ids().next().unwrap()).unwrap().clone();
-        let mut clones = vec![world.fires().clone()];
+        let (mut dice, mut world, mut twin) = (Dice::new(seed), sketch.at(0.0), sketch.at(0.0));
+        *twin.fires_mut() = world.fires().clone();
+        let first = world.fires().get(world.fires().ids().next().unwrap()).unwrap().clone();
+        let mut other = Effect::clone(&first.effect);
+        other.layers[0].color = [0.1, 0.4, 1.0].into();
+        let emitters = [first, Emitter::new(other, [-0.5, 0.5, 0.0])];
+        let mut kept = vec![[&world, &twin].map(|it| it.fires().clone())];
         for frame in 0..60 {
             let mut time = world.time() + dice.pick(&[0.0, 0.004, 1.0 / 60.0, 0.03, 0.11]);
             match dice.below(8) {
-                0 => clones.push(world.fires().clone()),
-                1 => *world.fires_mut() = clones[dice.below(clones.len())].clone(),
+                0 => kept.push([&world, &twin].map(|it| it.fires().clone())),
+                1 => [*world.fires_mut(), *twin.fires_mut()] = kept[dice.below(kept.len())].clone(),
                 _ => {}
+            }
+            if dice.below(6) == 0 {
+                let saved = world.fires().to_bytes().unwrap();
+                *world.fires_mut() = Fires::from_bytes(&saved).unwrap();
             }
             if dice.below(30) == 0 {
                 time = (time - 0.2).max(0.0);
             }
             for time in [world.time().min(time), time] {
-                world.seek(time).unwrap();
-                meddle(world.fires_mut(), &mut dice, &emitter);
+                let emitter = &emitters[dice.below(2)];
+                for (world, dice) in [(&mut twin, &mut dice.clone()), (&mut world, &mut dice)] {
+                    world.seek(time).unwrap();
+                    meddle(world.fires_mut(), dice, emitter);
+                }
             }
             gpu.simulate(&world, [128; 2]).unwrap();
             if frame % 6 == 5 {
-                assert_as_a_new_renderer_has_it(&mut gpu, &world, (seed, frame));
+                let played = (gpu.list(&world), gpu.linear(&world));
+                gpu.renderer().reset();
+                assert!(played.0 == gpu.list(&twin), "particles of {seed}, frame {frame}");
+                assert!(played.1 == gpu.linear(&twin), "picture of {seed}, frame {frame}");
+                lit += usize::from(light(&played.1) > 0.0);
             }
         }
     }
+    assert!(lit > 90, "only {lit} of 120 pictures show a fire");
 }

@@ -184,6 +184,7 @@ pub fn assert_near(actual: f64, expected: f64, tolerance: f64, what: impl std::f
     assert!(is_near, "{what:?}: {actual} is not within {tolerance} of {expected}");
 }
 
+#[derive(Clone)]
 pub struct Dice(Pcg32);
 
 impl Dice {

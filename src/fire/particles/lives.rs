@@ -14,7 +14,7 @@ const SITES: usize = 12;
 /// Sites that all fires share: many fires get fewer each, and flicker less faithfully.
 const SHARED_SITES: usize = 512;
 
-pub(super) struct Lives {
+pub(crate) struct Lives {
     /// A place of birth, and the life there before flicker and puff.
     sites: Vec<Vec4>,
     /// Whether each fire turns the shape by its seed.
@@ -24,7 +24,7 @@ pub(super) struct Lives {
 }
 
 /// [`Lives`] for one fire.
-pub(super) struct Sampler<'a> {
+pub(crate) struct Sampler<'a> {
     sites: &'a [Vec4],
     each_age: usize,
     amounts: [f32; 2],
@@ -34,7 +34,7 @@ pub(super) struct Sampler<'a> {
 }
 
 /// The place in the shape for `u` in the unit cube. Sheets are not yet turned.
-fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
+pub(crate) fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
     let [axis, across, second] =
         [params.axis, params.across, params.second_across].map(|v| Vec3::from_slice(&v));
     let round = |turns: f32| (TAU * turns).cos() * across + (TAU * turns).sin() * second;

@@ -40,7 +40,7 @@ pub(crate) struct LayerPlan {
     pub absorbing_area: f32,
     pub(super) flow_clock: FlowClock,
     pub(crate) bounds: LayerBounds,
-    pub(super) radiance: Radiance,
+    pub(crate) radiance: Radiance,
     /// The longest life, and the tick more for which a frame between ticks needs a particle.
     pub(crate) span_ticks: f64,
     /// The largest share of a steady stream's births within that span that can be alive together.

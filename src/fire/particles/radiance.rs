@@ -15,7 +15,7 @@ pub(crate) const KERNEL_MEAN: f32 = std::f32::consts::PI / 12.0;
 /// Far past white. It keeps sums and products of light finite.
 pub(super) const BRIGHTEST: Vec3 = Vec3::splat(1e10);
 
-pub(super) struct Radiance {
+pub(crate) struct Radiance {
     pub emission: Emission,
     /// The three parts of [`mean_path`], over the longest life.
     pub places: [[Vec3; KNOTS]; 3],
@@ -28,7 +28,7 @@ pub(super) struct Radiance {
 }
 
 /// The light that one particle gives, as colour times area.
-pub(super) enum Emission {
+pub(crate) enum Emission {
     /// Over its own life, and a sample of those lives.
     OverLife(Box<[Vec3; KNOTS]>, Lives),
     /// In a flow: over the longest life, for births at each phase of the flow's loop.
@@ -49,7 +49,7 @@ pub(super) fn look_up(knots: &[Vec3; KNOTS], at: f32) -> Vec3 {
 
 /// The light and the absorbing area of an average particle, `at` a share of its life and with `heat`.
 /// On a sheet, it stands for `sheet_area`.
-fn light_and_area(layer: &Layer, at: f32, heat: f32, sheet_area: f32) -> (Vec3, f32) {
+pub(crate) fn light_and_area(layer: &Layer, at: f32, heat: f32, sheet_area: f32) -> (Vec3, f32) {
     let glowing = |kelvin: Option<&Curve<f32>>, at: f32| {
         kelvin.map_or(Vec3::ONE, |k| black_body(k.mean_at(at)))
     };
@@ -90,19 +90,36 @@ fn escaping(
     })
 }
 
+fn nearest_knot(at: f32) -> usize {
+    ((at * (KNOTS - 1) as f32).round() as usize).min(KNOTS - 1)
+}
+
 /// The mean [`light_and_area`] of a sheet's tracers over their lives.
 fn sheet_over_life(layer: &Layer, tracers: &Tracers) -> [(Vec3, f32); KNOTS] {
     let mut sums = [(Vec3::ZERO, 0.0, 0.0_f32); KNOTS];
     for sample in &tracers.0 {
         let (light, area) = light_and_area(layer, sample.at, sample.heat, sample.area);
-        let sum = &mut sums[((sample.at * (KNOTS - 1) as f32).round() as usize).min(KNOTS - 1)];
+        let sum = &mut sums[nearest_knot(sample.at)];
         *sum = (sum.0 + light, sum.1 + area, sum.2 + 1.0);
     }
     sums.map(|(light, area, count)| (light / count.max(1.0), area / count.max(1.0)))
 }
 
+/// The mean area that a particle of a sheet shines for, by the share of its life that has passed.
+pub(crate) fn sheet_areas(layer: &Layer, params: &LayerParams) -> impl Fn(f32) -> f32 + use<> {
+    let mut sums = [[0.0_f32; 2]; KNOTS];
+    if let Some(sheet) = layer.sheet {
+        for sample in Tracers::new(layer, params).0 {
+            let [area, count] = &mut sums[nearest_knot(sample.at)];
+            *area += sheet.shining_area(sample.area, layer.size.mean_at(sample.at));
+            *count += 1.0;
+        }
+    }
+    move |at| sums[nearest_knot(at)][0] / sums[nearest_knot(at)][1].max(1.0)
+}
+
 impl Radiance {
-    pub fn new(
+    pub(super) fn new(
         layer: &Layer,
         params: &LayerParams,
         bounds: &LayerBounds,

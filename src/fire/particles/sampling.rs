@@ -39,20 +39,20 @@ pub(crate) fn sheet_neighbours(level: u32, count: u32) -> [u32; 2] {
 }
 
 /// The same function as `hash` in `common.wgsl`.
-pub(super) fn hash(mut x: u32) -> u32 {
+pub(crate) fn hash(mut x: u32) -> u32 {
     x = (x ^ x >> 16).wrapping_mul(0x21f0_aaad);
     x = (x ^ x >> 15).wrapping_mul(0x735a_2d97);
     x ^ x >> 15
 }
 
 /// A seed derived from another and a number.
-pub(super) fn mix(seed: u32, value: u64) -> u32 {
+pub(crate) fn mix(seed: u32, value: u64) -> u32 {
     let low = hash(seed.wrapping_add(0x9e37_79b9)) ^ value as u32;
     hash(hash(low).wrapping_add((value >> 32) as u32))
 }
 
 /// Uniform in [-1, 1).
-pub(super) fn signed(seed: u32) -> f32 {
+pub(crate) fn signed(seed: u32) -> f32 {
     (hash(seed) >> 8) as f32 / (1 << 23) as f32 - 1.0
 }
 

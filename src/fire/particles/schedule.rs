@@ -82,7 +82,7 @@ impl Births {
 }
 
 /// The seed from which all of a fire's random numbers follow.
-pub(super) fn fire_seed(settings: &Settings, id: FireId, fire: &Fire) -> u32 {
+pub(crate) fn fire_seed(settings: &Settings, id: FireId, fire: &Fire) -> u32 {
     mix(mix(0, settings.seed), fire.emitter.seed.unwrap_or(id.0))
 }
 

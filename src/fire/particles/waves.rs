@@ -64,6 +64,15 @@ impl Wave {
         Vec3::from(self.amplitude) * parabolic_sine(turns)
     }
 
+    /// The sum of `waves` at `place`, `early` ticks before `time`.
+    pub(crate) fn sum(waves: &[Self], place: Vec3, time: WaveTime, early: f32) -> Vec3 {
+        let value = |wave: &Self| {
+            let turns = Vec3::from(wave.slope).dot(place) + wave.phase(time, early);
+            Vec3::from(wave.amplitude) * parabolic_sine(turns)
+        };
+        waves.iter().map(value).sum()
+    }
+
     /// In turns.
     pub(super) fn phase(&self, [tick, seed]: WaveTime, early: f32) -> f32 {
         let turns = tick.wrapping_mul(self.step).wrapping_add(seed.wrapping_mul(self.seed_step));

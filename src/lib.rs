@@ -56,7 +56,7 @@ pub use render::{
 };
 #[cfg(feature = "import")]
 pub use scene::import;
-pub use scene::{Scene, Source};
+pub use scene::{Palette, Scene, Source};
 pub use world::{Renderer, World};
 
 /// The manual's pages that hold Rust, so that `cargo test` checks their snippets.

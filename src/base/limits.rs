@@ -14,6 +14,8 @@ pub const MAX_SCENE_TABLES: usize = 250_000;
 pub(crate) const MAX_NESTING: usize = 32;
 /// Pixels along either side of an image.
 pub const MAX_IMAGE_SIDE: u32 = 8192;
+/// Colours in a palette, and bands in a style.
+pub const MAX_PALETTE_COLORS: usize = 256;
 /// Pixels in all the textures of a scene, and in all the frames of an atlas.
 pub(crate) const MAX_SCENE_PIXELS: u64 = 8192 * 8192;
 

@@ -2,7 +2,11 @@
 
 use std::collections::VecDeque;
 
-use crate::base::{error::Result, image::Image};
+use super::pixels::{byte, cover};
+use crate::base::{
+    error::Result,
+    image::{Image, linear_to_srgb},
+};
 
 /// What the colour of a half-transparent pixel means.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,14 +28,40 @@ pub enum Alpha {
 /// [`Headless::render_transparent`]: crate::Headless::render_transparent
 pub fn to_8_bit(image: &Image<f32>, alpha: Alpha) -> Result<Image> {
     let convert = |pixel: &[f32; 4]| match alpha {
-        Alpha::Premultiplied => pixel.map(to_byte),
+        Alpha::Premultiplied => pixel.map(byte),
         Alpha::Straight => {
-            let cover = to_byte(pixel.iter().copied().fold(0.0, f32::max));
+            let cover = byte(cover(*pixel));
             // Dividing by the rounded alpha keeps the product right.
-            let [r, g, b, _] = pixel.map(|value| to_byte(value * 255.0 / f32::from(cover.max(1))));
+            let [r, g, b, _] = pixel.map(|value| byte(value * 255.0 / f32::from(cover.max(1))));
             [r, g, b, cover]
         }
     };
+    converted(image, alpha, convert)
+}
+
+/// As [`to_8_bit`] for linear light, and for an engine that decodes sRGB before it blends.
+pub(super) fn for_linear_blend(image: &Image<f32>, alpha: Alpha) -> Result<Image> {
+    let convert = |&[r, g, b, a]: &[f32; 4]| {
+        let encoded = |gain: f32| [r, g, b].map(|value| byte(linear_to_srgb(value * gain)));
+        let ([r, g, b], a) = match alpha {
+            Alpha::Premultiplied => (encoded(1.0), byte(a)),
+            Alpha::Straight if encoded(1.0) == [0; 3] && byte(a) == 0 => ([0; 3], 0),
+            Alpha::Straight => {
+                // Rounded up, since one step of alpha is 13 levels of light over black.
+                let cover = ((r.max(g).max(b) * 255.0).ceil() as u8).max(byte(a));
+                (encoded(255.0 / f32::from(cover)), cover)
+            }
+        };
+        [r, g, b, a]
+    };
+    converted(image, alpha, convert)
+}
+
+fn converted(
+    image: &Image<f32>,
+    alpha: Alpha,
+    convert: impl Fn(&[f32; 4]) -> [u8; 4],
+) -> Result<Image> {
     let pixels = image.pixels().iter().map(convert).collect();
     let mut image = Image::new(image.width(), image.height(), pixels)?;
     if alpha == Alpha::Straight {
@@ -44,7 +74,7 @@ pub fn to_8_bit(image: &Image<f32>, alpha: Alpha) -> Result<Image> {
 pub(super) fn straightened(image: &Image<f32>) -> Image<f32> {
     let mut image = image.clone();
     for pixel in image.pixels_mut() {
-        let cover = pixel.iter().copied().fold(0.0, f32::max).min(1.0);
+        let cover = cover(*pixel);
         let [r, g, b, _] = pixel.map(|value| value / cover.max(f32::MIN_POSITIVE));
         *pixel = [r, g, b, cover];
     }
@@ -52,12 +82,8 @@ pub(super) fn straightened(image: &Image<f32>) -> Image<f32> {
     image
 }
 
-fn to_byte(value: f32) -> u8 {
-    (value * 255.0).round() as u8
-}
-
 /// Gives each clear pixel the colour of the nearest pixel that is not.
-fn bleed<T: Copy + Default + PartialEq>(image: &mut Image<T>) {
+pub(super) fn bleed<T: Copy + Default + PartialEq>(image: &mut Image<T>) {
     let width = image.width() as usize;
     let pixels = image.pixels_mut();
     let mut colored: Vec<_> = pixels.iter().map(|pixel| pixel[3] != T::default()).collect();

@@ -1,7 +1,7 @@
 //! Animated PNG and GIF files that play for ever.
 
 use super::{
-    palette::Palette,
+    color_table::ColorTable,
     still::{is_opaque, png_encoder, png_samples, unencodable},
 };
 use crate::base::{
@@ -46,7 +46,7 @@ pub fn encode_gif(frames: &[Image], fps: f64) -> Result<Vec<u8>> {
     let first = check(frames, fps, MAX_GIF_FPS)?;
     let side = |pixels: u32| u16::try_from(pixels).map_err(|_| unencodable("it is too large"));
     let (width, height) = (side(first.width())?, side(first.height())?);
-    let mut palette = Palette::of(frames, UNCHANGED.into());
+    let mut palette = ColorTable::of(frames, UNCHANGED.into());
     let mut table = palette.colors.clone();
     table.resize(256, [0; 3]);
     let mut encoder =
@@ -72,7 +72,7 @@ pub fn encode_gif(frames: &[Image], fps: f64) -> Result<Vec<u8>> {
 }
 
 /// The indices that turn what is `shown` into `image`.
-fn changes(image: &Image, shown: &mut [u8], palette: &mut Palette) -> Vec<u8> {
+fn changes(image: &Image, shown: &mut [u8], palette: &mut ColorTable) -> Vec<u8> {
     let mut last = UNCHANGED;
     let change = |(&[r, g, b, _], shown): (&[u8; 4], &mut u8)| {
         let color = [r, g, b];

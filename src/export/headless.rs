@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex};
 
 use wgpu::{TextureFormat, TextureUsages};
 
+use super::{pixels, stylize::Stylizer};
 use crate::{
     base::{
         error::{Error, Result},
@@ -17,7 +18,8 @@ use crate::{
     world::{Renderer, World},
 };
 
-/// Renders worlds to images without a window.
+/// Renders worlds to images without a window. It applies a scene's `[style]` and palette, except to
+/// linear light.
 pub struct Headless {
     renderer: Renderer,
     adapter: wgpu::AdapterInfo,
@@ -30,13 +32,21 @@ pub struct Headless {
 pub struct PendingImage {
     size: [u32; 2],
     pieces: Vec<Mapping>,
+    /// A styled image, which is finished on the CPU at once.
+    ready: Option<Image>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Output {
+pub(super) enum Output {
     Opaque,
+    /// Before the tone curve.
     Linear,
     Transparent,
+    /// After the tone curve, and before the sRGB curve.
+    #[cfg_attr(not(feature = "export"), expect(dead_code))]
+    TransparentLinear,
+    /// Transparent, for a style: a glow would only swell its shapes.
+    WithoutBloom,
 }
 
 impl Headless {
@@ -104,18 +114,30 @@ impl Headless {
     /// Premultiplied display values, with no background: `rgb + (1 − alpha) × background`, the
     /// background in sRGB, is what [`render`](Self::render) shows.
     pub fn render_transparent(&mut self, world: &World, size: [u32; 2]) -> Result<Image<f32>> {
-        self.render_float(world, size, Output::Transparent)
+        match &world.scene().style {
+            Some(style) => self.render_styled(world, &Stylizer::new(style, size)),
+            None => self.render_float(world, size, Output::Transparent),
+        }
     }
 
     /// Starts a [`render`](Self::render) without waiting, so that a sequence can draw one frame
     /// while it stores another.
     pub fn start(&mut self, world: &World, size: [u32; 2]) -> Result<PendingImage> {
+        if let Some(style) = &world.scene().style {
+            let stylizer = Stylizer::new(style, size);
+            let image =
+                stylizer.over(&self.render_styled(world, &stylizer)?, world.scene().background)?;
+            return Ok(PendingImage { size, pieces: Vec::new(), ready: Some(image) });
+        }
         self.paint(world, size, Output::Opaque)?;
         self.fetch(size)
     }
 
     /// Waits for an image that was started.
     pub fn finish(&mut self, pending: PendingImage) -> Result<Image> {
+        if let Some(image) = pending.ready {
+            return Ok(image);
+        }
         let [width, height] = pending.size;
         Image::new(width, height, self.collect(pending)?)
     }
@@ -139,7 +161,15 @@ impl Headless {
         self.checked(particles)
     }
 
-    fn render_float(
+    fn render_styled(&mut self, world: &World, stylizer: &Stylizer) -> Result<Image<f32>> {
+        let samples = stylizer.samples();
+        let size = stylizer.blocks().map(|side| side * samples);
+        let image = self.render_float(world, size, Output::WithoutBloom)?;
+        stylizer.apply(&pixels::shrunk(image, samples)?)
+    }
+
+    /// With no style.
+    pub(super) fn render_float(
         &mut self,
         world: &World,
         size: [u32; 2],
@@ -162,13 +192,13 @@ impl Headless {
             self.renderer.gpu.ensure(&mut self.target, "image", size, format, usage)?.view.clone();
         let post = world.scene().post;
         let target = Target {
-            post: if output == Output::Linear {
-                Post { tonemap: Tonemap::None, ..post }
-            } else {
-                post
+            post: match output {
+                Output::Linear => Post { tonemap: Tonemap::None, ..post },
+                Output::WithoutBloom => Post { bloom: 0.0, ..post },
+                _ => post,
             },
             transparent: output != Output::Opaque,
-            encoded: output != Output::Linear,
+            encoded: !matches!(output, Output::Linear | Output::TransparentLinear),
             ..Target::new(&view)
         };
         self.submit(|renderer, encoder| renderer.render_as(encoder, world, &target))
@@ -195,7 +225,7 @@ impl Headless {
         });
         let pieces =
             copies.and_then(|copies| copies.into_iter().map(|copy| copy.map(gpu)).collect());
-        Ok(PendingImage { size, pieces: self.checked(pieces)? })
+        Ok(PendingImage { size, pieces: self.checked(pieces)?, ready: None })
     }
 
     fn collect<T: bytemuck::Pod>(&self, pending: PendingImage) -> Result<Vec<T>> {

@@ -5,6 +5,8 @@
 #[cfg(feature = "flip")]
 pub(crate) mod compare;
 pub(crate) mod headless;
+mod pixels;
+mod stylize;
 
 #[cfg(feature = "export")]
 mod alpha;
@@ -13,9 +15,9 @@ mod animation;
 #[cfg(feature = "export")]
 mod atomic;
 #[cfg(feature = "export")]
-mod flipbook;
+mod color_table;
 #[cfg(feature = "export")]
-mod palette;
+mod flipbook;
 #[cfg(feature = "export")]
 mod period;
 #[cfg(feature = "export")]
@@ -28,7 +30,7 @@ pub use animation::{MAX_GIF_FPS, encode_apng, encode_gif};
 #[cfg(feature = "export")]
 pub use atomic::{check_writable, write_all_atomic, write_atomic, write_atomic_with};
 #[cfg(feature = "export")]
-pub use flipbook::{Flipbook, Sheet};
+pub use flipbook::{Engine, Flipbook, Map, MapSheet, Sheet, SheetPaths};
 #[cfg(feature = "export")]
 pub use period::{check_loop, make_periodic};
 #[cfg(feature = "export")]

@@ -1,6 +1,6 @@
 //! Making a fire loop, and checking that it does.
 
-use super::headless::Headless;
+use super::headless::{Headless, Output};
 use crate::{
     base::{
         error::{Diagnostic, Error, Result},
@@ -53,7 +53,7 @@ pub fn check_loop(
 ) -> Result<Option<Diagnostic>> {
     let mut draw = |time| {
         world.seek(time)?;
-        headless.render_transparent(world, size)
+        headless.render_float(world, size, Output::Transparent)
     };
     let help = "actors, cameras and moving emitters do not follow the loop";
     Ok(differ(&draw(start)?, &draw(start + seconds)?)

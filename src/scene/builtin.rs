@@ -23,6 +23,8 @@ pub(super) const SCENES: &[(&str, &str)] = scenes![
     "explosion",
     "burner",
     "oil-fire",
+    "pixel-art",
+    "toon",
     "plume",
     "paper",
     "wildfire"

@@ -65,6 +65,7 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
         time: if tree.has("time") { keys.time } else { emitters::burning_time(&emitters) },
         settings: keys.settings,
         post: keys.post,
+        style: keys.style,
         background: keys.background,
         camera: camera::rig(keys.camera, tree.get("camera"), terrain.as_ref(), keys.squads.len())?,
         emitters,

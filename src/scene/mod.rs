@@ -27,6 +27,7 @@ mod overrides;
 #[cfg(feature = "export")]
 mod schema;
 mod source;
+mod style;
 mod syntax;
 mod terrain;
 #[cfg(test)]
@@ -37,3 +38,5 @@ mod words;
 pub use model::Scene;
 pub(crate) use model::{Atlas, CameraRig};
 pub use source::Source;
+pub use style::Palette;
+pub(crate) use style::Style;

@@ -19,6 +19,7 @@ pub struct Scene {
     pub(crate) time: f64,
     pub(crate) settings: Settings,
     pub(crate) post: Post,
+    pub(crate) style: Option<super::Style>,
     /// Linear RGB.
     pub(crate) background: [f32; 3],
     pub(crate) camera: CameraRig,

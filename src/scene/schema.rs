@@ -146,6 +146,7 @@ macro_rules! describe {
 describe! {
     bool => |value, _| json!({ "type": "boolean", "x-kind": "boolean", "default": value });
     String => |value, _| json!({ "type": "string", "x-kind": "string", "default": value });
+    super::style::HexColor => |_, rule| "#000000".to_owned().describe(rule);
     f32 => |value, rule| scalar("number", rule, decimal(*value));
     f64 => |value, rule| scalar("number", rule, *value);
     u32 => |value, rule| scalar("integer", rule, *value);

@@ -162,6 +162,12 @@ impl World {
         self.overlays = overlays;
     }
 
+    /// Replaces the scene's sun, which replays nothing.
+    #[cfg(feature = "export")]
+    pub(crate) fn set_sun(&mut self, sun: crate::fire::Sun) {
+        self.scene.lighting.outside.sun = Some(sun);
+    }
+
     /// The actors, each where it is drawn at the present time.
     pub(crate) fn actors(&self) -> impl Iterator<Item = Actor> + '_ {
         let (_, lag) = self.scene.settings.tick_at(self.time());

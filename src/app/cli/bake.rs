@@ -1,13 +1,12 @@
 //! `pyrelight bake`.
 
-use std::path::{self, Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use clap::builder::{PossibleValuesParser, TypedValueParser};
 use pyrelight::{
-    Diagnostic, Result,
-    export::{self, Alpha, Flipbook},
-    read_text,
+    Palette, Result,
+    export::{Alpha, Engine, Flipbook, Map, Sheet, SheetPaths},
 };
-use serde_json::Value;
 
 use super::{
     interrupt,
@@ -15,6 +14,12 @@ use super::{
     output::{Outputs, extension, require_extension, write_together},
     stats, terminal, values,
 };
+
+/// `--maps` takes this beside the names of the maps.
+const MOTION: &str = "motion";
+
+/// `None` stands for the motion vectors.
+type MapOrMotion = Option<Map>;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -32,6 +37,24 @@ pub struct Args {
     /// Seconds in the loop [default: 2, or start to end for an effect that ends]
     #[arg(long = "loop", value_name = "S", value_parser = values::seconds)]
     period: Option<f64>,
+    /// The scene's time at the first cell, in seconds
+    #[arg(long, value_name = "S", value_parser = values::seconds, allow_negative_numbers = true)]
+    from: Option<f64>,
+    /// The scene's time at which the sheet ends; it then plays once
+    #[arg(long, value_name = "S", value_parser = values::seconds, allow_negative_numbers = true)]
+    to: Option<f64>,
+    /// Spend more cells where the picture changes more
+    #[arg(long)]
+    retime: bool,
+    /// Also write these sheets, as F-NAME.png; part the names with commas
+    #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = map_parser(), ignore_case = true)]
+    maps: Vec<MapOrMotion>,
+    /// Follow this engine's conventions, and write the files that it needs
+    #[arg(long = "for", value_name = "ENGINE", value_parser = engine_parser(), ignore_case = true)]
+    engine: Option<Engine>,
+    /// Use only this picture's colours, and an alpha of 0 or 255
+    #[arg(long, value_name = "F.png")]
+    palette: Option<PathBuf>,
     /// Clear pixels along each edge of a cell
     #[arg(long, value_name = "N", default_value_t = Flipbook::default().padding)]
     padding: u32,
@@ -60,19 +83,21 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     require_extension(&args.output, &["png", "exr"])?;
     args.motion.iter().try_for_each(|path| require_extension(path, &["png"]))?;
-    let flipbook = flipbook(args);
+    let flipbook = flipbook(args)?;
     flipbook.check()?;
     let scene = args.scene.load()?;
-    let mut outputs = Outputs::sparing(scene.files());
-    let sheet_file = outputs.claim(&args.output)?;
-    let motion_file = outputs.claim_if(args.motion.as_ref())?;
+    flipbook.check_scene(&scene)?;
+    let mut paths = SheetPaths::new(&args.output);
+    (paths.motion, paths.sidecar) = (args.motion.clone(), args.sidecar.clone());
+    let mut outputs = Outputs::sparing(scene.files().iter().chain(&args.palette));
     let stats_file = outputs.claim_data_if(args.stats.as_ref())?;
-    let sidecar = args.sidecar.clone().map_or_else(|| sidecar_beside(&args.output), Ok)?;
-    let sidecar_file = outputs.claim_data(&sidecar)?;
+    let mut names = flipbook.files(&paths)?;
+    let sidecar = names.pop();
+    let mut files = names.iter().map(|path| outputs.claim(path)).collect::<Result<Vec<_>>>()?;
+    files.extend(outputs.claim_data_if(sidecar.as_ref())?);
 
     let mut headless = args.gpu.open()?;
-    let cells = args.grid[0] * args.grid[1];
-    let progress = terminal::progress(cells.into());
+    let progress = terminal::progress(flipbook.cells().into());
     let sheet = flipbook.bake(&mut headless, &scene, |done| {
         progress.set_position(done.into());
         interrupt::check()
@@ -80,56 +105,61 @@ pub fn run(args: &Args) -> Result<()> {
     drop(progress);
     sheet.warnings.iter().for_each(terminal::warn);
 
-    let motion_name = args.motion.as_ref().map(|path| relative_path(&sidecar, path));
-    let json = sheet.sidecar(&relative_path(&sidecar, &args.output), motion_name.as_deref());
-    let picture = sheet.picture.encode()?;
-    let motion = sheet.motion.as_ref().map(export::encode_png).transpose()?;
-    let mut files = vec![(&sheet_file, picture.as_slice())];
-    files.extend(motion_file.as_ref().zip(motion.as_deref()));
-    files.push((&sidecar_file, json.as_bytes()));
-    write_together(&files)?;
-    terminal::note(format_args!(
-        "wrote {} and {}: {cells} cells, to play {} at {:.2} a second",
-        args.output.display(),
-        sidecar.display(),
-        if sheet.looped { "in a loop" } else { "once" },
-        f64::from(cells) / sheet.seconds,
-    ));
+    let encoded = sheet.encode(&paths)?;
+    let contents = encoded.iter().map(|(_, bytes)| bytes.as_slice());
+    write_together(&files.iter().zip(contents).collect::<Vec<_>>())?;
+    report(&sheet, &names, &sidecar.unwrap_or_default());
     stats::report(&mut headless, stats_file.as_ref())
 }
 
-fn flipbook(args: &Args) -> Flipbook {
+fn flipbook(args: &Args) -> Result<Flipbook> {
     let mut flipbook = Flipbook::default();
     flipbook.grid = args.grid;
     flipbook.cell = args.size;
     flipbook.padding = args.padding;
     flipbook.supersample = args.supersample;
     flipbook.period = args.period;
+    (flipbook.from, flipbook.to, flipbook.retime) = (args.from, args.to, args.retime);
     flipbook.linear = extension(&args.output) == "exr";
     let usual = if flipbook.linear { Alpha::Premultiplied } else { Alpha::Straight };
     flipbook.alpha = args.alpha.map_or(usual, Into::into);
     flipbook.keep_camera = args.keep_camera;
-    flipbook.motion = args.motion.is_some();
-    flipbook
+    flipbook.motion = args.motion.is_some() || args.maps.contains(&None);
+    flipbook.maps = args.maps.iter().copied().flatten().collect();
+    flipbook.engine = args.engine;
+    flipbook.palette = args.palette.as_ref().map(Palette::open).transpose()?;
+    Ok(flipbook)
 }
 
-/// The default sidecar. The user did not name it, so it may replace only an earlier sidecar.
-fn sidecar_beside(sheet: &Path) -> Result<PathBuf> {
-    let path = sheet.with_extension("json");
-    let json = read_text(&path).ok().and_then(|text| serde_json::from_str::<Value>(&text).ok());
-    if !path.exists() || json.is_some_and(|json| json["meta"]["app"] == "pyrelight") {
-        return Ok(path);
+fn report(sheet: &Sheet, names: &[PathBuf], sidecar: &Path) {
+    let (flipbook, cells) = (sheet.flipbook(), sheet.flipbook().cells());
+    let names: Vec<_> = names.iter().map(|path| path.display().to_string()).collect();
+    let pace = match flipbook.retime {
+        true => format!("over {:.2} s, each for its own duration", sheet.seconds),
+        false => format!("at {:.2} a second", f64::from(cells) / sheet.seconds),
+    };
+    terminal::note(format_args!(
+        "wrote {} and {}: {cells} cells, to play {} {pace}",
+        names.join(", "),
+        sidecar.display(),
+        if sheet.looped { "in a loop" } else { "once" },
+    ));
+    if sheet.fitting_cell != flipbook.cell {
+        let [width, height] = sheet.fitting_cell;
+        terminal::note(format_args!(
+            "`--size {width}x{height}` would hold the fire nearly as large"
+        ));
     }
-    let diagnostic = Diagnostic::new("the sidecar would overwrite a file of another kind");
-    Err(diagnostic.in_file(path).with_help("name another with `--sidecar`").into())
 }
 
-/// The relative path by which the file `from` names the file `to`.
-fn relative_path(from: &Path, to: &Path) -> String {
-    let [from, to] = [from, to].map(|it| path::absolute(it).unwrap_or_else(|_| it.into()));
-    let folder = from.parent().unwrap_or(&from);
-    let shared = folder.components().zip(to.components()).take_while(|(a, b)| a == b).count();
-    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
-    let parts = up.chain(to.components().skip(shared));
-    parts.map(|part| part.as_os_str().to_string_lossy()).collect::<Vec<_>>().join("/")
+fn map_parser() -> impl TypedValueParser<Value = MapOrMotion> {
+    PossibleValuesParser::new(Map::ALL.iter().map(|map| map.name()).chain([MOTION]))
+        .map(|name| Map::ALL.iter().copied().find(|map| name.eq_ignore_ascii_case(map.name())))
+}
+
+fn engine_parser() -> impl TypedValueParser<Value = Engine> {
+    PossibleValuesParser::new(Engine::ALL.iter().map(|engine| engine.name())).try_map(|name| {
+        let mut engines = Engine::ALL.iter().copied();
+        engines.find(|engine| name.eq_ignore_ascii_case(engine.name())).ok_or("no such engine")
+    })
 }

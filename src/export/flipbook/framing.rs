@@ -1,157 +1,127 @@
-//! Finding the orthographic view that just holds every frame of a fire.
-//!
-//! The renderer's bounds are safe but loose, so small trial pictures close in on what can be seen.
+//! The orthographic view that holds what matters of a fire, and the fade that hides what it leaves out.
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, Vec4};
 
-use super::{cell, timeline::Timeline};
+use super::trial::{SIDE, Trial, Window};
 use crate::{
-    base::{
-        camera::Viewpoint,
-        error::{Diagnostic, Result},
-    },
-    export::headless::Headless,
-    scene::Scene,
-    world::World,
+    base::{camera::Viewpoint, image::Image},
+    export::pixels::{places, size_of},
 };
 
 /// The share of a cell's width and height, at each edge, that is left for the glow to fade in.
-pub(super) const MARGIN: f32 = 0.05;
-/// Pixels along a side of a trial picture.
-const TRIAL: u32 = 192;
-const MAX_TRIALS: usize = 8;
-/// A fire that spans this share of a trial picture has been measured well enough.
-const LARGE_ENOUGH: f64 = 0.4;
+const MARGIN: f64 = 0.05;
+/// The share over which an edge fades if smoke or sparks cross it.
+const WIDE_FADE: f64 = 0.16;
+/// An edge with this share of all the alpha beyond it gets the whole of `WIDE_FADE`.
+const MUCH_SPILL: f64 = 0.02;
+/// What has less than this share of the greatest alpha does not matter.
+const FAINT: f32 = 0.1;
+/// The share of what matters that may lie beyond each edge.
+const STRAY: f64 = 0.004;
 
-/// A rectangle in the plane that faces the camera, in metres, with y up.
-#[derive(Clone, Copy)]
-struct Window {
-    centre: DVec2,
-    size: DVec2,
+/// The corners of the box that holds what matters in a trial, in its pixels. With a `cutoff`, that
+/// is all that will be solid.
+pub(super) fn essentials(trial: &Trial, cutoff: Option<f32>) -> Option<[DVec2; 2]> {
+    let peak = trial.visible().map(|(_, cover)| cover).reduce(f32::max)?;
+    let weight = |cover: f32| match cutoff.filter(|&cutoff| cutoff < peak) {
+        Some(cutoff) => f32::from(cover >= cutoff),
+        // Squared, so that dense flame outweighs a wide veil of smoke.
+        None => (cover - FAINT * peak).max(0.0).powi(2),
+    };
+    let stray = if cutoff.is_some() { STRAY / 8.0 } else { STRAY };
+    let [[left, right], [top, bottom]] = profiles(trial, weight).map(|mut sums| {
+        let near = quantile(&sums, stray);
+        sums.reverse();
+        [near, f64::from(SIDE) - quantile(&sums, stray)]
+    });
+    Some([DVec2::new(left, top), DVec2::new(right, bottom)])
 }
 
-impl Window {
-    fn between(low: DVec2, high: DVec2) -> Self {
-        Self { centre: low.midpoint(high), size: high - low }
+/// The weights of the alphas, summed in each column and in each row.
+fn profiles(trial: &Trial, weight: impl Fn(f32) -> f32) -> [Vec<f64>; 2] {
+    let mut sums = [(); 2].map(|()| vec![0.0; SIDE as usize]);
+    for ([x, y], cover) in trial.visible() {
+        let weight = f64::from(weight(cover));
+        sums[0][x as usize] += weight;
+        sums[1][y as usize] += weight;
     }
-
-    fn square(self, scale: f64) -> Self {
-        Self { size: DVec2::splat(scale * self.size.max_element()), ..self }
-    }
+    sums
 }
 
-/// The scene's direction of view, through the middle of the fire.
-struct Plane {
-    origin: DVec3,
-    right: DVec3,
-    up: DVec3,
-    /// To a camera that has every particle in front of it.
-    back: DVec3,
-    oblique: f32,
+/// How many of `sums`, from the first, hold `share` of their total.
+fn quantile(sums: &[f64], share: f64) -> f64 {
+    let mut left = share * sums.iter().sum::<f64>();
+    for (index, &sum) in sums.iter().enumerate() {
+        if sum > left {
+            return index as f64 + left / sum;
+        }
+        left -= sum;
+    }
+    0.0
 }
 
-impl Plane {
-    fn new(viewpoint: Viewpoint, origin: DVec3, diameter: f64) -> Self {
-        let forward = (DVec3::from(viewpoint.target) - DVec3::from(viewpoint.position)).normalize();
-        let right = forward.cross(DVec3::Y).try_normalize().unwrap_or(DVec3::X);
-        let (up, oblique) =
-            (right.cross(forward), viewpoint.ortho.map_or(0.0, |_| viewpoint.oblique));
-        // An oblique view shows the origin higher than it lies.
-        let origin = origin + up * origin.y * (f64::from(oblique) - up.y).max(0.0);
-        Self { origin, right, up, back: -forward * (diameter + 1.0), oblique }
+pub(super) struct Framing {
+    pub viewpoint: Viewpoint,
+    /// The width of what matters, over its height.
+    pub aspect: f64,
+    /// The shares of the width that fade at the left and right, and of the height at the top and bottom.
+    fades: [[f64; 2]; 2],
+}
+
+impl Framing {
+    /// For a cell of `size` that holds the box between two corners of a trial.
+    pub fn new(trial: &Trial, [first, last]: [DVec2; 2], size: [u32; 2]) -> Self {
+        let (held, aspect) = (last - first, f64::from(size[0]) / f64::from(size[1]));
+        let height = held.y.max(held.x / aspect) / (1.0 - 2.0 * MARGIN);
+        let half = DVec2::new(aspect, 1.0) * height / 2.0;
+        let corners = [first.midpoint(last) - half, first.midpoint(last) + half];
+        let sums = profiles(trial, |cover| cover);
+        let fades = [0, 1].map(|axis| {
+            let ends = corners.map(|corner| (corner[axis].round() as usize).min(SIDE as usize));
+            let (sums, total) = (&sums[axis], sums[axis].iter().sum::<f64>());
+            [&sums[..ends[0]], &sums[ends[1]..]].map(|beyond| {
+                let spill = beyond.iter().sum::<f64>() / total;
+                MARGIN + (WIDE_FADE - MARGIN) * (spill / MUCH_SPILL).min(1.0)
+            })
+        });
+        let window: Window = trial.window(corners);
+        Self { viewpoint: trial.plane.viewpoint(window), aspect: held.x / held.y, fades }
     }
 
-    fn viewpoint(&self, window: Window) -> Viewpoint {
-        let target = self.origin + self.right * window.centre.x + self.up * window.centre.y;
-        Viewpoint {
-            position: (target + self.back).into(),
-            target: target.into(),
-            ortho: Some(window.size.y as f32),
-            oblique: self.oblique,
-            ..Viewpoint::default()
+    /// Fades a premultiplied picture to nothing at its edges. Linear light needs a `power` of 2 to
+    /// fade as display values do.
+    pub fn feather(&self, image: &mut Image<f32>, power: i32) {
+        let size = size_of(image);
+        let [columns, rows] = [0, 1].map(|axis| -> Vec<f32> {
+            let (side, [near, far]) = (size[axis], self.fades[axis]);
+            let fade = |at: u32| {
+                let inside = (f64::from(at) / near).min(f64::from(side - 1 - at) / far);
+                let t = (inside / f64::from(side)).min(1.0) as f32;
+                t * t * (3.0 - 2.0 * t)
+            };
+            (0..side).map(fade).collect()
+        });
+        for ([x, y], pixel) in places(size).zip(image.pixels_mut()) {
+            let fade = columns[x as usize] * rows[y as usize];
+            let light = fade.powi(power);
+            *pixel = (Vec4::from(*pixel) * Vec4::new(light, light, light, fade)).into();
         }
     }
 }
 
-pub(super) fn fit(
-    headless: &mut Headless,
-    scene: &Scene,
-    timeline: &Timeline,
-    cell: [u32; 2],
-    keep_going: &mut dyn FnMut() -> Result<()>,
-) -> Result<Viewpoint> {
-    // Bloom spreads by pixels, not metres, so it would reach the edge of any view.
-    let mut scene = scene.clone();
-    scene.post_mut().bloom = 0.0;
-    let mut world = timeline.world(&scene)?;
-    let direction = world.viewpoint();
-    let nothing = || Diagnostic::new("there is nothing to bake: no frame shows a particle");
-    let [low, high] = bounds(headless, &mut world, timeline)?.ok_or_else(nothing)?;
-    let diameter = low.distance(high).max(1e-3);
-    let plane = Plane::new(direction, low.midpoint(high), diameter);
-
-    let mut view = Window { centre: DVec2::ZERO, size: DVec2::splat(1.1 * diameter) };
-    let (mut seen, mut has_grown) = (None, false);
-    for _ in 0..MAX_TRIALS {
-        world.set_viewpoint(Some(plane.viewpoint(view)));
-        let Some([first, last]) = lit_pixels(headless, &mut world, timeline, keep_going)? else {
-            break;
-        };
-        // A pixel more on each side, for what was too faint at this size.
-        let place = |x: f64, y: f64| {
-            view.centre + (DVec2::new(x, -y) / f64::from(TRIAL) + DVec2::new(-0.5, 0.5)) * view.size
-        };
-        let lit = Window::between(
-            place(f64::from(first[0]) - 1.0, f64::from(last[1]) + 2.0),
-            place(f64::from(last[0]) + 2.0, f64::from(first[1]) - 1.0),
-        );
-        seen = Some(lit);
-        if first.contains(&0) || last.contains(&(TRIAL - 1)) {
-            (view, has_grown) = (view.square(1.8), true);
-        } else if !has_grown && lit.size.max_element() < LARGE_ENOUGH * view.size.y {
-            view = lit.square(1.5);
-        } else {
-            break;
-        }
+/// `cell` with its width or height halved for as long as a fire of `aspect` is drawn nearly as large.
+pub(super) fn fitting_cell(cell: [u32; 2], padding: u32, aspect: f64) -> [u32; 2] {
+    const NEARLY: f64 = 0.85;
+    let height_in = |cell: [u32; 2]| {
+        let [width, height] = cell.map(|side| f64::from(side.saturating_sub(2 * padding)));
+        height.min(width / aspect)
+    };
+    let mut fitting = cell;
+    while let Some(smaller) = [[fitting[0] / 2, fitting[1]], [fitting[0], fitting[1] / 2]]
+        .into_iter()
+        .find(|&smaller| height_in(smaller) > NEARLY * height_in(cell))
+    {
+        fitting = smaller;
     }
-
-    let lit = seen.ok_or_else(nothing)?;
-    let aspect = f64::from(cell[0]) / f64::from(cell[1]);
-    let height = lit.size.y.max(lit.size.x / aspect) / (1.0 - 2.0 * f64::from(MARGIN));
-    Ok(plane.viewpoint(Window { size: DVec2::new(height * aspect, height), ..lit }))
-}
-
-fn bounds(
-    headless: &mut Headless,
-    world: &mut World,
-    timeline: &Timeline,
-) -> Result<Option<[DVec3; 2]>> {
-    let mut all: Option<[DVec3; 2]> = None;
-    for time in timeline.times() {
-        world.seek(time)?;
-        if let Some(now) = headless.renderer().bounds(world.fires()) {
-            let [low, high] = now.map(DVec3::from);
-            all = Some(all.map_or([low, high], |all| [all[0].min(low), all[1].max(high)]));
-        }
-    }
-    Ok(all)
-}
-
-/// The first and last column and row that any frame lights.
-fn lit_pixels(
-    headless: &mut Headless,
-    world: &mut World,
-    timeline: &Timeline,
-    keep_going: &mut dyn FnMut() -> Result<()>,
-) -> Result<Option<[[u32; 2]; 2]>> {
-    let (mut first, mut last) = ([u32::MAX; 2], [0; 2]);
-    for time in timeline.times() {
-        keep_going()?;
-        world.seek(time)?;
-        for [x, y] in cell::lit(&headless.render_transparent(world, [TRIAL; 2])?) {
-            first = [first[0].min(x), first[1].min(y)];
-            last = [last[0].max(x), last[1].max(y)];
-        }
-    }
-    Ok((first[0] <= last[0]).then_some([first, last]))
+    fitting
 }

@@ -1,29 +1,38 @@
 //! A flipbook's settings, and the layout of its sheet.
 
+use super::{
+    engine::{Conventions, Engine},
+    maps::Map,
+};
 use crate::{
     base::{
         error::{Error, Result},
-        limits::MAX_IMAGE_SIDE,
+        limits::{MAX_IMAGE_SIDE, MAX_TIME},
     },
     export::{alpha::Alpha, period::make_periodic},
     fire::Settings,
+    scene::Palette,
 };
 
 /// The most cells in a sheet.
 const MAX_CELLS: u32 = 4096;
 /// The most samples along a side of a pixel.
 const MAX_SUPERSAMPLE: u32 = 8;
+/// The fewest seconds in a stretch of time.
+const SHORTEST_STRETCH: f64 = 1e-3;
 
 /// How to bake a flipbook.
 ///
 /// ```no_run
-/// use pyrelight::{Headless, Scene, export::{Flipbook, write_atomic}};
+/// use pyrelight::{Headless, Scene, export::{Engine, Flipbook, Map, SheetPaths}};
 ///
 /// let mut flipbook = Flipbook::default();
-/// flipbook.period = Some(2.0);
-/// let sheet = flipbook.bake(&mut Headless::new(None)?, &Scene::open("torch")?, |_| Ok(()))?;
-/// write_atomic("torch.png", sheet.picture.encode()?)?;
-/// write_atomic("torch.json", sheet.sidecar("torch.png", None))?;
+/// flipbook.maps = vec![Map::SixWay, Map::Emission];
+/// flipbook.engine = Some(Engine::Unity);
+/// let paths = SheetPaths::new("oil.png");
+/// flipbook.check_paths(&paths)?;
+/// let sheet = flipbook.bake(&mut Headless::new(None)?, &Scene::open("oil-fire")?, |_| Ok(()))?;
+/// sheet.write(&paths)?;
 /// # Ok::<(), pyrelight::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +57,19 @@ pub struct Flipbook {
     pub keep_camera: bool,
     /// Also makes a sheet of motion vectors.
     pub motion: bool,
+    /// The other sheets to make.
+    pub maps: Vec<Map>,
+    /// The engine whose conventions it follows. With `None` they are those of [`Engine::Pixi`].
+    pub engine: Option<Engine>,
+    /// The scene's time at the first cell, in seconds.
+    pub from: Option<f64>,
+    /// The scene's time at which the last cell ends. The sheet then plays once, and can have no
+    /// `period`.
+    pub to: Option<f64>,
+    /// Spends more cells where the picture changes more, and gives each its own duration.
+    pub retime: bool,
+    /// Keeps the sheet to these colours, with an alpha of 0 or 255. It cannot be `linear`.
+    pub palette: Option<Palette>,
 }
 
 impl Default for Flipbook {
@@ -62,6 +84,12 @@ impl Default for Flipbook {
             linear: false,
             keep_camera: false,
             motion: false,
+            maps: Vec::new(),
+            engine: None,
+            from: None,
+            to: None,
+            retime: false,
+            palette: None,
         }
     }
 }
@@ -85,11 +113,52 @@ impl Flipbook {
             format!("supersampling is {supersample}, but must be from 1 to {MAX_SUPERSAMPLE}")
         } else if width.max(height) * supersample > MAX_IMAGE_SIDE {
             format!("a supersampled cell is above the limit of {MAX_IMAGE_SIDE} pixels a side")
+        } else if self.linear && self.palette.is_some() {
+            "a palette needs a PNG sheet: an EXR holds linear light".into()
+        } else if let (true, Some(engine @ (Engine::Godot | Engine::Pixi))) =
+            (self.linear, self.engine)
+        {
+            format!("a sheet for {} must be a PNG, not an EXR", engine.name())
         } else {
-            let mut settings = Settings::default();
-            return self.period.map_or(Ok(()), |seconds| make_periodic(&mut settings, seconds, 1));
+            return self.check_time();
         };
         Err(Error::invalid(fault))
+    }
+
+    /// The cells in the grid.
+    pub fn cells(&self) -> u32 {
+        self.grid[0].saturating_mul(self.grid[1])
+    }
+
+    fn check_time(&self) -> Result<()> {
+        let outside =
+            [self.from, self.to].into_iter().flatten().find(|it| !(0.0..=MAX_TIME).contains(it));
+        let fault = match (outside, self.from.unwrap_or(0.0), self.to, self.period) {
+            (Some(time), ..) => {
+                format!("a time of {time} s is not from 0 to the limit of {MAX_TIME} s")
+            }
+            (_, from, Some(to), _) if to - from < SHORTEST_STRETCH => {
+                format!("the stretch of time is empty: it runs from {from} to {to} s")
+            }
+            (.., Some(_), Some(_)) => {
+                "a loop ends after its own length, so it takes no other end".into()
+            }
+            (.., Some(seconds)) => return make_periodic(&mut Settings::default(), seconds, 1),
+            _ => return Ok(()),
+        };
+        Err(Error::invalid(fault))
+    }
+
+    pub(super) fn conventions(&self) -> Conventions {
+        Conventions::of(self.engine)
+    }
+
+    pub(super) fn has_motion(&self) -> bool {
+        self.motion || self.engine == Some(Engine::Godot)
+    }
+
+    pub(super) fn is_premultiplied(&self) -> bool {
+        self.alpha == Alpha::Premultiplied
     }
 
     /// A cell without its padding.

@@ -1,83 +1,99 @@
-//! A baked sheet, and the JSON sidecar that tells an engine where its cells are.
+//! A baked flipbook, and previews of it.
 
-use serde_json::{Map, json};
+use glam::Vec3;
 
-use super::settings::Flipbook;
+use super::{
+    cell,
+    maps::{MapSheet, Scales},
+    settings::Flipbook,
+    timeline::Timeline,
+};
 use crate::{
-    base::{error::Diagnostic, image::Image},
-    export::{alpha::Alpha, still::Picture},
+    base::{
+        camera::Viewpoint,
+        error::Diagnostic,
+        image::{Image, linear_to_srgb, srgb_to_linear},
+    },
+    export::{pixels::byte, still::Picture},
+    fire::Sun,
 };
 
-/// A baked flipbook.
+/// A baked flipbook. [`write`](Self::write) stores it.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Sheet {
     /// The cells.
     pub picture: Picture,
-    /// How far each pixel moves by the next cell: red to the right and green down, with 128 for
-    /// not at all. The sidecar holds the scale.
+    /// How far each pixel moves by the next cell: red to the right and green down, unless the engine
+    /// has it up, with 128 for not at all. The sidecar holds the scale.
     pub motion: Option<Image>,
+    /// The sheets of the maps that were asked for.
+    pub maps: Vec<MapSheet>,
     /// Seconds that all the cells take to play.
     pub seconds: f64,
     /// Whether the first cell follows the last.
     pub looped: bool,
+    /// The camera of a cell without its padding.
+    pub viewpoint: Viewpoint,
+    /// The smallest cell, by halves, that would show the fire nearly as large.
+    pub fitting_cell: [u32; 2],
     /// What a user would not expect of it.
     pub warnings: Vec<Diagnostic>,
     pub(super) flipbook: Flipbook,
     pub(super) name: String,
+    pub(super) is_stylized: bool,
+    pub(super) timeline: Timeline,
     /// Where the first emitter is, as a share of a cell from its top left.
     pub(super) pivot: [f32; 2],
-    pub(super) metres_per_pixel: Option<f32>,
-    /// The pixels of motion that 127 steps stand for.
-    pub(super) motion_scale: f32,
+    pub(super) scales: Scales,
+    /// Kept with the six-way maps, for relighting.
+    pub(super) emission: Option<Image>,
 }
 
 impl Sheet {
-    /// The sheet's description in TexturePacker's "JSON (Hash)" layout. `image` and `motion` are
-    /// the paths of the sheets from the sidecar.
-    pub fn sidecar(&self, image: &str, motion: Option<&str>) -> String {
-        let flipbook = &self.flipbook;
-        let ([columns, rows], [w, h]) = (flipbook.grid, flipbook.cell);
-        let cells = columns * rows;
-        let seconds = self.seconds / f64::from(cells);
-        let frame = |index| {
-            let [x, y] = flipbook.corner(index);
-            let frame = json!({
-                "frame": { "x": x, "y": y, "w": w, "h": h },
-                "rotated": false,
-                "trimmed": false,
-                "spriteSourceSize": { "x": 0, "y": 0, "w": w, "h": h },
-                "sourceSize": { "w": w, "h": h },
-                "pivot": { "x": self.pivot[0], "y": self.pivot[1] },
-                // PixiJS reads the same point under this name.
-                "anchor": { "x": self.pivot[0], "y": self.pivot[1] },
-                "duration": (seconds * 1e3).round() as u64,
-            });
-            (format!("{}_{index:04}", self.name), frame)
+    /// The settings that it was baked with.
+    pub fn flipbook(&self) -> &Flipbook {
+        &self.flipbook
+    }
+
+    /// The cell that shows `seconds` after playing begins. A loop goes round; any other sheet stays
+    /// at its last cell.
+    pub fn cell_at(&self, seconds: f64) -> u32 {
+        let seconds = if self.looped { seconds.rem_euclid(self.timeline.seconds) } else { seconds };
+        (self.timeline.position(seconds) as u32).min(self.timeline.cells - 1)
+    }
+
+    /// The sheet of a map, by its [`name`](MapSheet::name).
+    pub fn map(&self, name: &str) -> Option<&Picture> {
+        self.maps.iter().find(|sheet| sheet.name == name).map(|sheet| &sheet.picture)
+    }
+
+    /// A cell as an engine would light it from the six-way maps and the emission, over a linear
+    /// `background`; `None` without those maps or that cell. The sun's direction has x to the right,
+    /// y up and z away from the camera.
+    pub fn relight(&self, index: u32, sun: Sun, background: [f32; 3]) -> Option<Image> {
+        let [Some(Picture::Display(a)), Some(Picture::Display(b))] =
+            ["six-way-a", "six-way-b"].map(|name| self.map(name))
+        else {
+            return None;
         };
-        let frames: Map<_, _> = (0..cells).map(frame).collect();
-        let names: Vec<_> = frames.keys().collect();
-        let [width, height] = flipbook.size();
-        let sidecar = json!({
-            "frames": frames,
-            "animations": { &self.name: names },
-            "meta": {
-                "app": "pyrelight",
-                "version": env!("CARGO_PKG_VERSION"),
-                "image": image,
-                "format": if flipbook.linear { "RGBA16F" } else { "RGBA8888" },
-                "size": { "w": width, "h": height },
-                "scale": "1",
-                "columns": columns,
-                "rows": rows,
-                "padding": flipbook.padding,
-                "fps": f64::from(cells) / self.seconds,
-                "loop": self.looped,
-                "premultipliedAlpha": flipbook.alpha == Alpha::Premultiplied,
-                "metresPerPixel": self.metres_per_pixel,
-                "motion": motion.map(|image| json!({ "image": image, "scale": self.motion_scale })),
-            },
+        let emission = self.emission.as_ref().filter(|_| index < self.timeline.cells)?;
+        let (corner, size) = (self.flipbook.corner(index), self.flipbook.cell);
+        let [a, b, emission] = [a, b, emission].map(|sheet| {
+            let pixels = cell::within(sheet, corner, size);
+            pixels.map(|pixel| glam::Vec4::from(pixel.map(|byte| f32::from(byte) / 255.0)))
         });
-        format!("{sidecar:#}\n")
+        let (towards, white) =
+            (sun.unit_direction(), Vec3::from(sun.color) * Vec3::from(self.scales.albedo));
+        let pixels = a.zip(b).zip(emission).map(|((a, b), emission)| {
+            let sides = Vec3::select(towards.cmpge(Vec3::ZERO), a.truncate(), b.truncate());
+            let smoke = white * sides.dot(towards * towards) * a.w;
+            // The tone curve is 1 − exp(−light), so what each part leaves dark multiplies.
+            let dark = (1.0 - emission.truncate().map(srgb_to_linear))
+                * (-smoke).exp()
+                * (1.0 - Vec3::from(background) * (1.0 - a.w));
+            (1.0 - dark).map(linear_to_srgb).extend(1.0).to_array().map(byte)
+        });
+        Image::new(size[0], size[1], pixels.collect()).ok()
     }
 }

@@ -5,6 +5,7 @@ mod emitter;
 mod flow;
 mod layer;
 mod squad_index;
+mod style;
 mod top;
 mod world;
 

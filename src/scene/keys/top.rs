@@ -16,6 +16,7 @@ use crate::{
         field::{Blank, Choice, Field, Named, Record, Rule, Value, field, read_new, words},
         model::{CameraKey, CameraRig, Lighting, Prop},
         node::{Data, Node},
+        style::Style,
     },
 };
 
@@ -30,6 +31,7 @@ pub(in crate::scene) struct SceneKeys {
     pub settings: Settings,
     pub background: [f32; 3],
     pub post: Post,
+    pub style: Option<Style>,
     pub camera: CameraKeys,
     pub emitters: Vec<EmitterKeys>,
     pub effects: Named<EffectKeys>,
@@ -60,6 +62,7 @@ impl Record for SceneKeys {
             field("background", &mut self.background, "Linear RGB.").color().slider(0.0, 1.0),
             field("detail", &mut settings.detail, "How many particles are spent, and where."),
             field("post", &mut self.post, "How linear light becomes a picture."),
+            field("style", &mut self.style, "Flat colours and hard edges, in what `render` and `bake` write."),
             field("camera", &mut self.camera, "Where the camera stands and how it moves."),
             field("emitter", &mut self.emitters, "The fires.").at_most(MAX_EMITTERS),
             field("effect", &mut self.effects, "Effects by name, each a table of named layers.")

@@ -41,6 +41,9 @@ pub struct Args {
     /// Leave the background of a PNG transparent
     #[arg(long, value_enum, ignore_case = true)]
     pub alpha: Option<AlphaChoice>,
+    /// Use only this picture's colours, and an alpha of 0 or 255
+    #[arg(long, value_name = "F.png")]
+    pub palette: Option<PathBuf>,
     /// What to draw
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub show: ShowChoice,

@@ -8,7 +8,7 @@ mod resume;
 use std::{fs, ops::Range, path::Path};
 
 use pyrelight::{
-    Diagnostic, Error, Headless, Result, Scene, World,
+    Diagnostic, Error, Headless, Palette, Result, Scene, World,
     export::{self, Picture},
 };
 
@@ -31,7 +31,10 @@ pub fn run(args: &Args) -> Result<()> {
     if plan.format == Format::Gif {
         scene.post_mut().dither = false;
     }
-    let mut outputs = Outputs::sparing(scene.files());
+    if let Some(path) = &args.palette {
+        scene.set_palette(Palette::open(path)?);
+    }
+    let mut outputs = Outputs::sparing(scene.files().iter().chain(&args.palette));
     let stats = outputs.claim_data_if(args.stats.as_ref())?;
     let spec = PictureSpec {
         size: args.size,

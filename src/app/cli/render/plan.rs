@@ -57,6 +57,12 @@ impl Plan {
             let help = "an EXR file is always premultiplied, and a GIF opaque";
             return refuse("`--alpha` is for PNG and APNG files", help);
         }
+        if args.palette.is_some() && format == Format::Exr {
+            return refuse(
+                "`--palette` is not for EXR files",
+                "they hold linear light; write a PNG",
+            );
+        }
         let frames = match format {
             Format::Gif | Format::Apng => Some(animation_frames(args, format)?),
             Format::Png | Format::Exr => args.frames.clone(),

@@ -13,7 +13,7 @@ const REFINEMENTS: usize = 4;
 /// How much the eye minds an error in each channel.
 const CHANNEL_WEIGHTS: Vec3 = Vec3::new(0.9, 1.0, 0.7);
 
-pub(super) struct Palette {
+pub(super) struct ColorTable {
     pub colors: Vec<[u8; 3]>,
     points: Vec<Vec3>,
     nearest: HashMap<[u8; 3], u8>,
@@ -25,7 +25,7 @@ struct Sample {
     weight: f32,
 }
 
-impl Palette {
+impl ColorTable {
     /// At most `size` colours, of which the first is exactly the commonest: the background.
     pub fn of(frames: &[Image], size: usize) -> Self {
         let counts = histogram(frames);

@@ -24,6 +24,7 @@ mod model;
 mod node;
 mod open;
 mod overrides;
+mod pool_fire;
 #[cfg(feature = "export")]
 mod schema;
 mod source;

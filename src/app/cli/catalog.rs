@@ -25,6 +25,12 @@ pub struct NewArgs {
     /// The built-in scene to copy, if NAME is not one
     #[arg(long, value_name = "SCENE")]
     from: Option<String>,
+    /// Make a round fire this many metres across, in place of a copy
+    #[arg(long, value_name = "M", requires = "power", conflicts_with = "from", allow_negative_numbers = true)]
+    diameter: Option<f64>,
+    /// The heat that the round fire releases, in kilowatts
+    #[arg(long, value_name = "KW", requires = "diameter", allow_negative_numbers = true)]
+    power: Option<f64>,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
@@ -55,11 +61,13 @@ pub fn new(args: &NewArgs) -> Result<()> {
     };
     require_extension(&path, &["toml"])?;
     let stem = args.name.file_stem().unwrap_or_default().to_string_lossy();
-    let source = match &args.from {
-        Some(name) => Source::builtin(name)?,
+    let size = args.diameter.zip(args.power);
+    let source = match (&args.from, size) {
+        (_, Some((diameter, power))) => Source::pool_fire(diameter, power)?,
+        (Some(name), _) => Source::builtin(name)?,
         // With `-o`, the name can mean nothing but a scene.
-        None if args.output.is_some() => Source::builtin(&stem)?,
-        None => Source::builtin(&stem).or_else(|_| Source::builtin("campfire"))?,
+        _ if args.output.is_some() => Source::builtin(&stem)?,
+        _ => Source::builtin(&stem).or_else(|_| Source::builtin("campfire"))?,
     };
 
     let mut outputs = Outputs::sparing(None::<&Path>);
@@ -81,6 +89,7 @@ pub fn new(args: &NewArgs) -> Result<()> {
     let mut files: Vec<_> = schema_file.iter().map(|file| (file, schema.as_bytes())).collect();
     files.push((&scene_file, text.as_bytes()));
     write_together(&files)?;
-    terminal::note(format_args!("wrote {}, a copy of {}", path.display(), source.name()));
+    let origin = if size.is_some() { String::new() } else { format!(", a copy of {}", source.name()) };
+    terminal::note(format_args!("wrote {}{origin}", path.display()));
     Ok(())
 }

@@ -5,6 +5,7 @@ mod bench;
 mod catalog;
 mod check;
 mod compare;
+pub mod flows;
 mod import;
 mod interrupt;
 mod options;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 use pyrelight::{Draw, Headless, Result, Scene, Source, export::Alpha};
 
-use super::terminal;
+use super::{flows, terminal};
 
 pub const DEFAULT_SIZE: &str = "1280x720";
 
@@ -37,7 +37,7 @@ impl SceneOptions {
 
 /// Reads a scene, and shows its warnings.
 pub fn load(source: &Source, overrides: &[String]) -> Result<Scene> {
-    let scene = Scene::parse(source, overrides)?;
+    let scene = Scene::parse_with(source, overrides, flows::solve)?;
     scene.warnings().iter().for_each(terminal::warn);
     Ok(scene)
 }

@@ -63,7 +63,16 @@ pub fn error(error: &Error) {
 
 /// A bar that is drawn only on a terminal, and cleared when it is dropped.
 pub fn progress(steps: u64) -> ProgressBar {
-    let style = ProgressStyle::with_template("{bar:40} {pos}/{len} frames, {eta} left");
+    bar(steps, "{bar:40} {pos}/{len} frames, {eta} left")
+}
+
+/// The same for a `job` that counts to 100.
+pub fn percent(job: &'static str) -> ProgressBar {
+    bar(100, "{bar:40} {msg}, {eta} left").with_message(job)
+}
+
+fn bar(steps: u64, template: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template);
     ProgressBar::new(steps)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
         .with_finish(ProgressFinish::AndClear)

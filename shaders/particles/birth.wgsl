@@ -24,28 +24,67 @@ fn life_at(id: Identity, place: vec3f, time: vec2u, early: f32) -> f32 {
     return max(life, 0.0);
 }
 
+// The share of their life that births at `place` get, `seconds` after the effect's start.
+fn crept(place: vec3f, seconds: f32) -> f32 {
+    let way = place - key_creep_from();
+    let alight = seconds - (length(way) - (1.0 - 1.0 / key_creep_rise()) * way.y) / key_creep_speed();
+    return saturate(min(alight, key_creep_burn() - alight) / key_creep_grow());
+}
+
+// A child's birth comes to any slot that is due, and any other to the newest slots.
+fn newborn(thread: u32) -> RingParticle {
+    let ring = ring_of(thread);
+    return member_at(ring, select(ring.count - ring.newborn + thread - ring.first_newborn_thread, thread - ring.first_thread, HAS_PARENT));
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn birth(@builtin(global_invocation_id) thread: vec3u) {
-    let ring = ring_of(thread.x);
-    let member = member_at(ring, ring.count - ring.newborn + thread.x - ring.first_newborn_thread);
+    let member = newborn(thread.x);
+    let ring = member.ring;
     let id = member.id;
-    let age = exact_age(member);
+    let first_age = exact_age(member);
 
-    var site = site_in_shape(draw_shape(id, ring.fire_seed));
+    // For a child, it holds the parent's place and velocity.
+    var state: State;
+    if HAS_PARENT {
+        state = unpack_slot(pool[member.slot]);
+        if state.stage != lineage.generation + DUE {
+            return;
+        }
+    }
+    let age = own_age(first_age, state);
+    let time = vec2u(ring.clock - age.whole, ring.fire_seed);
+    let pose = pose_of(ring, first_age.whole);
+    let pose_before = pose_of(ring, first_age.whole + 1u);
+
+    let vertices = select(vec2u(pose.vertices, pose_before.vertices), vec2u(0u), HAS_PARENT);
+    var site = site_in_shape(draw_shape(id, time, vertices, age.fraction));
     if HAS_HEADING {
         site.outward = round_axis(key_heading(id) / 360.0);
     }
-    let pose = pose_of(ring, age.whole);
-    let life = life_at(id, site.place, vec2u(ring.clock - age.whole, ring.fire_seed), age.fraction) * f32(pose.scale > 0.0);
-
-    let rotation = rotation_at(ring, age);
-    var place = rotate(rotation, site.place + key_position(id));
-    let inherited = mix(pose.inherited, pose_of(ring, age.whole + 1u).inherited, age.fraction);
-    let velocity = rotate(rotation, key_velocity(id) + key_speed(id) * site.outward) + key_inherit(id) * inherited / max(pose.scale, 1e-6);
-    if HAS_ORBIT {
-        place = orbit_place(id, 0.0, life);
+    state.life = life_at(id, site.place, time, age.fraction) * f32(pose.scale > 0.0);
+    if HAS_CREEP {
+        let ticks = f32(bitcast<i32>(ring.ticks_since_start - age.whole)) + ring.start_fraction - age.fraction;
+        state.life *= crept(site.place, ticks * layer.tick_seconds);
     }
+
+    let rotation = rotation_at(ring, first_age);
+    let place = rotate(rotation, site.place + key_position(id));
+    let launch = rotate(rotation, key_velocity(id) + key_speed(id) * site.outward);
+    if HAS_PARENT {
+        state.place += place;
+        state.velocity = coarse_velocity(launch + key_inherit(id) * state.velocity);
+        state.stage = lineage.generation;
+    } else {
+        state.place = place;
+        state.velocity = launch + key_inherit(id) * mix(pose.inherited, pose_before.inherited, age.fraction) / max(pose.scale, 1e-6);
+    }
+    if HAS_ORBIT {
+        state.place = orbit_place(id, 0.0, state.life);
+    }
+    state.carried = STILL_AIR;
+    state.heat = HOTTEST;
     if member.present {
-        pool[member.slot] = pack_slot(State(place, life, velocity, STILL_AIR, HOTTEST, vec2i(0)));
+        pool[member.slot] = pack_slot(state);
     }
 }

@@ -22,6 +22,8 @@ struct LayerParams {
     ceiling: f32,
     // Height over width of the texture.
     aspect: f32,
+    // In the table of a mesh or a picture.
+    entries: u32,
     flow: FlowParams,
     swirls: array<Wave, 15>,
     wrinkles: array<Wave, 15>,
@@ -168,4 +170,21 @@ fn orbit_place(id: Identity, age: f32, life: f32) -> vec3f {
     let at = saturate(age / max(life, 1e-9));
     let degrees = key_heading(id) + age * key_orbit_speed(id);
     return key_orbit_radius(id, at) * round_axis(degrees / 360.0);
+}
+
+// Linear sRGB, with red at 1 for 1,500 K. The hue is a fit to the Planckian locus.
+fn black_body(kelvin: f32) -> vec3f {
+    let cold = 1.0 / max(kelvin, 300.0);
+    let hue = vec3f(1.0, exp(0.53 - 3840.0 * cold), max(exp(1.55 - 10050.0 * cold) - 0.015, 0.0));
+    let squared = kelvin * kelvin * (1.0 / (1500.0 * 1500.0));
+    return hue * (squared * squared);
+}
+
+// Without what it takes from its pixel, its parent or its flow.
+fn own_color(id: Identity, at: f32) -> vec3f {
+    var color = key_color(id, at);
+    if HAS_TEMPERATURE {
+        color *= black_body(key_temperature(id, at));
+    }
+    return color;
 }

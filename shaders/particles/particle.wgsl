@@ -66,14 +66,6 @@ struct Particle {
     rank: f32,
 }
 
-// Linear sRGB, with red at 1 for 1,500 K. The hue is a fit to the Planckian locus.
-fn black_body(kelvin: f32) -> vec3f {
-    let cold = 1.0 / max(kelvin, 300.0);
-    let hue = vec3f(1.0, exp(0.53 - 3840.0 * cold), max(exp(1.55 - 10050.0 * cold) - 0.015, 0.0));
-    let squared = kelvin * kelvin * (1.0 / (1500.0 * 1500.0));
-    return hue * (squared * squared);
-}
-
 // Where `step.wgsl` would take a particle of constant acceleration from its birth: by a step for
 // the fraction of `ticks`, and then by whole ones.
 fn fly(birth: State, id: Identity, ticks: f32) -> State {
@@ -133,8 +125,12 @@ fn wrinkled(place: vec3f, octave: u32, depth: f32, ring: RingParams) -> vec3f {
 fn particle_of(member: RingParticle) -> Particle {
     let ring = member.ring;
     let dt = layer.tick_seconds;
-    let ticks = max(ring.oldest_age - f32(i32(member.index)) * ring.interval, 0.0);
+    var ticks = max(ring.oldest_age - f32(i32(member.index)) * ring.interval, 0.0);
     var state = unpack_slot(pool[member.slot]);
+    if HAS_PARENT {
+        let age = own_age(exact_age(member), state);
+        ticks = f32(i32(age.whole)) + age.fraction;
+    }
     if BALLISTIC {
         state = fly(state, member.id, ticks);
     }
@@ -153,7 +149,7 @@ fn particle_of(member: RingParticle) -> Particle {
     p.id = member.id;
     p.age = (ticks - ring.lag) * dt;
     p.life = state.life;
-    p.alive = member.present && p.age >= 0.0 && p.age < p.life && state.heat > 0u;
+    p.alive = member.present && p.age >= 0.0 && p.age < p.life && state.heat > 0u && is_own(state);
     let at = saturate(p.age / max(p.life, 1e-9));
 
     p.velocity = state.velocity;
@@ -184,10 +180,7 @@ fn particle_of(member: RingParticle) -> Particle {
 
     p.size = scale * key_size(p.id, at);
     p.alpha = key_alpha(p.id, at) * birth.intensity;
-    p.color = key_color(p.id, at);
-    if HAS_TEMPERATURE {
-        p.color *= black_body(key_temperature(p.id, at));
-    }
+    p.color = own_color(p.id, at) * tint_of(p.id, state.hue);
     if DIMMED {
         p.color = min(p.color * key_brightness(p.id), vec3f(layer.ceiling));
     }

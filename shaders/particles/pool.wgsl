@@ -7,6 +7,21 @@ struct Threads {
     count: u32,
 }
 
+// Which layer a pass stands for, in the pool that it runs over. See `lineage.rs`.
+struct Lineage {
+    // 0 for a layer without a parent.
+    generation: u32,
+    // The pool's slots for each particle of the first ancestor, and for each of this layer.
+    group: u32,
+    slots_each: u32,
+    // Tells this layer's random numbers from those of the first ancestor.
+    salt: u32,
+    // For an ancestor: when the next generation is born, how many to a parent, and how far apart.
+    event: u32,
+    children: u32,
+    ticks_apart: f32,
+}
+
 // A particle moves in the frame in which its emitter stood at its birth, at the effect's own
 // scale. That keeps it precise anywhere in the world.
 struct Slot {
@@ -26,11 +41,37 @@ struct State {
     heat: u32,
     // How far the wind has taken the flow with the particle, along x and z.
     drift: vec2i,
+    // Only for a child, which keeps them in the same bits.
+    // Whose particle the slot holds: a generation, plus DUE if its birth is still to be made.
+    stage: u32,
+    // Its age is that of its first ancestor less `wait` whole ticks, with `fraction` / 512 for the rest.
+    wait: u32,
+    fraction: u32,
+    // Its parent's, in 5, 6 and 5 bits.
+    hue: u32,
 }
 
 const HOTTEST = 0x7ffu;
+const DUE = 4u;
+// In a slot's life, it marks a first ancestor that its child still follows.
+const SIGN = 0x80000000u;
 
-// Clears the bits that hold something else in a solved flow.
+fn is_own(state: State) -> bool {
+    return !(HAS_PARENT || ANCESTOR) || state.stage == lineage.generation;
+}
+
+fn pack_hue(color: vec3f) -> u32 {
+    let hue = sqrt(color / max(max(color.r, color.g), max(color.b, 1e-20)));
+    let levels = vec3u(vec3i(round(hue * vec3f(31.0, 63.0, 31.0))));
+    return levels.r | (levels.g << 5u) | (levels.b << 11u);
+}
+
+fn unpack_hue(bits: u32) -> vec3f {
+    let hue = vec3f(vec3i((vec3u(bits) >> vec3u(0u, 5u, 11u)) & vec3u(31u, 63u, 31u))) / vec3f(31.0, 63.0, 31.0);
+    return hue * hue;
+}
+
+// Clears the bits that hold something else in a solved flow, and for a child.
 fn coarse_velocity(velocity: vec3f) -> vec3f {
     return bitcast<vec3f>((bitcast<vec3u>(velocity) + 0x400u) & vec3u(~0x7ffu));
 }
@@ -38,30 +79,57 @@ fn coarse_velocity(velocity: vec3f) -> vec3f {
 fn unpack_slot(slot: Slot) -> State {
     var place = unpack_words(slot.place);
     var motion = unpack_words(slot.motion);
-    var heat = HOTTEST;
-    var drift = vec2i(0);
-    if HAS_FLOW {
-        heat = place.w & HOTTEST;
+    var state: State;
+    state.heat = HOTTEST;
+    if HAS_FLOW || HAS_PARENT {
         let low = motion.xyz & vec3u(0x7ffu);
-        let both = bitcast<i32>(low.x | (low.y << 11u) | (low.z << 22u));
-        drift = vec2i((both << 16u) >> 16u, both >> 16u);
-        place.w -= heat;
+        let spare = low.x | (low.y << 11u) | (low.z << 22u);
+        if HAS_FLOW {
+            state.heat = place.w & HOTTEST;
+            state.drift = vec2i(bitcast<i32>(spare << 16u) >> 16u, bitcast<i32>(spare) >> 16u);
+        } else {
+            state.stage = select(spare & 7u, 0u, place.w >= SIGN);
+            state.wait = spare >> 17u;
+            state.fraction = (spare >> 8u) & 0x1ffu;
+            state.hue = (place.w & 0x7ffu) | ((spare & 0xf8u) << 8u);
+        }
+        place.w &= ~0x7ffu;
         motion -= vec4u(low, 0u);
     }
-    return State(bitcast<vec3f>(place.xyz), bitcast<f32>(place.w), bitcast<vec3f>(motion.xyz), motion.w, heat, drift);
+    if ANCESTOR && !HAS_PARENT {
+        state.stage = select(DUE, 0u, place.w >= SIGN);
+        place.w &= ~SIGN;
+    }
+    state.place = bitcast<vec3f>(place.xyz);
+    state.life = bitcast<f32>(place.w);
+    state.velocity = bitcast<vec3f>(motion.xyz);
+    state.carried = motion.w;
+    return state;
+}
+
+// `low` goes in the lowest 11 bits of the life, and `spare` in those of the velocity.
+fn pack_with(state: State, low: u32, spare: u32) -> Slot {
+    let place = bitcast<vec4u>(vec4f(state.place, state.life));
+    let velocity = (bitcast<vec3u>(state.velocity) & vec3u(~0x7ffu)) | ((vec3u(spare) >> vec3u(0u, 11u, 22u)) & vec3u(0x7ffu));
+    return Slot(pack_words(vec4u(place.xyz, (place.w & ~0x7ffu) | low)), pack_words(vec4u(velocity, state.carried)));
+}
+
+fn pack_child(state: State) -> Slot {
+    return pack_with(state, state.hue & 0x7ffu, state.stage | ((state.hue >> 11u) << 3u) | (state.fraction << 8u) | (state.wait << 17u));
 }
 
 fn pack_slot(state: State) -> Slot {
-    var place = bitcast<vec4u>(vec4f(state.place, state.life));
-    var velocity = bitcast<vec3u>(state.velocity);
-    if HAS_FLOW {
-        place.w = (place.w & ~HOTTEST) | state.heat;
-        let both = bitcast<u32>((state.drift.x & 0xffff) | (state.drift.y << 16u));
-        velocity = (velocity & vec3u(~0x7ffu)) | ((vec3u(both) >> vec3u(0u, 11u, 22u)) & vec3u(0x7ffu));
+    let sign = select(0u, SIGN, ANCESTOR);
+    if HAS_PARENT {
+        return pack_child(state);
+    } else if HAS_FLOW {
+        return pack_with(state, state.heat | sign, bitcast<u32>((state.drift.x & 0xffff) | (state.drift.y << 16u)));
     }
-    return Slot(pack_words(place), pack_words(vec4u(velocity, state.carried)));
+    let place = bitcast<vec4u>(vec4f(state.place, state.life)) | vec4u(0u, 0u, 0u, sign);
+    return Slot(pack_words(place), pack_words(vec4u(bitcast<vec3u>(state.velocity), state.carried)));
 }
 
+@group(0) @binding(29) var<uniform> lineage: Lineage;
 @group(0) @binding(1) var<uniform> threads: Threads;
 // Tables of ring numbers, of `RingParams` and of `Pose`.
 @group(0) @binding(2) var blocks: texture_2d<u32>;
@@ -75,6 +143,10 @@ struct RingParticle {
     index: u32,
     slot: u32,
     id: Identity,
+    // The ring's intervals from the oldest birth to its own: for a child, to its first ancestor's.
+    intervals: u32,
+    // For an ancestor: which of its children the slot is for.
+    child: u32,
 }
 
 fn ring_number(thread: u32) -> u32 {
@@ -90,7 +162,15 @@ fn member_at(ring: RingParams, index: u32) -> RingParticle {
     let present = index < ring.count;
     let unwrapped = ring.oldest_slot + select(0u, index, present);
     let slot = ring.first_slot + select(unwrapped, unwrapped - ring.slots, unwrapped >= ring.slots);
-    return RingParticle(present, ring, index, slot, Identity(ring.oldest_birth + index * ring.birth_stride, ring.seed));
+    if HAS_PARENT || ANCESTOR {
+        let births = ring.oldest_in_group + index * ring.birth_stride;
+        let intervals = births / lineage.group;
+        let in_group = births % lineage.group;
+        let birth = (ring.oldest_birth + intervals) * (lineage.group / lineage.slots_each) + in_group / lineage.slots_each;
+        let child = in_group % lineage.slots_each / (lineage.slots_each / lineage.children);
+        return RingParticle(present, ring, index, slot, Identity(birth, ring.seed ^ lineage.salt), intervals, child);
+    }
+    return RingParticle(present, ring, index, slot, Identity(ring.oldest_birth + index * ring.birth_stride, ring.seed), index, 0u);
 }
 
 fn member_of(thread: u32) -> RingParticle {
@@ -111,11 +191,19 @@ struct Age {
     fraction: f32,
 }
 
+// For a child, that of its first ancestor.
 fn exact_age(member: RingParticle) -> Age {
     let ring = member.ring;
-    let fraction = unit(ring.oldest_fraction - member.index * ring.interval_fraction);
-    let estimate = ring.oldest_age - f32(i32(member.index)) * ring.interval;
+    let fraction = unit(ring.oldest_fraction - member.intervals * ring.interval_fraction);
+    let estimate = ring.oldest_age - f32(i32(member.intervals)) * ring.interval;
     return Age(u32(i32(max(round(estimate - fraction), 0.0))), fraction);
+}
+
+fn own_age(first_ancestor: Age, state: State) -> Age {
+    if HAS_PARENT {
+        return Age(first_ancestor.whole - state.wait, f32(i32(state.fraction)) / 512.0);
+    }
+    return first_ancestor;
 }
 
 fn pose_of(ring: RingParams, ticks_ago: u32) -> Pose {

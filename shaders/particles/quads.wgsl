@@ -17,6 +17,19 @@ struct Corner {
     @location(2) @interpolate(flat) depth: vec2f,
     // Under smoke, `color` and this are the two parts of `Shaded`.
     @location(3) @interpolate(flat) smoke: vec4f,
+    // Of a flipbook: two frames, and how much of the second shows.
+    @location(7) @interpolate(flat) frames: vec3f,
+}
+
+fn frames_of(p: Particle) -> vec3f {
+    let count = select(key_flipbook_frames(), key_flipbook_columns() * key_flipbook_rows(), key_flipbook_frames() == 0.0);
+    let start = key_flipbook_stagger() * unit(hash(p.id.birth ^ p.id.seed));
+    let end = (start + key_flipbook_cycles()) * count;
+    let now = mix(start * count, end, min(p.age / max(p.life, 1e-9), 0.99999));
+    // The last frame of a life fades into no other.
+    let next = select(floor(now), floor(now) + 1.0, floor(now) + 1.0 < end);
+    let shown = vec2u(vec2i(vec2f(floor(now), next))) % u32(i32(count));
+    return vec3f(vec2f(shown), saturate(1.0 - (1.0 - fract(now)) / max(key_flipbook_fade(), 1e-6)));
 }
 
 @vertex
@@ -69,12 +82,26 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         out.color = shaded.medium * dimming;
         out.smoke = shaded.smoke * dimming;
     }
+    if HAS_FLIPBOOK {
+        out.frames = frames_of(particle);
+    }
     out.depth = vec2f(sprite.depth, sprite.softness);
     return out;
 }
 
+fn in_frame(frame: f32, within: vec2f) -> vec4f {
+    let grid = vec2f(key_flipbook_columns(), key_flipbook_rows());
+    let row = floor((frame + 0.5) / grid.x);
+    // Half a texel in, so that the frames beside it do not bleed.
+    let edge = 0.5 * grid / vec2f(textureDimensions(picture));
+    return textureSample(picture, bilinear, (vec2f(frame - row * grid.x, row) + clamp(0.5 + 0.5 * within, edge, 1.0 - edge)) / grid);
+}
+
 // The kernel or the texture, premultiplied.
 fn texel_of(in: Corner) -> vec4f {
+    if HAS_FLIPBOOK {
+        return mix(in_frame(in.frames.x, in.within), in_frame(in.frames.y, in.within), in.frames.z);
+    }
     if TEXTURED {
         return textureSample(picture, bilinear, 0.5 + 0.5 * in.within);
     }

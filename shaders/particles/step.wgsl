@@ -52,12 +52,58 @@ fn rebound(height: f32, speed: f32, gravity: f32, h: f32, kept: f32) -> vec2f {
     return select(vec2f(0.0), vec2f(rise, leaving - gravity * left + 0.5 * tick_fall), rise >= 0.0);
 }
 
+// One step among colliders, in metres of the world.
+struct Flight {
+    // Where the emitter was at the birth, in fixed point, and the particle from there.
+    origin: vec3u,
+    place: vec3f,
+    velocity: vec3f,
+    // The part of `velocity` that forces gave in this step.
+    gained: vec3f,
+    seconds: f32,
+    ago: u32,
+    // How far it keeps from surfaces.
+    gap: f32,
+    // The share of its speed that it keeps in a bounce.
+    kept: f32,
+    // The velocity of the colliders that it has met, which `velocity` is measured against.
+    carried: vec3f,
+    is_changed: bool,
+    has_hit: bool,
+}
+
+// A particle keeps clear by as much as it is drawn beyond its place. It takes this many seconds to
+// come to that, so that a birth on a surface does not jump.
+const CLEARING_SECONDS = 0.12;
+
+fn gap_at(id: Identity, at: f32, seconds: f32) -> f32 {
+    var gap = 0.5 * key_size(id, at) * saturate(seconds / CLEARING_SECONDS);
+    if HAS_WRINKLES {
+        gap += WRINKLE_REACH * key_wrinkles_depth(id, at);
+    }
+    return gap;
+}
+
+// The ticks after an ancestor's birth at which the child that a slot is for is born. `lived` is the
+// end of this step.
+fn child_due(member: RingParticle, life: f32, lived: f32, has_hit: bool, has_ended: bool) -> f32 {
+    const NEVER = 1e9;
+    let life_ticks = life / layer.tick_seconds;
+    if lineage.event == ON_LIFE {
+        let due = (f32(i32(member.child)) + 0.5) * lineage.ticks_apart;
+        return select(NEVER, due, due < life_ticks);
+    } else if lineage.event == ON_DEATH {
+        return select(life_ticks, min(life_ticks, lived), has_ended);
+    }
+    return select(NEVER, lived, has_hit && lived - 1.0 < life_ticks);
+}
+
 @compute @workgroup_size(WORKGROUP)
 fn advance(@builtin(global_invocation_id) thread: vec3u) {
     let member = member_of(thread.x);
     let id = member.id;
     let ring = member.ring;
-    let age = exact_age(member);
+    let first_age = exact_age(member);
     // Read before any branch or loop, where every driver knows them to be the same for all threads.
     let dt = layer.tick_seconds;
     let axis = layer.axis.xyz;
@@ -65,7 +111,8 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     let octaves = array(octave(0u), octave(1u), octave(2u), octave(3u), octave(4u));
     let forces = forces_of(id);
 
-    let state = unpack_slot(pool[member.slot]);
+    var state = unpack_slot(pool[member.slot]);
+    let age = own_age(first_age, state);
     var place = state.place;
     let life = state.life;
     var velocity = state.velocity;
@@ -77,17 +124,25 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     let drift_unit = 1.0 / (DRIFT_UNITS * flow.cells_per_metre.x);
 
     let constant = forces.force / forces.mass;
-    let ground = ground_level(ring, age);
-    let scale = max(pose_of(ring, age.whole).scale, 1e-6);
+    let ground = ground_level(ring, first_age);
+    let birth = pose_of(ring, first_age.whole);
+    let scale = max(birth.scale, 1e-6);
     var wind = pose_of(ring, 0u).wind;
-    let thrown = key_inherit(id) * pose_of(ring, age.whole).inherited;
+    let thrown = key_inherit(id) * birth.inherited;
+    let born_at = -birth.velocity * (first_age.fraction * dt);
 
     // Ticks before the present at which the next step ends. The first may be part of a tick.
-    var ago = i32(select(ring.ticks_behind, age.whole + 1u, age.whole < ring.newborn_ticks)) - 1;
-    // One that died more than a tick ago shows in no frame.
-    if !member.present || ago < 0 || (f32(i32(age.whole) - 2)) * dt > life || heat == 0u {
+    let is_new = first_age.whole < ring.newborn_ticks || (HAS_PARENT && age.whole < ring.ticks_behind);
+    var ago = i32(select(ring.ticks_behind, age.whole + 1u, is_new)) - 1;
+    // One that died more than a tick ago shows in no frame, but its children may.
+    let needed = i32(age.whole) - select(0, ago, ANCESTOR);
+    if !member.present || ago < 0 || f32(needed - 2) * dt > life || heat == 0u || !is_own(state) {
         return;
     }
+    if (ANCESTOR || COLLIDE == COLLIDE_DIE) && life == 0.0 {
+        return;
+    }
+    var has_ended = false;
     loop {
         let ticks_lived = f32(i32(age.whole) - ago) + age.fraction;
         let h = min(ticks_lived, 1.0) * dt;
@@ -133,7 +188,9 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
             gas = clamp(gas, -carry_limit, carry_limit);
         }
         var next = place + (velocity + gas) * h;
+        var has_hit = false;
         if HAS_BOUNCE && next.y < ground && place.y >= ground {
+            has_hit = true;
             let kept = min(forces.bounce, 1.0);
             let after = rebound(place.y - ground, velocity.y + gas.y, max(-acceleration.y, 0.0), h, kept);
             next.y = ground + after.x;
@@ -143,17 +200,59 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
             next = orbit_place(id, ticks_lived * dt, life);
             velocity = (next - place) / max(h, 1e-6);
         }
+        if COLLIDE != COLLIDE_OFF && ring.colliders > 0u && h > 0.0 {
+            var flight: Flight;
+            flight.origin = vec3u(birth.x, birth.y, birth.z);
+            flight.place = born_at + place * scale;
+            flight.velocity = (next - place) * (scale / h);
+            flight.gained = acceleration * (h * scale);
+            flight.seconds = h;
+            flight.ago = u32(ago);
+            flight.gap = gap_at(id, at, ticks_lived * dt) * scale;
+            flight.kept = select(0.5, min(forces.bounce, 1.0), HAS_BOUNCE);
+            flight = collide(flight, ring);
+            if flight.is_changed {
+                next = (flight.place - born_at) / scale;
+            }
+            if flight.has_hit {
+                velocity = (flight.velocity + flight.carried) / scale - gas;
+                has_hit = true;
+                has_ended = COLLIDE == COLLIDE_DIE;
+            }
+        }
+        has_ended |= heat == 0u;
+        if ANCESTOR {
+            let early = ticks_lived - child_due(member, life, ticks_lived, has_hit, has_ended);
+            if early >= 0.0 {
+                var child: State;
+                child.place = mix(next, place, saturate(early * dt / max(h, 1e-9)));
+                child.velocity = velocity + gas;
+                child.stage = lineage.generation + 1u + DUE;
+                child.wait = first_age.whole - u32(ago);
+                child.fraction = min(u32(i32(early * 512.0)), 511u);
+                child.hue = pack_hue(own_color(id, at) * tint_of(id, state.hue));
+                pool[member.slot] = pack_child(child);
+                return;
+            }
+            has_ended |= (ticks_lived - 1.0) * dt > life;
+        }
         place = next;
         carried = pack_carried(gas);
-        if HAS_FLOW {
+        if HAS_FLOW || HAS_PARENT {
             velocity = coarse_velocity(velocity);
         }
         continuing {
             ago -= 1;
-            break if ago < 0 || heat == 0u;
+            break if ago < 0 || has_ended;
         }
     }
-    pool[member.slot] = pack_slot(State(place, life, velocity, carried, heat, drift));
+    state.place = place;
+    state.life = select(life, 0.0, has_ended && heat > 0u);
+    state.velocity = velocity;
+    state.carried = carried;
+    state.heat = heat;
+    state.drift = drift;
+    pool[member.slot] = pack_slot(state);
 }
 
 // Reads and writes each slot and does nothing else: the floor under the cost of `advance`.

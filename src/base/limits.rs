@@ -46,6 +46,18 @@ pub const MAX_LAYERS: usize = 32;
 pub const MAX_SCENE_LAYERS: usize = 1024;
 /// Flows that a scene defines, and that it reads from files.
 pub const MAX_SCENE_FLOWS: usize = 16;
+/// Layers in a chain of parents and children.
+pub const MAX_GENERATIONS: usize = 3;
+/// Triangles in a mesh.
+pub const MAX_TRIANGLES: usize = 1_000_000;
+/// Triangles in all the models that a scene reads.
+pub(crate) const MAX_SCENE_TRIANGLES: usize = 4_000_000;
+/// Models in a scene.
+pub const MAX_MODELS: usize = 256;
+/// Colliders at once, a map's walls included.
+pub const MAX_COLLIDERS: usize = 65_536;
+/// Different meshes among them.
+pub const MAX_COLLIDER_MESHES: usize = 16;
 /// Keys in a curve.
 pub const MAX_KEYS: usize = 8;
 /// Waypoints in all the paths of a scene, with grids expanded.

@@ -1,6 +1,6 @@
 //! Whether emitters and settings are within the limits.
 
-use super::{Detail, Emitter, Keyframe, Keyframes, Lighting, Lod, Post, Settings, effect::Layer};
+use super::{Detail, Emitter, Keyframe, Keyframes, Lighting, Lod, Post, Settings, Waypoint};
 use crate::base::{
     bounds::{Bounds, Fault},
     error::Result,
@@ -33,29 +33,8 @@ impl Emitter {
         ] {
             check_keyframes(key, keys, |key, value| bounds.check(key, value))?;
         }
-        self.check_path()?;
+        check_path(&self.path, self.looped)?;
         self.check_times()
-    }
-
-    fn check_path(&self) -> Checked {
-        if self.path.len() > MAX_WAYPOINTS {
-            let message = format!("`path` is above the limit of {MAX_WAYPOINTS} waypoints");
-            return Err(Fault::new("path", message));
-        }
-        for waypoint in &self.path {
-            Bounds::TIME.check("path.time", waypoint.time)?;
-            Bounds::POSITION.check_all("path.position", waypoint.position)?;
-            Bounds::SIGNED.check_all("path.rotation", waypoint.rotation)?;
-        }
-        let rises = self.path.is_sorted_by(|a, b| a.time < b.time);
-        Fault::unless(rises, "path", "the times of `path` must rise")?;
-        match self.path.last() {
-            Some(last) if self.looped => Bounds::REPEAT.check("loop", last.time).map_err(|_| {
-                let least = Bounds::REPEAT.min;
-                Fault::new("loop", format!("a path that loops must last {least} s or more"))
-            }),
-            _ => Ok(()),
-        }
     }
 
     fn check_times(&self) -> Checked {
@@ -66,11 +45,10 @@ impl Emitter {
         }
         let Some(repeat) = self.repeat else { return Ok(()) };
         Bounds::REPEAT.check("repeat", repeat)?;
-        let lasts = |layer: &Layer| {
-            let emitting = layer.duration.map_or(0.0, |duration| duration.max());
-            layer.delay.max() + emitting + layer.longest_life()
+        let lasts = |(root, life): (&super::effect::Layer, f32)| {
+            root.delay.max() + root.duration.map_or(0.0, |duration| duration.max()) + life
         };
-        let layers = self.effect.layers.iter().filter(|layer| layer.enabled);
+        let layers = self.effect.families();
         let alive = (f64::from(layers.map(lasts).fold(0.0, f32::max)) / repeat).ceil();
         if alive > f64::from(MAX_REPEATS_ALIVE) {
             let message = format!(
@@ -79,6 +57,27 @@ impl Emitter {
             return Err(Fault::new("repeat", message));
         }
         Ok(())
+    }
+}
+
+pub(super) fn check_path(path: &[Waypoint], looped: bool) -> Checked {
+    if path.len() > MAX_WAYPOINTS {
+        let message = format!("`path` is above the limit of {MAX_WAYPOINTS} waypoints");
+        return Err(Fault::new("path", message));
+    }
+    for waypoint in path {
+        Bounds::TIME.check("path.time", waypoint.time)?;
+        Bounds::POSITION.check_all("path.position", waypoint.position)?;
+        Bounds::SIGNED.check_all("path.rotation", waypoint.rotation)?;
+    }
+    let rises = path.is_sorted_by(|a, b| a.time < b.time);
+    Fault::unless(rises, "path", "the times of `path` must rise")?;
+    match path.last() {
+        Some(last) if looped => Bounds::REPEAT.check("loop", last.time).map_err(|_| {
+            let least = Bounds::REPEAT.min;
+            Fault::new("loop", format!("a path that loops must last {least} s or more"))
+        }),
+        _ => Ok(()),
     }
 }
 

@@ -86,15 +86,23 @@ pub(crate) fn interpolate<T: Lerp>(keys: &[Keyframe<T>], time: f64) -> Option<T>
 }
 
 /// The values that calls have given a control. Each holds from its time until the next.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Calls<T>(pub Vec<Keyframe<T>>);
 
-impl<T: Lerp> Calls<T> {
+impl<T> Default for Calls<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T: Clone + PartialEq> Calls<T> {
     /// The time of a call that is made before anything is born, and so has always held.
     pub const ALWAYS: f64 = f64::MIN;
 
     pub fn at(&self, time: f64) -> Option<T> {
-        self.0[..self.0.partition_point(|call| call.time <= time)].last().map(|call| call.value)
+        self.0[..self.0.partition_point(|call| call.time <= time)]
+            .last()
+            .map(|call| call.value.clone())
     }
 
     /// Whether any came after `time`.

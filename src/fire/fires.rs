@@ -6,6 +6,7 @@ use std::{
 };
 
 use super::{
+    collider::Colliders,
     control::{Calls, interpolate},
     effects_in_use::EffectsInUse,
     emitter::Emitter,
@@ -30,6 +31,7 @@ pub struct Fires {
     pub(super) fires: BTreeMap<FireId, Fire>,
     pub(super) spawned: u64,
     pub(super) wind_calls: Calls<[f32; 3]>,
+    pub(super) colliders: Arc<Colliders>,
     /// Changes with every edit, but not with motion or a control.
     pub(crate) revision: u64,
     /// Shared by clones. A renderer keeps nothing from one lineage for another. A save has none,
@@ -55,6 +57,7 @@ impl Fires {
             fires: BTreeMap::new(),
             spawned: 0,
             wind_calls: Calls::default(),
+            colliders: Arc::default(),
             revision: new_revision(),
             lineage: Some(new_revision()),
             effects: EffectsInUse::default(),
@@ -164,6 +167,13 @@ impl Fires {
         if old.rotation != new.rotation {
             fire.turns.clear();
             fire.moves.iter_mut().for_each(|waypoint| waypoint.rotation = new.rotation);
+        }
+        let meshes = |emitter: &Emitter| -> Vec<usize> {
+            let layers = emitter.effect.layers.iter();
+            layers.filter_map(|layer| Some(layer.shape.as_mesh()?.positions.len())).collect()
+        };
+        if !calls.vertices.0.is_empty() && meshes(&old) != meshes(new) {
+            calls.vertices.0.clear();
         }
         macro_rules! undo_calls {
             ($($control:ident),*) => {$(

@@ -3,9 +3,12 @@
 //! The births and the step of one tick use the controls and the wind as they were when that tick
 //! began. So a control never changes a frame that came before it.
 
+use std::sync::Arc;
+
 use glam::{DVec3, Quat, Vec3};
 
-use super::{fires::Fires, instance::Fire};
+use super::{collider::NearColliders, fires::Fires, instance::Fire, pose::VertexSummary};
+use crate::base::aabb::Aabb;
 
 /// A flame's height follows this power of its heat release, by Heskestad's and McCaffrey's laws.
 const SIZE_EXPONENT: f32 = 0.4;
@@ -29,6 +32,8 @@ pub(crate) struct Moment {
     pub scale: f32,
     pub intensity: f32,
     pub tint: Vec3,
+    /// If a game has moved its mesh's vertices.
+    pub vertices: Option<VertexSummary>,
 }
 
 /// The moments of one fire, newest first. The last stands for all earlier ones.
@@ -42,6 +47,10 @@ pub(crate) struct History {
     /// Where the fire is, and for a local fire how it is turned, at the time of the frame.
     pub position: DVec3,
     pub local_rotation: Option<Quat>,
+    /// The moved vertices of each moment, or none.
+    pub vertices: Vec<Option<Arc<[Vec3]>>>,
+    /// `None` until [`find_colliders`](Self::find_colliders) is called.
+    pub colliders: Option<NearColliders>,
 }
 
 /// How far a history bears out an earlier one of the same fire.
@@ -50,8 +59,13 @@ pub(crate) enum Agreement {
     Whole,
     /// The births up to this tick are the same.
     Until(i64),
-    /// The wind differs, which every live particle has felt.
+    /// The wind or a collider differs, which any live particle may have felt.
     Nothing,
+}
+
+/// The scene's time at a tick of a fire's clock, unless the fire is paused before it.
+fn time_of(fires: &Fires, fire: &Fire, tick: i64) -> Option<f64> {
+    fire.clock.scene_time(tick as f64 / fires.settings().tick_rate)
 }
 
 impl History {
@@ -60,9 +74,7 @@ impl History {
         let (tick_rate, track, is_local) =
             (fires.settings().tick_rate, fire.track(), fire.emitter.local);
         let (tick, lag) = fires.settings().tick_at(fire.clock.own_time(time));
-        let time_of = |ago: usize| {
-            fire.clock.scene_time((tick - ago as i64) as f64 / tick_rate).unwrap_or(time)
-        };
+        let time_of = |ago: usize| time_of(fires, fire, tick - ago as i64).unwrap_or(time);
         let oldest = time_of(count);
         let is_steady = fire.is_steady_since(oldest) && fires.is_wind_steady_since(oldest);
         let count = if is_steady { 1 } else { count.max(1) };
@@ -70,6 +82,7 @@ impl History {
             if fire.is_steered() { (INHERIT_SECONDS * tick_rate).ceil() as usize } else { 1 };
 
         let mut moments: Vec<Moment> = Vec::with_capacity(count + window);
+        let mut vertices = Vec::new();
         let mut here = track.at(time_of(0));
         for ago in 1..count + window {
             let before = track.at(time_of(ago));
@@ -80,7 +93,12 @@ impl History {
                 1.0 => (1.0, 1.0),
                 strength => (strength.powf(SIZE_EXPONENT), strength.powf(ALPHA_EXPONENT)),
             };
+            let posed = fire.calls.vertices.at(before.time);
+            if !fire.calls.vertices.0.is_empty() {
+                vertices.push(posed.as_ref().map(|posed| posed.positions.clone()));
+            }
             moments.push(Moment {
+                vertices: posed.map(|posed| posed.summary),
                 position: here.position.into(),
                 rotation: track.orientation(&here),
                 velocity: (step * tick_rate * f64::from(glides)).as_vec3(),
@@ -101,6 +119,7 @@ impl History {
         if moments.iter().all(|moment| *moment == moments[0]) {
             moments.truncate(1);
         }
+        vertices.truncate(moments.len());
         let now = is_local.then(|| track.at(time));
         Self {
             tick,
@@ -108,7 +127,25 @@ impl History {
             position: now.map_or(moments[0].position, |now| now.position.into()),
             local_rotation: now.map(|now| track.orientation(&now)),
             moments,
+            vertices,
+            colliders: None,
         }
+    }
+
+    /// Finds those of the last `count` ticks before `time`: see [`NearColliders::find`].
+    pub fn find_colliders(
+        &mut self,
+        (fires, fire): (&Fires, &Fire),
+        (time, count): (f64, usize),
+        extents: [Aabb; 2],
+    ) {
+        let began = |ago: usize| time_of(fires, fire, self.tick - 1 - ago as i64).unwrap_or(time);
+        let times = (0..=count).map(began).collect();
+        self.colliders = Some(NearColliders::find(&fires.colliders, times, self.position, extents));
+    }
+
+    pub fn meets_colliders(&self) -> bool {
+        self.colliders.as_ref().is_some_and(|near| !near.list.is_empty())
     }
 
     pub fn moment(&self, ago: usize) -> &Moment {
@@ -129,7 +166,20 @@ impl History {
             return Agreement::Nothing;
         };
         let told_apart = self.moments.len().max(passed.saturating_add(earlier.moments.len()));
-        let births = |m: &Moment| (m.position.y, m.rotation, m.velocity.y, m.inherited, m.scale);
+        let colliders_agree = match (&self.colliders, &earlier.colliders) {
+            (Some(new), Some(old)) => new.agree_with(old, passed),
+            _ => !self.meets_colliders() && !earlier.meets_colliders(),
+        };
+        if !colliders_agree {
+            return Agreement::Nothing;
+        }
+        // Away from colliders, only the height of a birth matters.
+        let is_placed = self.meets_colliders() || earlier.meets_colliders();
+        let axes = if is_placed { Vec3::ONE } else { Vec3::Y };
+        let births = |m: &Moment| {
+            let place = (m.position * axes.as_dvec3(), m.velocity * axes);
+            (place, m.rotation, m.inherited, m.scale, m.vertices)
+        };
         let mut agreement = Agreement::Whole;
         for ago in passed..count.min(told_apart) {
             let (new, old) = (self.moment(ago), earlier.moment(ago - passed));

@@ -4,6 +4,7 @@ use super::{
     clock::Clock,
     control::{Calls, Controls, Keyframe, Lerp, interpolate},
     emitter::{Emitter, Waypoint},
+    pose::Vertices,
     settings::Settings,
     track::Track,
 };
@@ -38,6 +39,7 @@ pub(super) struct ControlCalls {
     pub intensity: Calls<f32>,
     pub tint: Calls<[f32; 3]>,
     pub light: Calls<f32>,
+    pub vertices: Calls<Vertices>,
 }
 
 impl Fire {
@@ -124,6 +126,7 @@ impl Fire {
                 !calls.any_after(time) && keys.last().is_none_or(|key| key.time <= since)
             })
             && !calls.tint.any_after(time)
+            && !calls.vertices.any_after(time)
             && keys.tint.last().is_none_or(|key| key.time <= since)
     }
 

@@ -2,13 +2,17 @@
 //! keep their past.
 
 use super::{
-    control::{Calls, Controls, Lerp},
+    control::{Calls, Controls},
     emitter::Waypoint,
     fires::Fires,
     instance::{ControlCalls, Fire, FireId, SPARE_MEMORY},
+    pose::Vertices,
     track,
 };
-use crate::base::{bounds::Bounds, error::Result};
+use crate::base::{
+    bounds::Bounds,
+    error::Result,
+};
 
 impl Fires {
     /// Puts a fire at `position` now. Births since its last move are spread along the way.
@@ -90,7 +94,15 @@ impl Fires {
         self.set_control(id, |calls| &mut calls.light, light)
     }
 
-    fn set_control<T: Lerp>(
+    /// Moves the vertices of the mesh that a fire burns, as for an animated character. Births from
+    /// now on follow them, and live particles stay where they are. For bones, see
+    /// [`Mesh::skinned`](crate::Mesh::skinned).
+    pub fn set_vertices(&mut self, id: FireId, positions: &[[f32; 3]]) -> Result<()> {
+        self.fire_mut(id)?.emitter.effect.check_vertex_count(positions.len())?;
+        self.set_control(id, |calls| &mut calls.vertices, Vertices::new(positions)?)
+    }
+
+    fn set_control<T: Clone + PartialEq>(
         &mut self,
         id: FireId,
         calls: fn(&mut ControlCalls) -> &mut Calls<T>,
@@ -117,15 +129,21 @@ impl Fires {
     /// Sets the wind, in metres a second. The gusts of the settings are added to it.
     pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<()> {
         Bounds::SIGNED.check_all("wind", wind)?;
-        // Asking every fire how far back it remembers is not worth doing on every call.
-        let forgets = self.wind_calls.0.len().is_multiple_of(32);
-        let horizons = self.fires.values().map(|fire| fire.horizon(self.time));
-        let horizon =
-            if forgets { horizons.fold(self.time - SPARE_MEMORY, f64::min) } else { f64::MIN };
+        let horizon = self.horizon_now_and_then(self.wind_calls.0.len());
         let from = if self.time == 0.0 { Calls::<f32>::ALWAYS } else { self.time };
         self.wind_calls.record(from, wind, horizon);
         self.memo.note_wind();
         Ok(())
+    }
+
+    /// The time before which no live particle was born. Asking every fire is not worth doing on every
+    /// call, so for most values of `count` this is the beginning of time.
+    pub(super) fn horizon_now_and_then(&self, count: usize) -> f64 {
+        if !count.is_multiple_of(32) {
+            return f64::MIN;
+        }
+        let horizons = self.fires.values().map(|fire| fire.horizon(self.time));
+        horizons.fold(self.time - SPARE_MEMORY, f64::min)
     }
 
     /// A fire's controls now, whether calls, keyframes or its emitter's plain values give them.

@@ -41,6 +41,11 @@ impl<'a> Track<'a> {
         }
     }
 
+    /// Straight lines through `waypoints`, whose times count from `epoch`; without any, `rest`.
+    pub fn along(waypoints: &'a [Waypoint], rest: Waypoint, epoch: f64, looped: bool) -> Self {
+        Self { waypoints, rest, velocity: DVec3::ZERO, epoch, looped, smooth: false, turns: &[] }
+    }
+
     pub fn is_still(&self) -> bool {
         self.waypoints.is_empty() && self.turns.is_empty() && self.velocity == DVec3::ZERO
     }

@@ -24,6 +24,18 @@ pub(crate) struct Terrain {
     pub fuel: Vec<[f32; 2]>,
 }
 
+impl Terrain {
+    /// In metres, of the `index`-th cell, row by row; 0 where there is no wall.
+    pub fn wall_height(&self, index: usize) -> f32 {
+        match &self.surface {
+            Surface::Letters { cells, legend } => legend[usize::from(cells[index])].wall,
+            Surface::Tiles(tiles) => {
+                tiles.walls.get(index).map_or(0.0, |&level| f32::from(level) * TALLEST_WALL / 255.0)
+            }
+        }
+    }
+}
+
 /// The world x and z of the middle of a map.
 pub(crate) fn middle(grid: &Grid) -> [f64; 2] {
     let along = |first: i32, cells: u32| f64::from(first) + f64::from(cells - 1) / 2.0;

@@ -14,14 +14,16 @@ use super::{
     inputs::{Inputs, asked_at},
     keys::{EffectKeys, SceneKeys},
     node::{Entry, Node, Site},
+    solids,
     words::{choices, quoted, same},
 };
 use crate::{
     base::{
+        bounds::Fault,
         error::{Diagnostic, Error, Result},
         files,
     },
-    fire::effect::Effect,
+    fire::effect::{Effect, Shape},
 };
 
 impl Effect {
@@ -141,6 +143,7 @@ pub(super) fn build_all(
     inputs: &mut Inputs,
     flows: &mut Flows<'_>,
 ) -> Result<Vec<Arc<Effect>>> {
+    solids::obstruct(&keys.colliders, tree, &mut keys.flows.0)?;
     let entries = tree.nearest("effect").entries().iter().zip(std::mem::take(&mut keys.effects.0));
     let defined =
         Defined { names: tree.get("flow").map_or(&[], Node::entries), settings: &keys.flows.0 };
@@ -169,7 +172,29 @@ fn build(
             advection.table = Some(table);
             inputs.record(file);
         }
+        let file = entry.value.nearest("shape.file");
+        let name = entry.value.nearest("shape").get("file").and_then(Node::text);
+        match (&mut keys.layer.shape, name) {
+            (Shape::Mesh { mesh, .. }, Some(name)) => {
+                *mesh = Some(inputs.mesh(source.folder(), name, &file.site)?)
+            }
+            (Shape::Image { image, .. }, Some(name)) => {
+                *image = Some(inputs.image(source.folder(), name, &file.site)?)
+            }
+            _ => {}
+        }
+        let named = |mut fault: Fault| {
+            if let Some(name) = name {
+                fault.message = format!("{}: {}", quoted(name), fault.message);
+            }
+            entry.value.blame(fault)
+        };
+        keys.layer.shape.check_file().map_err(named)?;
+        keys.layer.check_flipbook().map_err(|fault| entry.value.blame(fault))?;
         effect.layers.push(keys.layer);
+    }
+    for (index, entry) in entry.value.entries().iter().enumerate() {
+        effect.check_family(index).map_err(|fault| entry.value.blame(fault))?;
     }
     Ok(effect)
 }

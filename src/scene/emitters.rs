@@ -17,7 +17,7 @@ use crate::{
         limits::{MAX_EMITTERS, MAX_SCENE_LAYERS, MAX_TIME, MAX_WAYPOINTS},
     },
     fire::{
-        Emitter,
+        Emitter, Waypoint,
         effect::{Effect, Layer},
     },
 };
@@ -56,7 +56,7 @@ impl<'a> Emitters<'a> {
             let message = format!("a fire that has a `carrier` cannot have a `{key}` too");
             return Err(node.nearest(key).site.error(message));
         }
-        complete_path(&mut emitter, node.list("path"))?;
+        complete_path(&mut emitter.path, (emitter.position, emitter.rotation), node.list("path"))?;
         self.push(PlacedEmitter { emitter, carrier, prop }, keys.grid.as_ref(), node)
     }
 
@@ -75,6 +75,11 @@ impl<'a> Emitters<'a> {
         let seed = Some(FIRST_MAP_SEED + index);
         let emitter = Emitter { scale, intensity, light, seed, ..Emitter::new(effect, position) };
         self.push(PlacedEmitter { emitter, carrier: None, prop }, None, node)
+    }
+
+    /// Adds the fire of the `[[model]]` at `node`.
+    pub fn add_from_model(&mut self, emitter: Emitter, node: &Node) -> Result<()> {
+        self.push(PlacedEmitter { emitter, carrier: None, prop: None }, None, node)
     }
 
     fn push(&mut self, original: PlacedEmitter, grid: Option<&Scatter>, node: &Node) -> Result<()> {
@@ -133,10 +138,13 @@ fn default_prop(effect: &Effect) -> Option<String> {
 }
 
 /// Carries over what each waypoint leaves out.
-fn complete_path(emitter: &mut Emitter, nodes: &[Node]) -> Result<()> {
-    check_rising(emitter.path.iter().map(|waypoint| waypoint.time), nodes)?;
-    let (mut position, mut rotation) = (emitter.position, emitter.rotation);
-    for (waypoint, node) in emitter.path.iter_mut().zip(nodes) {
+pub(super) fn complete_path(
+    path: &mut [Waypoint],
+    (mut position, mut rotation): ([f64; 3], [f32; 3]),
+    nodes: &[Node],
+) -> Result<()> {
+    check_rising(path.iter().map(|waypoint| waypoint.time), nodes)?;
+    for (waypoint, node) in path.iter_mut().zip(nodes) {
         position = if node.has("position") { waypoint.position } else { position };
         rotation = if node.has("rotation") { waypoint.rotation } else { rotation };
         (waypoint.position, waypoint.rotation) = (position, rotation);
@@ -188,8 +196,8 @@ pub(super) fn burning_time(emitters: &[PlacedEmitter]) -> f64 {
             let time = emitter.start + f64::from(length) / 3.0;
             first_shot = Some(first_shot.map_or(time, |first| first.min(time)));
         } else {
-            let layers = emitter.effect.layers.iter().filter(|layer| layer.enabled);
-            let growth = |layer: &Layer| layer.delay.max() + layer.longest_life();
+            let layers = emitter.effect.families();
+            let growth = |(root, life): (&Layer, f32)| root.delay.max() + life;
             let time = emitter.start + f64::from(layers.map(growth).fold(0.0, f32::max));
             let time = (time.floor() + 1.0).min(emitter.stop.unwrap_or(f64::INFINITY));
             grown = Some(grown.map_or(time, |last| last.max(time)));

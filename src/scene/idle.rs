@@ -97,7 +97,9 @@ fn sprites_without_map(scene: &Scene, tree: &Node) -> Option<Diagnostic> {
     }
     let mut props = tree.list("emitter").iter().filter_map(|emitter| emitter.get("prop"));
     let prop = props.find(|prop| is_on(prop)).map(|node| (node, "prop"));
-    let lighting = tree.get("lighting").filter(|_| scene.props.is_empty() && !lights_smoke(scene));
+    let lighting = tree
+        .get("lighting")
+        .filter(|_| scene.props.is_empty() && scene.models.is_empty() && !lights_smoke(scene));
     let (node, key) = prop.or(lighting.map(|node| (node, "lighting")))?;
     let message = format!("`{key}` does nothing in a scene without a map");
     Some(warning(node, &message, "add open ground with `map.size = [20, 20]`"))

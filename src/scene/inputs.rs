@@ -6,13 +6,20 @@ use std::{
     sync::Arc,
 };
 
-use super::{node::Site, source::neighbour_of, words::quoted};
+use super::{
+    meshes,
+    node::Site,
+    shapes,
+    source::neighbour_of,
+    words::{quoted, same},
+};
 use crate::base::{
     error::{Diagnostic, Error, Result},
     files,
     image::Image,
-    limits::MAX_SCENE_PIXELS,
+    limits::{MAX_SCENE_PIXELS, MAX_SCENE_TRIANGLES},
 };
+use crate::fire::Mesh;
 
 /// What has been read for one scene.
 #[derive(Default)]
@@ -22,6 +29,12 @@ pub(super) struct Inputs {
     listed: HashSet<PathBuf>,
     images: HashMap<PathBuf, Arc<Image>>,
     pixels: u64,
+    meshes: HashMap<PathBuf, Arc<Mesh>>,
+}
+
+/// Whether `written` is the built-in `name`, which a file of that name hides.
+fn is_builtin(folder: &Path, written: &str, name: &str) -> bool {
+    same(written, name) && !files::resolve(folder, written).is_file()
 }
 
 impl Inputs {
@@ -48,6 +61,9 @@ impl Inputs {
 
     /// Reads an image, once however often it is named.
     pub fn image(&mut self, folder: &Path, written: &str, site: &Site) -> Result<Arc<Image>> {
+        if is_builtin(folder, written, "logo") {
+            return Ok(shapes::LOGO.clone());
+        }
         let path = self.find(folder, written, site)?;
         if let Some(image) = self.images.get(&path) {
             return Ok(image.clone());
@@ -56,6 +72,31 @@ impl Inputs {
         self.count(&image).map_err(|error| asked_at(site, error))?;
         self.images.insert(path, image.clone());
         Ok(image)
+    }
+
+    /// Reads a model, once however often it is named.
+    pub fn mesh(&mut self, folder: &Path, written: &str, site: &Site) -> Result<Arc<Mesh>> {
+        for (name, mesh) in [("house", &shapes::HOUSE), ("wall", &shapes::WALL)] {
+            if is_builtin(folder, written, name) {
+                return Ok(Arc::clone(mesh));
+            }
+        }
+        let path = self.find(folder, written, site)?;
+        if !self.meshes.contains_key(&path) {
+            let mut used = Vec::new();
+            let mesh = meshes::read(&path, &mut used).map_err(|error| asked_at(site, error))?;
+            self.record(used);
+            self.meshes.insert(path.clone(), Arc::new(mesh));
+        }
+        if self.meshes.values().map(|mesh| mesh.triangles.len()).sum::<usize>()
+            > MAX_SCENE_TRIANGLES
+        {
+            let limit = MAX_SCENE_TRIANGLES;
+            return Err(
+                site.error(format!("the models are above the limit of {limit} triangles in all"))
+            );
+        }
+        Ok(self.meshes[&path].clone())
     }
 
     /// Counts an image that the scene keeps.

@@ -5,17 +5,21 @@ use std::{path::Path, sync::Arc};
 use super::{
     Scene, Source, actors,
     atlas::{self, Sprites},
-    camera,
+    burning, camera,
     effects::{self, Library},
     emitters::{self, Emitters},
     flows::Flows,
     format::read_keys,
     idle,
     inputs::Inputs,
+    model::Model,
     node::Node,
-    terrain,
+    solids, terrain,
 };
-use crate::base::error::Result;
+use crate::{
+    base::{error::Result, limits::MAX_TIME},
+    fire::collider::Colliders,
+};
 
 pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Result<Scene> {
     let mut keys = read_keys(tree)?;
@@ -35,6 +39,7 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
     }
 
     let map_node = tree.nearest("map");
+    let has_solid_walls = keys.map.as_ref().is_some_and(|map| map.collide);
     let map = keys.map.map(|map| terrain::load(map, map_node, folder, sprites, &mut inputs));
     let (mut terrain, mut fires, mut map_folder) = (None, Vec::new(), None);
     let mut objects = Default::default();
@@ -58,17 +63,40 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
         let added = effect.and_then(|effect| emitters.add_from_map((index, &fire), effect, node));
         added.map_err(|error| fire.object.blame(error, &node.site))?;
     }
+    let mut colliders = Colliders::default();
+    for (keys, node) in keys.colliders.into_iter().zip(tree.list("collider")) {
+        solids::add(&mut colliders, solids::collider(keys, node, folder, &mut inputs)?, node)?;
+    }
+    for wall in terrain.iter().filter(|_| has_solid_walls).flat_map(solids::walls) {
+        solids::add(&mut colliders, wall, map_node.nearest("collide"))?;
+    }
+    let mut models = Vec::new();
+    for (keys, node) in keys.models.into_iter().zip(tree.list("model")) {
+        let (model, collider, fire) = burning::model(keys, node, folder, &mut inputs)?;
+        collider
+            .into_iter()
+            .try_for_each(|collider| solids::add(&mut colliders, collider, node))?;
+        fire.into_iter().try_for_each(|fire| emitters.add_from_model(fire, node))?;
+        models.push(model);
+    }
+    let ablaze = models.iter().map(Model::ablaze_time).fold(0.0, f64::max).min(MAX_TIME);
     let emitters = emitters.placed;
 
     let mut scene = Scene {
         name: source.name().into(),
-        time: if tree.has("time") { keys.time } else { emitters::burning_time(&emitters) },
+        time: if tree.has("time") {
+            keys.time
+        } else {
+            emitters::burning_time(&emitters).max(ablaze)
+        },
         settings: keys.settings,
         post: keys.post,
         style: keys.style,
         background: keys.background,
         camera: camera::rig(keys.camera, tree.get("camera"), terrain.as_ref(), keys.squads.len())?,
         emitters,
+        colliders: Arc::new(colliders),
+        models,
         terrain: terrain.map(Arc::new),
         lighting: keys.lighting,
         atlas: atlas.map(Arc::new),

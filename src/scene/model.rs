@@ -24,6 +24,8 @@ pub struct Scene {
     pub(crate) background: [f32; 3],
     pub(crate) camera: CameraRig,
     pub(crate) emitters: Vec<PlacedEmitter>,
+    pub(crate) colliders: Arc<fire::collider::Colliders>,
+    pub(crate) models: Vec<Model>,
     pub(crate) terrain: Option<Arc<Terrain>>,
     pub(crate) lighting: Lighting,
     /// The user's own sprites, which replace built-in ones of the same name.
@@ -64,6 +66,20 @@ pub(crate) struct PlacedEmitter {
     pub carrier: Option<usize>,
     /// The sprite that holds the flame. It is drawn only in a scene with a map.
     pub prop: Option<String>,
+}
+
+/// A mesh that is drawn.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Model {
+    pub mesh: Arc<fire::Mesh>,
+    pub position: [f64; 3],
+    pub rotation: [f32; 3],
+    pub scale: f32,
+    pub color: [f32; 3],
+    /// About how many metres across it is.
+    pub size: f32,
+    /// When it catches fire, and how that spreads, in metres from its origin.
+    pub burning: Option<(f64, fire::effect::Creep)>,
 }
 
 /// An upright sprite that stands still.

@@ -37,9 +37,11 @@ fn scene_text(diameter: f64, power: f64) -> String {
     let count = (4.0 * wide / tall).round().clamp(3.0, 24.0);
     let view = height.max(0.7 * diameter);
 
-    let [time, eye, distance, target] = [3.2 * slow, 0.57 * view, 2.6 * view, 0.65 * view].map(short);
+    let [time, eye, distance, target] =
+        [3.2 * slow, 0.57 * view, 2.6 * view, 0.65 * view].map(short);
     let [rate, life, drag, cooling] = [9e5 / slow, 0.6 * slow, 4.0 / slow, 7.0 / slow].map(short);
-    let [radius, within, floor] = [0.14 * wide / count.sqrt(), 0.465 * diameter, 0.012 * tall].map(short);
+    let [radius, within, floor] =
+        [0.14 * wide / count.sqrt(), 0.465 * diameter, 0.012 * tall].map(short);
     let [swirl, late_swirl, swirl_rise, rise, churn] =
         [0.16 * slow, 0.02 * slow, 0.4 * slow, 2.6 * slow, 3.0 / slow].map(short);
     let [eddy, wrinkle, size] = [0.07, 0.15, 0.006].map(|metres| short(metres * detail));

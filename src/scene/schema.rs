@@ -8,8 +8,8 @@ use serde_json::{Map, Value as Json, json};
 use super::{
     field::{Blank, Choice, Describe, Field, Named, Record, Rule},
     keys::{
-        AtlasKeys, AtlasOrPath, Control, EffectKeys, KindTable, LayerKeys, LinearLod, Rows,
-        SceneKeys, SquadIndex, SwitchedTable, fields_of,
+        AtlasKeys, AtlasOrPath, Control, EffectKeys, KindTable, LayerKeys, Lengths, LinearLod,
+        RESPONSES, Rows, SceneKeys, SquadIndex, SwitchedTable, fields_of,
     },
     values::Sample,
 };
@@ -20,7 +20,7 @@ use crate::{
     },
     fire::{
         Lod,
-        effect::{Curve, Spread},
+        effect::{Collide, Curve, Spread},
     },
     game::grid::Cell,
 };
@@ -171,6 +171,16 @@ describe! {
         "default": "screen",
         "pattern": "^screen$",
     }));
+    Collide => |value, _| {
+        let mut schema = or_type(RESPONSES.describe(value), "boolean");
+        schema["enum"] = schema["enum"].as_array().into_iter().flatten().cloned().chain([true.into(), false.into()]).collect();
+        schema
+    };
+    // It shares the key `size` with a box, whose spellings the schema must allow too.
+    Lengths<'_> => |_, rule| {
+        let schema = Spread::<[f32; 3]>::from([0.5; 3]).describe(rule);
+        with(or_type(schema, "number"), json!({ "minItems": 1 }))
+    };
     EffectKeys => |_, rule| {
         Named::<LayerKeys>::default().describe(Rule { most: MAX_LAYERS, ..rule })
     };

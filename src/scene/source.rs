@@ -7,7 +7,7 @@ use std::{
 };
 
 use super::{
-    builtin, foreign,
+    builtin, foreign, meshes, model_view,
     node::Node,
     syntax,
     words::{choices, did_you_mean},
@@ -62,8 +62,8 @@ impl Source {
 
     /// Reads a scene file or, if there is no such file, takes the built-in scene of that name.
     ///
-    /// A Moving AI `.map` or a Tiled map becomes a scene that shows the whole map, and a
-    /// Particle Designer file one that shows the emitter.
+    /// A Moving AI `.map` or a Tiled map becomes a scene that shows the whole map, a
+    /// Particle Designer file one that shows the emitter, and a model one that shows it burning.
     pub fn open(name_or_path: impl AsRef<Path>) -> Result<Self> {
         let path = name_or_path.as_ref();
         let written = path.to_string_lossy();
@@ -75,6 +75,11 @@ impl Source {
         let path = if path.exists() { path.into() } else { files::resolve("", &written) };
         if !path.exists() {
             return Err(not_found(&path));
+        }
+        if meshes::is_model_path(&path) {
+            let file = toml_string(&path.file_name().unwrap_or_default().to_string_lossy());
+            let text = model_view::scene_text(&file, &meshes::read(&path, &mut Vec::new())?);
+            return Ok(Self { is_converted: true, ..Self::read_from(&path, text) });
         }
         if foreign::is_map(&path) { Self::of_map(&path) } else { Self::of_file(&path) }
     }

@@ -1,5 +1,6 @@
 //! A scene at one time. It joins fire and game, and draws the sprites.
 
+mod models;
 mod renderer;
 mod rig;
 mod sprites;

@@ -6,6 +6,7 @@ use glam::DVec3;
 
 use super::{
     World,
+    models::{MODELS, ModelLayer},
     sprites::{self, SpriteLayer},
 };
 use crate::{
@@ -27,8 +28,15 @@ use crate::{
 pub struct Renderer {
     pub(crate) gpu: Gpu,
     fire: FireRenderer,
-    sprites: SpriteLayer,
+    layers: Layers,
     lighting: Lighting,
+}
+
+/// What is drawn behind a world's fire.
+#[derive(Default)]
+struct Layers {
+    sprites: SpriteLayer,
+    models: ModelLayer,
 }
 
 impl Renderer {
@@ -39,7 +47,7 @@ impl Renderer {
         Self {
             gpu: Gpu::new(device, queue),
             fire: FireRenderer::default(),
-            sprites: SpriteLayer::default(),
+            layers: Layers::default(),
             lighting: Lighting::default(),
         }
     }
@@ -166,22 +174,27 @@ impl Renderer {
         target: &Target<'_>,
     ) -> Result<()> {
         self.begin_frame(world.scene().lighting.outside);
-        self.record(encoder, |fire, sprites, commands| {
+        self.record(encoder, |fire, layers, commands| {
             let camera_at = |time: f64| world.camera_at(time, target.size());
             fire.advance_exactly(commands, world.fires(), (camera_at, world.scene().post), true)?;
             let [r, g, b] = world.scene().background;
             let clear = if target.transparent { [0.0; 4] } else { [r, g, b, 1.0] };
             let target = Target { clear: Some(clear), ..*target };
-            if !SpriteLayer::is_needed(world.scene()) {
-                *sprites = SpriteLayer::default();
+            let has_sprites = SpriteLayer::is_needed(world.scene());
+            if !has_sprites && world.scene().models.is_empty() {
+                *layers = Layers::default();
                 return fire.paint(commands, 0, &target);
             }
             let lights = fire.plans.lights(world.fires());
             let camera = camera_at(world.time());
             let shadow = SpriteLayer::ground_in_view(world, &camera)
                 .map(|ground| fire.ground_shadow(commands, ground));
+            let shadow = shadow.transpose()?.flatten();
+            let sprites = has_sprites
+                .then(|| layers.sprites.draw(commands, world, &camera, (&lights, shadow)));
+            let (moment, view) = ((world.scene(), world.time()), (&camera, &lights[..]));
             let (backdrop, depth) =
-                sprites.draw(commands, world, &camera, (&lights, shadow.transpose()?.flatten()))?;
+                layers.models.draw(commands, moment, view, sprites.transpose()?)?;
             fire.paint(
                 commands,
                 0,
@@ -217,7 +230,7 @@ impl Renderer {
 
     fn forget(&mut self) {
         self.fire.forget();
-        self.sprites = SpriteLayer::default();
+        self.layers = Layers::default();
     }
 
     fn begin_frame(&mut self, lighting: Lighting) {
@@ -229,11 +242,10 @@ impl Renderer {
     fn record(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
-        record: impl FnOnce(&mut FireRenderer, &mut SpriteLayer, &mut Commands<'_>) -> Result<()>,
+        record: impl FnOnce(&mut FireRenderer, &mut Layers, &mut Commands<'_>) -> Result<()>,
     ) -> Result<()> {
-        let recorded = self
-            .gpu
-            .record(encoder, |commands| record(&mut self.fire, &mut self.sprites, commands));
+        let recorded =
+            self.gpu.record(encoder, |commands| record(&mut self.fire, &mut self.layers, commands));
         // The host may well drop the encoder now, and with it work that was taken as done.
         recorded.inspect_err(|_| self.forget())
     }
@@ -241,5 +253,5 @@ impl Renderer {
 
 /// Every shader program.
 pub(super) fn programs() -> Vec<&'static Program> {
-    [render::PROGRAMS, sprites::shaders::PROGRAMS].concat()
+    [render::PROGRAMS, sprites::shaders::PROGRAMS, &[&MODELS]].concat()
 }

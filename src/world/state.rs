@@ -39,6 +39,7 @@ impl World {
     pub fn new(scene: &Scene) -> Result<Self> {
         let mut fires = Fires::new(scene.settings.clone())?;
         scene.post.check()?;
+        fires.set_colliders(scene.colliders.clone());
         let (mut carried, mut longest_life) = (Vec::new(), 0.0_f32);
         for placed in &scene.emitters {
             let id = fires.spawn_checked(placed.emitter.clone());

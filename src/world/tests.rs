@@ -2,7 +2,7 @@
 
 use naga::back;
 
-use super::{renderer::programs, sprites};
+use super::{models, renderer::programs, sprites};
 use crate::render::{
     self,
     gpu::{Shaders, Variant},
@@ -61,7 +61,13 @@ fn rust_and_wgsl_lay_structs_out_alike() {
     let compile =
         |program| Shaders::default().compile(program, &Variant::default(), false).unwrap();
     let modules: Vec<_> = programs().into_iter().map(|program| compile(program).module).collect();
-    for layout in render::LAYOUTS.iter().copied().flatten().chain(sprites::shaders::LAYOUTS) {
+    for layout in render::LAYOUTS
+        .iter()
+        .copied()
+        .flatten()
+        .chain(sprites::shaders::LAYOUTS)
+        .chain(models::LAYOUTS)
+    {
         let types = modules.iter().flat_map(|module| module.types.iter());
         let twins: Vec<_> = types.filter(|(_, t)| t.name.as_deref() == Some(layout.name)).collect();
         assert!(!twins.is_empty(), "no shader declares {}", layout.name);

@@ -26,7 +26,13 @@ pub struct NewArgs {
     #[arg(long, value_name = "SCENE")]
     from: Option<String>,
     /// Make a round fire this many metres across, in place of a copy
-    #[arg(long, value_name = "M", requires = "power", conflicts_with = "from", allow_negative_numbers = true)]
+    #[arg(
+        long,
+        value_name = "M",
+        requires = "power",
+        conflicts_with = "from",
+        allow_negative_numbers = true
+    )]
     diameter: Option<f64>,
     /// The heat that the round fire releases, in kilowatts
     #[arg(long, value_name = "KW", requires = "diameter", allow_negative_numbers = true)]
@@ -89,7 +95,8 @@ pub fn new(args: &NewArgs) -> Result<()> {
     let mut files: Vec<_> = schema_file.iter().map(|file| (file, schema.as_bytes())).collect();
     files.push((&scene_file, text.as_bytes()));
     write_together(&files)?;
-    let origin = if size.is_some() { String::new() } else { format!(", a copy of {}", source.name()) };
+    let origin =
+        if size.is_some() { String::new() } else { format!(", a copy of {}", source.name()) };
     terminal::note(format_args!("wrote {}{origin}", path.display()));
     Ok(())
 }

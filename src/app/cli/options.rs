@@ -11,7 +11,7 @@ pub const DEFAULT_SIZE: &str = "1280x720";
 
 #[derive(Args)]
 pub struct SceneOptions {
-    /// A scene, map or emitter file, or a built-in scene (see `pyrelight list`)
+    /// A scene, map, model or emitter file, or a built-in scene (see `pyrelight list`)
     pub scene: Option<PathBuf>,
     /// Replace the scene's seed
     #[arg(long, value_name = "N")]

@@ -1,7 +1,7 @@
 //! Whether an effect is within the limits.
 
 use super::{
-    Blend, Effect, Layer,
+    Blend, Effect, Layer, Shape,
     flat::{FlatKey, Form},
 };
 use crate::base::{
@@ -13,6 +13,22 @@ use crate::base::{
 type Checked = Result<(), Fault>;
 
 impl Effect {
+    /// Fails unless it has a mesh, and each of its meshes has the `given` number of vertices.
+    pub(crate) fn check_vertex_count(&self, given: usize) -> Result<()> {
+        let shapes = self.layers.iter().map(|layer| &layer.shape);
+        let mut counts =
+            shapes.filter_map(Shape::as_mesh).map(|mesh| mesh.positions.len()).peekable();
+        if counts.peek().is_none() {
+            return Err(Error::invalid("no layer of this fire has a mesh for its shape"));
+        }
+        if let Some(count) = counts.find(|&count| count != given) {
+            return Err(Error::invalid(format!(
+                "the fire's mesh has {count} vertices, not {given}"
+            )));
+        }
+        Ok(())
+    }
+
     /// Fails if it holds a value that a scene file could not: see [`limits`](crate::limits).
     pub fn check(&self) -> Result<()> {
         let (name, count) = (quoted(&self.name), self.layers.len());
@@ -21,10 +37,13 @@ impl Effect {
                 "effect {name} has {count} layers, above the limit of {MAX_LAYERS}"
             )));
         }
-        self.layers.iter().try_for_each(|layer| {
+        self.layers.iter().enumerate().try_for_each(|(index, layer)| {
             let has_table = layer.flow.is_some() == layer.advection().is_some();
             Fault::unless(has_table, "flow", "`flow` has no `table`")
+                .and_then(|()| layer.shape.check_file())
                 .and_then(|()| layer.check_keys())
+                .and_then(|()| self.check_family(index))
+                .and_then(|()| layer.check_flipbook())
                 .map_err(|Fault { message, .. }| {
                     let layer = quoted(&layer.name);
                     Error::invalid(format!("in layer {layer} of effect {name}, {message}"))
@@ -34,6 +53,13 @@ impl Effect {
 }
 
 impl Layer {
+    pub(crate) fn check_flipbook(&self) -> Checked {
+        let Some(book) = self.flipbook else { return Ok(()) };
+        Fault::unless(self.texture.is_some(), "flipbook", "`flipbook` needs a `texture`")?;
+        let fits = book.frames <= book.columns * book.rows;
+        Fault::unless(fits, "flipbook.frames", "`frames` is more than `columns` × `rows`")
+    }
+
     pub(crate) fn check_keys(&self) -> Checked {
         self.flat_keys().iter().try_for_each(check_range)?;
         let life = self.longest_life();
@@ -54,7 +80,7 @@ impl Layer {
         Fault::unless(
             self.sheet.is_none() || is_swept,
             "sheet",
-            "`sheet` needs a `ring`, a `line` or `sheets` for its shape, and no `burst`",
+            "`sheet` needs a `ring`, a `line`, `sheets`, a mesh's `patches` or an image's `outline` for its shape, and no `burst`",
         )?;
         let only_adds = self.blend == Blend::Add && !self.display;
         Fault::unless(

@@ -77,10 +77,17 @@ fn flatten(keys: Vec<LayerKey<'_>>, table: Option<&FlatKey>, flat: &mut Vec<Flat
     for LayerKey { rule, value: (value, draw), notes, .. } in keys {
         let (mut is_on, mut is_of_kind, mut inner) = (None, false, Vec::new());
         let (form, parts, values) = match value {
-            KeyValue::Flag(_) | KeyValue::Blend(_) | KeyValue::File => continue,
+            KeyValue::Flag(_)
+            | KeyValue::Blend(_)
+            | KeyValue::Collide(_)
+            | KeyValue::Event(_)
+            | KeyValue::Name(_)
+            | KeyValue::File => continue,
             KeyValue::Count(&mut count) => single(Form::Plain, 1, Some([count as f32; 3].into())),
             KeyValue::Number(&mut number) => single(Form::Plain, 1, Some([number; 3].into())),
-            KeyValue::Vector(&mut vector) => single(Form::Plain, 3, Some(vector.into())),
+            KeyValue::Vector(&mut vector) | KeyValue::Lengths(&mut vector) => {
+                single(Form::Plain, 3, Some(vector.into()))
+            }
             KeyValue::Spread(&mut spread) => single(Form::Spread, 1, Some(widen(spread))),
             KeyValue::VectorSpread(&mut spread) => single(Form::Spread, 3, Some(spread)),
             KeyValue::OptionalSpread(spread) => {

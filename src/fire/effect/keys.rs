@@ -8,6 +8,8 @@ use std::sync::Arc;
 
 use super::{
     blend::Blend,
+    collide::Collide,
+    event::Event,
     motion::{Force, Motion},
     value::{Curve, Spread},
 };
@@ -90,6 +92,11 @@ pub(crate) enum KeyValue<'a> {
     OptionalCurve(&'a mut Option<Curve<f32>>),
     ColorCurve(&'a mut Curve<[f32; 3]>),
     Blend(&'a mut Blend),
+    Collide(&'a mut Collide),
+    Event(&'a mut Event),
+    Name(&'a mut String),
+    /// One, two or three lengths. Those that are left out are 0.
+    Lengths(&'a mut [f32; 3]),
     /// A scene names a file, which its loader reads.
     File,
     Table(&'a mut dyn OptionalTable),
@@ -117,7 +124,10 @@ key_types!(
     Curve(Curve<f32>),
     OptionalCurve(Option<Curve<f32>>),
     ColorCurve(Curve<[f32; 3]>),
-    Blend(Blend)
+    Blend(Blend),
+    Collide(Collide),
+    Event(Event),
+    Name(String)
 );
 
 impl<T> From<&mut Option<Arc<T>>> for KeyValue<'_> {

@@ -6,10 +6,14 @@ use super::{
     advection::{Advection, FLOW},
     attractor::{ATTRACTOR, Attractor},
     blend::Blend,
+    collide::Collide,
+    creep::Creep,
     flicker::{Flicker, Puff},
+    flipbook::Flipbook,
     forces::{BOUNCE, BUOYANCY, DRAG, FORCE, MASS, PULL, RADIAL, TANGENTIAL},
-    keys::{LOOK, birth, keys, look, motion, shape},
+    keys::{BIRTH, LOOK, MOTION, birth, key, keys, look, motion, shape},
     orbit::{ORBIT, Orbit},
+    parent::{PARENT, Parent},
     shape::Shape,
     sheet::{SHEET, Sheet},
     soot::Soot,
@@ -58,6 +62,10 @@ keys! {
         flicker: Option<Flicker> = None, birth();
         /// Varies life with the time of birth alone, so that the whole flame swells and sinks.
         puff: Option<Puff> = None, birth();
+        /// Starts at a point and spreads over the shape, upward fastest.
+        creep: Option<Creep> = None, birth();
+        /// Is born from the particles of another layer, which then decides `delay` and `duration`.
+        parent: Option<Parent> = None, motion(PARENT).group(BIRTH);
 
         /// Where particles are born.
         shape: Shape = Shape::Point, shape();
@@ -72,7 +80,7 @@ keys! {
         speed: Spread<f32> = 0.0.into(), shape().draw(11).unit("m/s").slider(-5.0, 20.0);
         /// An angle round the axis that replaces the outward direction, and starts an `orbit`.
         heading: Option<Spread<f32>> = None, shape().draw(10).degrees();
-        /// The share of the emitter's own velocity that a particle is born with.
+        /// The share of the emitter's velocity, or of its parent's, that a particle is born with.
         inherit: Spread<f32> = 0.0.into(),
             shape().draw(42).within(Bounds::new(-10.0, 10.0)).slider(0.0, 1.0);
 
@@ -103,9 +111,11 @@ keys! {
         flow: Option<Advection> = None, motion(FLOW);
         /// Swirls that carry the particles.
         turbulence: Option<Turbulence> = None, motion(TURBULENCE);
-        /// The share of its speed that a particle keeps on hitting the ground, y = 0. Without it,
-        /// particles fall through.
+        /// The share of its speed that a particle keeps on hitting the ground, y = 0, or a collider.
+        /// Without it, particles fall through the ground.
         bounce: Option<Spread<f32>> = None, motion(BOUNCE).draw(43).share();
+        /// What particles do at a collider. By default they bounce if `bounce` is set, and else slide.
+        collide: Collide = Collide::Auto, key().group(MOTION);
         /// Circles the axis in place of all other motion.
         orbit: Option<Orbit> = None, motion(ORBIT);
 
@@ -142,6 +152,8 @@ keys! {
         display: bool = false, look();
         /// A picture that replaces the round kernel (1 − r²)². A scene names a PNG file, or none.
         texture: Option<Arc<Image>> = None, look().path();
+        /// Plays the frames of `texture` over life.
+        flipbook: Option<Flipbook> = None, look();
     }
 }
 
@@ -155,6 +167,24 @@ impl Layer {
     /// Whether it hides what is behind it, by its optical depth.
     pub(crate) fn absorbs(&self) -> bool {
         self.blend == Blend::Smoke || self.soot.is_some()
+    }
+
+    /// `collide`, with `Auto` decided.
+    pub(crate) fn response(&self) -> Collide {
+        match self.collide {
+            _ if self.orbit.is_some() => Collide::Off,
+            Collide::Auto if self.bounce.is_some() => Collide::Bounce,
+            Collide::Auto => Collide::Slide,
+            chosen => chosen,
+        }
+    }
+
+    /// Height over width of one frame of its texture.
+    pub(crate) fn aspect(&self) -> f32 {
+        let grid = self.flipbook.map_or(1.0, |book| book.columns as f32 / book.rows as f32);
+        self.texture
+            .as_ref()
+            .map_or(1.0, |image| grid * image.height() as f32 / image.width() as f32)
     }
 
     /// The flow that it rides, and how.

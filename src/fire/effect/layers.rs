@@ -18,16 +18,17 @@ impl Effect {
         Self { name: name.into(), layers: layers.into_iter().collect() }
     }
 
-    /// The longest that any of its particles can live, in seconds.
+    /// The longest that any of its particles can live, in seconds. A child counts from the birth of its
+    /// first ancestor.
     pub fn longest_life(&self) -> f32 {
-        self.layers.iter().map(Layer::longest_life).fold(0.0, f32::max)
+        (0..self.layers.len()).map(|index| self.chain_life(index)).fold(0.0, f32::max)
     }
 
     /// Seconds from its start until its last particle dies, or `None` if it burns for ever.
     pub fn length(&self) -> Option<f32> {
-        self.layers.iter().filter(|layer| layer.enabled).try_fold(0.0_f32, |longest, layer| {
+        self.families().try_fold(0.0_f32, |longest, (layer, life)| {
             let emitting = if layer.rate.max() > 0.0 { layer.duration?.max() } else { 0.0 };
-            Some(longest.max(layer.delay.max() + emitting + layer.longest_life()))
+            Some(longest.max(layer.delay.max() + emitting + life))
         })
     }
 }

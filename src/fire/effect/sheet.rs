@@ -11,8 +11,8 @@ keys! {
     /// measures the gap to its neighbours, grows to close it, and shines for the area that it stands
     /// for. `alpha` and the depth of `soot` are then those of one sheet seen face on, whatever the rate.
     ///
-    /// The layer needs a `rate`, and a `ring`, a `line` or `sheets` for its shape. A variance of
-    /// place or motion would scatter the sheet.
+    /// The layer needs a `rate`, and a shape that is a curve: a `ring`, a `line`, `sheets`, a mesh's
+    /// `patches` or an image's `outline`. A variance of place or motion would scatter the sheet.
     #[derive(Clone, Copy, Debug, PartialEq)]
     pub struct Sheet {
         keys:

@@ -25,6 +25,9 @@ keys! {
     }
 }
 
+/// The farthest that they move a particle, over their `depth`.
+pub(crate) const WRINKLE_REACH: f32 = 4.0;
+
 impl Wrinkles {
     /// Swirls of the same pattern.
     pub(crate) fn pattern(&self) -> Turbulence {
@@ -42,6 +45,6 @@ impl Wrinkles {
 
     /// The farthest that they move a particle along an axis.
     pub(crate) fn reach(&self) -> f32 {
-        4.0 * self.depth.range().1
+        WRINKLE_REACH * self.depth.range().1
     }
 }

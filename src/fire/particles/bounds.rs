@@ -5,7 +5,10 @@ use glam::Vec3;
 use super::{layout::LayerParams, poses::Sweep, tracers::Tracers};
 use crate::{
     base::aabb::Aabb,
-    fire::effect::{Layer, motion::Motion, shape::Outward},
+    fire::{
+        effect::{Layer, motion::Motion, shape::Outward},
+        history::{History, Moment},
+    },
 };
 
 /// Bounds on a layer's particles, split by what each part scales and turns with.
@@ -25,6 +28,10 @@ pub(crate) struct LayerBounds {
     swings_freely: bool,
     /// From a particle's centre to its farthest lit point.
     margin: f32,
+    /// The greatest speed of a particle, wind aside.
+    fastest: f32,
+    /// Where a mesh lies until a game moves its vertices, and the shape's `scale`.
+    rest: Option<(Aabb, f32)>,
     /// Width and length of the bulk of the particles, which LOD goes by.
     pub bulk: [f32; 2],
     /// Where the average particle is half way through its life.
@@ -50,7 +57,9 @@ pub(super) fn mean_path(layer: &Layer, age: f32) -> [Vec3; 3] {
         Vec3::from(layer.axis).normalize_or(Vec3::Y) * layer.speed.mean * f32::from(along_axis);
     let lift = Vec3::Y * layer.buoyancy.mean_at(0.3);
     [
-        Vec3::from(layer.position.mean) + (Vec3::from(layer.velocity.mean) + launch) * coasted,
+        Vec3::from(layer.position.mean)
+            + layer.shape.geometry().centre
+            + (Vec3::from(layer.velocity.mean) + launch) * coasted,
         (Vec3::from(layer.force.mean) / layer.mass.mean + lift) * pushed,
         Vec3::new(layer.inherit.mean * coasted, age - coasted, 0.0),
     ]
@@ -60,6 +69,14 @@ pub(super) fn mean_path(layer: &Layer, age: f32) -> [Vec3; 3] {
 fn mean_place(layer: &Layer, age: f32) -> Vec3 {
     let [launch, drift, _] = mean_path(layer, age);
     launch + drift
+}
+
+/// Made symmetric about the origin along `axes`.
+fn mirror(Aabb { min, max }: Aabb, axes: glam::BVec3) -> Aabb {
+    Aabb {
+        min: Vec3::select(axes, min.min(-max), min),
+        max: Vec3::select(axes, max.max(-min), max),
+    }
 }
 
 impl LayerBounds {
@@ -86,7 +103,11 @@ impl LayerBounds {
         };
         let velocity = layer.velocity.range().plus(outward.times(layer.speed.largest()));
         let launch = (layer.position.range())
-            .plus(if flat { across } else { Aabb::ball(1.0) }.times(shape.reach))
+            .plus(
+                shape
+                    .extent
+                    .unwrap_or(if flat { across } else { Aabb::ball(1.0) }.times(shape.reach)),
+            )
             .plus(velocity.swept(coasted));
         let launch = if motion.orbit.is_some() { Aabb::default() } else { launch };
 
@@ -111,7 +132,8 @@ impl LayerBounds {
         let (mean_coasted, _) = response(layer.drag.mean, life);
         let scatter = Vec3::from(layer.velocity.variance).max_element()
             + layer.speed.largest() * outward.min.abs().min(outward.max.abs()).max_element();
-        let width = 2.0 * (shape.reach + Vec3::from(layer.position.variance).max_element())
+        let half_width = shape.extent.map_or(shape.reach, |e| (e.max - e.min).max_element() / 2.0);
+        let width = 2.0 * (half_width + Vec3::from(layer.position.variance).max_element())
             + scatter * mean_coasted
             + 0.2 * carried
             + 2.0 * orbit
@@ -127,6 +149,8 @@ impl LayerBounds {
             margin: layer.wrinkles.as_ref().map_or(0.0, |wrinkles| wrinkles.reach() / 2.0)
                 + layer.widths().1.max(0.0) * corner / 2.0
                 + 1.5 * fastest * layer.streak.max().min(time),
+            fastest,
+            rest: layer.shape.as_mesh().map(|mesh| (mesh.extent, shape.measures.mean[0])),
             bulk: [width, width.max((mean_place(layer, life) - mean_place(layer, 0.0)).length())],
             middle: mean_place(layer, life / 2.0),
         };
@@ -162,6 +186,54 @@ impl LayerBounds {
         }
     }
 
+    /// Those of a child, which starts anywhere that its `parent` gets.
+    pub(super) fn after(self, parent: &Self) -> Self {
+        let reached = |part: Aabb| match parent.swings_freely {
+            true => Aabb::ball(part.reach()),
+            false => mirror(part, parent.mirrored),
+        };
+        let thrown = Aabb::ball(parent.fastest * self.coasting);
+        Self {
+            launch: self.launch.plus(Aabb::default().union(parent.launch)),
+            drift: self.drift.plus(reached(parent.drift)).plus(thrown),
+            blown_seconds: self.blown_seconds + self.coasting + parent.blown_seconds,
+            coasting: self.coasting + parent.coasting,
+            mirrored: self.mirrored | parent.mirrored,
+            swings_freely: self.swings_freely || parent.swings_freely,
+            fastest: self.fastest + parent.fastest,
+            rest: parent.rest,
+            bulk: [0, 1].map(|side| self.bulk[side] + parent.bulk[side]),
+            middle: self.middle + parent.middle,
+            ..self
+        }
+    }
+
+    /// `launch`, with room for where a game has moved the mesh's vertices.
+    pub(super) fn launch_in(&self, history: &History) -> Aabb {
+        let Some((rest, scale)) = self.rest else { return self.launch };
+        let posed = history.moments.iter().filter_map(|moment| Some(moment.vertices?.extent));
+        let Aabb { min, max } = posed.fold(rest, Aabb::union);
+        self.launch.plus(Aabb { min: min - rest.min, max: max - rest.max }.times(scale))
+    }
+
+    /// How far a game had moved the middle of the mesh.
+    pub(crate) fn posed_shift(&self, moment: &Moment) -> Vec3 {
+        let moved = self.rest.zip(moment.vertices);
+        moved.map_or(Vec3::ZERO, |((rest, scale), posed)| {
+            (posed.extent.centre() - rest.centre()) * scale
+        })
+    }
+
+    /// [`extent`](Self::extent), where colliders may turn particles any way. They add no speed.
+    pub(super) fn deflected(&self, sweep: &Sweep, growth: f32) -> Aabb {
+        let free = self.extent(&Sweep { trail: Aabb::default(), ..*sweep }, growth);
+        let farthest = free.max.max(-free.min).max_element();
+        // Gas that only rises is not turned down.
+        let thrown = sweep.launch.reach() * sweep.scales[1];
+        let min = Vec3::splat(-farthest).with_y(free.min.y.min(-thrown));
+        Aabb { min, max: Vec3::splat(farthest) }.plus(sweep.trail)
+    }
+
     /// Round the fire's present place, with room for particles `growth` times their size.
     pub(super) fn extent(&self, sweep: &Sweep, growth: f32) -> Aabb {
         let [small, large] = sweep.scales.map(|scale| sweep.launch.plus(self.drift).times(scale));
@@ -172,10 +244,7 @@ impl LayerBounds {
         let round_birth = if self.swings_freely || sweep.is_turned {
             Aabb::ball(max.max(-min).length() + margin)
         } else {
-            Aabb {
-                min: Vec3::select(self.mirrored, min.min(-max), min) - margin,
-                max: Vec3::select(self.mirrored, max.max(-min), max) + margin,
-            }
+            mirror(Aabb { min, max }, self.mirrored).plus(Aabb::ball(margin))
         };
         round_birth.plus(sweep.trail)
     }

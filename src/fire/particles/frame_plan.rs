@@ -2,11 +2,12 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 
 use super::{
     layout::Pose,
     light::LightSum,
+    obstacles::{ROOM_TO_GROW, history_of},
     plan::{LayerPlan, PlanCache},
     poses::{poses, sweep},
     schedule::{TICK, fire_seed, schedule},
@@ -21,18 +22,20 @@ use crate::{
     },
     fire::{
         Fire, FireId, Fires, Lod,
+        collider::NearCollider,
         history::{Agreement, History},
     },
 };
-
-/// Bounds allow for particles this many times their size.
-const ROOM_TO_GROW: f32 = 2.0;
 
 /// The streams of one frame.
 #[derive(Default)]
 pub(crate) struct FramePlan {
     pub streams: Vec<Stream>,
     pub poses: Vec<Pose>,
+    /// The moved vertices of a mesh, by the index of their pose.
+    pub vertices: HashMap<usize, Arc<[Vec3]>>,
+    /// Those near each fire in turn.
+    pub colliders: Vec<NearCollider>,
     /// What positions on the GPU are relative to.
     pub anchor: DVec3,
     pub born_per_second: f64,
@@ -58,6 +61,8 @@ impl FramePlan {
         self.anchor = eyes.first().copied().unwrap_or_default();
         self.streams.clear();
         self.poses.clear();
+        self.vertices.clear();
+        self.colliders.clear();
         let mut earlier = std::mem::take(&mut self.histories);
         if fires.lineage.is_some_and(|lineage| self.lineage.replace(lineage) != Some(lineage)) {
             earlier.clear();
@@ -65,7 +70,7 @@ impl FramePlan {
         for (id, fire) in fires.iter() {
             let (first, plans) = (self.streams.len(), plans.of(fire));
             let count = plans.iter().map(|plan| plan.history_ticks()).max().unwrap_or(0);
-            let history = History::new(fires, fire, time, count);
+            let history = history_of((fires, fire), time, plans.iter());
             for plan in plans.iter() {
                 self.add_streams(fires, (id, fire), (plan, &history), |[min, max]| {
                     !sleep || cameras.iter().any(|camera| camera.sees_box(min, max))
@@ -86,7 +91,10 @@ impl FramePlan {
                     stream.light = light.intensity.extend(light.centre().y).into();
                 }
             }
+            let vertices = (self.poses.len()..).zip(&history.vertices);
+            self.vertices.extend(vertices.filter_map(|(pose, moved)| Some((pose, moved.clone()?))));
             self.poses.extend(poses(&history));
+            self.colliders.extend(history.colliders.iter().flat_map(|near| &near.list).cloned());
             self.histories.insert(id, history);
             self.check_size()?;
         }
@@ -125,10 +133,16 @@ impl FramePlan {
             }
             let oldest =
                 (births.age(living.start, tick) / TICK).clamp(0, plan.history_ticks() as i128);
-            let Some(sweep) = sweep(history, oldest as usize + 2, plan.bounds.launch) else {
+            let Some(sweep) = sweep(history, oldest as usize + 2, plan.bounds.launch_in(history))
+            else {
                 return;
             };
-            let extent = plan.bounds.extent(&sweep, ROOM_TO_GROW);
+            let colliders = history.colliders.as_ref().map_or(0, |near| near.list.len());
+            let extent = if colliders > 0 && plan.is_deflected() {
+                plan.bounds.deflected(&sweep, ROOM_TO_GROW)
+            } else {
+                plan.bounds.extent(&sweep, ROOM_TO_GROW)
+            };
             let bounds = [extent.min, extent.max].map(|corner| position + corner.as_dvec3());
             if !seen(bounds) {
                 return;
@@ -153,6 +167,7 @@ impl FramePlan {
                 saturation: fire.emitter.saturation,
                 light: [0.0; 4],
                 poses: self.poses.len()..self.poses.len() + history.moments.len(),
+                colliders: self.colliders.len()..self.colliders.len() + colliders,
                 pixels: area.into(),
                 width: 0.0,
                 magnification: 0.0,

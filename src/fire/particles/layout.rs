@@ -5,6 +5,23 @@ use crate::base::layout::{shared_structs, table_struct};
 /// Threads in a workgroup of every pass that runs over particles.
 pub(crate) const WORKGROUP: u32 = 64;
 
+/// Colliders and births are placed in the world in integers, whose differences are exact.
+pub(crate) const UNITS_A_METRE: f32 = 16_384.0;
+
+/// It wraps round, every 262 km.
+pub(crate) fn fixed_point(position: glam::DVec3) -> [u32; 3] {
+    position.to_array().map(|metres| (metres * f64::from(UNITS_A_METRE)).round() as i64 as u32)
+}
+
+pub(crate) const KIND_PLANE: u32 = 0;
+pub(crate) const KIND_ROUNDED_BOX: u32 = 1;
+pub(crate) const KIND_MESH: u32 = 2;
+/// Surfaces that a particle can meet in one step, and the tries in which it finds each. What is
+/// left of the step after that is dropped, so nothing passes through.
+pub(crate) const MOST_HITS: u32 = 3;
+pub(crate) const CONVEX_TRIES: u32 = 4;
+pub(crate) const MESH_TRIES: u32 = 16;
+
 // The fields are described in `layer.wgsl` and `pool.wgsl`.
 shared_structs! {
     struct LayerParams {
@@ -20,7 +37,7 @@ shared_structs! {
         carry_limit: f32,
         ceiling: f32,
         aspect: f32,
-        _padding: f32,
+        entries: u32,
         flow: FlowParams,
         swirls: [Wave; 15],
         wrinkles: [Wave; 15],
@@ -53,6 +70,17 @@ shared_structs! {
         first_block: u32,
         shift: u32,
         count: u32,
+    }
+
+    struct Lineage {
+        generation: u32,
+        group: u32,
+        slots_each: u32,
+        salt: u32,
+        event: u32,
+        children: u32,
+        ticks_apart: f32,
+        _padding: u32,
     }
 
     struct Slot {
@@ -118,7 +146,16 @@ table_struct! {
         /// For a sheet: the places in the ring to two neighbours.
         near_neighbour: u32,
         far_neighbour: u32,
-        _padding: [f32; 2],
+        /// For children, `oldest_birth`, `oldest_age` and `interval` are those of their first
+        /// ancestors, and this is the oldest one's place among its ancestor's.
+        oldest_in_group: u32,
+        _padding: f32,
+
+        first_collider: u32,
+        colliders: u32,
+        /// Ticks by which this step precedes the frame's.
+        early: u32,
+        _more_padding: f32,
 
         /// How a local fire is turned now; zero for any other.
         local_rotation: [f32; 4],
@@ -156,6 +193,51 @@ table_struct! {
         inherited: [f32; 3],
         _padding: f32,
         wind: [f32; 3],
+        /// One more than where its moved vertices start in their table; 0 if they have not moved.
+        vertices: u32,
+        /// Its place in fixed point.
+        x: u32,
+        y: u32,
+        z: u32,
         _more_padding: f32,
+    }
+}
+
+table_struct! {
+    /// A collider near one fire.
+    struct ColliderParams, loaded by load_collider {
+        /// A ball that holds it at every tick, with its centre in fixed point.
+        x: u32,
+        y: u32,
+        z: u32,
+        reach: f32,
+
+        /// Half a box's edges, or the cells of a mesh's field.
+        size: [f32; 3],
+        /// By which a box is grown.
+        radius: f32,
+
+        kind: u32,
+        first_placement: u32,
+        last_placement: u32,
+        first_cell: u32,
+
+        /// Of a mesh's field.
+        origin: [f32; 3],
+        cell_size: f32,
+    }
+}
+
+table_struct! {
+    /// A collider in one tick. The table counts back from the present.
+    struct PlacementParams, loaded by load_placement {
+        x: u32,
+        y: u32,
+        z: u32,
+        exists: u32,
+        rotation: [f32; 4],
+        /// Since the tick before.
+        travel: [f32; 3],
+        _padding: f32,
     }
 }

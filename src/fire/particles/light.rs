@@ -10,6 +10,8 @@ use glam::{DVec3, Vec3};
 
 use super::{
     lives::AGES,
+    mean_particle::{MeanParticle, Origin},
+    obstacles::history_of,
     plan::{LayerPlan, PlanCache},
     radiance::{BRIGHTEST, Emission, look_up},
     schedule::{Births, TICK, fire_seed, schedule},
@@ -81,7 +83,15 @@ impl LightSum {
         }
         let count = match births.interval {
             0 => births.numbers.end as f32,
-            _ => (oldest - youngest) / (2.0 * half_gap),
+            _ => (oldest - youngest) / (2.0 * half_gap) * births.group as f32,
+        };
+        let since_start = (i128::from(tick) * TICK - births.start) as f64 / TICK as f64;
+        let (crept, burning_centre) = match (&plan.layer().creep, &radiance.emission) {
+            (Some(creep), Emission::OverLife(_, lives)) => {
+                let (share, centre) = lives.crept(creep, since_start as f32 * params.tick_seconds);
+                (share, centre - plan.layer().shape.geometry().centre)
+            }
+            _ => (1.0, Vec3::ZERO),
         };
         let clock = [(tick - births.clock_origin) as u32, fire_seed];
         let sampler = match &radiance.emission {
@@ -91,9 +101,9 @@ impl LightSum {
         let (mut total, mut scale) = (Vec3::ZERO, 0.0_f32);
         for stratum in 0..AGES {
             let age = youngest + (oldest - youngest) * (stratum as f32 + 0.5) / AGES as f32;
-            let (seconds, ticks) = (age * params.tick_seconds, age + lag as f32);
+            let ticks = age + lag as f32;
             let birth = history.moment(ticks as usize);
-            let each = match (&radiance.emission, &sampler) {
+            let each = |seconds: f32| match (&radiance.emission, &sampler) {
                 (Emission::OverLife(over_life, _), Some(sampler)) => {
                     let lives = sampler.lives(stratum, clock, ticks);
                     let count = lives.len() as f32;
@@ -112,20 +122,28 @@ impl LightSum {
                 }
                 _ => Vec3::ZERO,
             };
-            let light = each * (count / AGES as f32 * birth.intensity * birth.scale.powi(2));
-            let light = (Vec3::splat(light.max_element()).lerp(light, saturation) * birth.tint)
-                .min(BRIGHTEST);
-
-            let [launch, drift, carried] =
-                radiance.places.each_ref().map(|knots| look_up(knots, age / longest));
-            let wind = history.moment(ticks as usize / 2).wind;
-            let place = (birth.rotation * launch + drift) * birth.scale
-                + birth.inherited * carried.x
-                + wind * carried.y;
-            self.moment +=
-                (history.to_world(birth, place) - history.position).as_vec3() * light.max_element();
-            self.brightness += light.max_element();
-            (total, scale) = (total + light, scale.max(birth.scale));
+            let mean =
+                MeanParticle { history, birth, wind: history.moment(ticks as usize / 2).wind };
+            let weight = crept * count / AGES as f32 * birth.intensity * birth.scale.powi(2);
+            let mut shine = |origin: Origin| {
+                let seconds = age * params.tick_seconds - origin.wait;
+                let start = origin.place + birth.rotation * burning_centre * birth.scale;
+                let Some(place) = mean.place(plan, start, seconds).filter(|_| seconds >= 0.0)
+                else {
+                    return;
+                };
+                let light = each(seconds) * (weight * origin.share);
+                let light = (Vec3::splat(light.max_element()).lerp(light, saturation) * birth.tint)
+                    .min(BRIGHTEST);
+                self.moment += (history.to_world(birth, place) - history.position).as_vec3()
+                    * light.max_element();
+                self.brightness += light.max_element();
+                (total, scale) = (total + light, scale.max(birth.scale));
+            };
+            match plan.parent {
+                None => shine(Origin::EMITTER),
+                Some(_) => mean.origins(plan).into_iter().for_each(shine),
+            }
         }
         if total.max_element() > self.intensity.max_element() {
             self.radius = plan.bounds.bulk[0] / 3.0 * scale;
@@ -166,8 +184,7 @@ pub(crate) fn light_of(
     plans: &[Arc<LayerPlan>],
 ) -> Option<Light> {
     let shining = plans.iter().filter(|plan| plan.radiance.shines);
-    let history =
-        History::new(fires, fire, fires.time(), shining.map(|plan| plan.history_ticks()).max()?);
+    let history = history_of((fires, fire), fires.time(), shining);
     LightSum::new(fires, (id, fire), plans, &history).light(
         id,
         history.position,

@@ -2,10 +2,13 @@
 
 use std::f32::consts::TAU;
 
-use glam::{Mat4, Quat, Vec3, Vec4};
+use glam::{Mat4, Quat, Vec3, Vec3Swizzles, Vec4};
 
 use super::{layout::LayerParams, waves::WaveTime};
-use crate::fire::effect::{Layer, Shape};
+use crate::fire::{
+    effect::{Creep, Layer, Shape},
+    surface::Surface,
+};
 
 /// Strata of age in the sample.
 pub(super) const AGES: usize = 32;
@@ -33,15 +36,39 @@ pub(crate) struct Sampler<'a> {
     slopes: Mat4,
 }
 
+/// All that a layer's places of birth follow from.
+#[derive(Clone, Copy)]
+pub(crate) struct Sites<'a> {
+    pub layer: &'a Layer,
+    pub params: &'a LayerParams,
+    pub surface: Option<&'a Surface>,
+}
+
+/// On the face of a box that `u.x` picks by area.
+fn on_faces(size: Vec3, u: Vec3) -> Vec3 {
+    let areas = size.yzx() * size.zxy();
+    let pick = (2.0 * u.x).fract() * areas.element_sum();
+    let side = if u.x < 0.5 { 0.0 } else { 1.0 };
+    let place = match pick {
+        _ if pick < areas.x => Vec3::new(side, u.y, u.z),
+        _ if pick < areas.x + areas.y => Vec3::new(u.y, side, u.z),
+        _ => Vec3::new(u.y, u.z, side),
+    };
+    (place - 0.5) * size
+}
+
 /// The place in the shape for `u` in the unit cube. Sheets are not yet turned.
-pub(crate) fn site(shape: &Shape, params: &LayerParams, u: Vec3) -> Vec3 {
+pub(crate) fn site(Sites { layer: Layer { shape, .. }, params, surface }: Sites<'_>, u: Vec3) -> Vec3 {
     let [axis, across, second] =
         [params.axis, params.across, params.second_across].map(|v| Vec3::from_slice(&v));
     let round = |turns: f32| (TAU * turns).cos() * across + (TAU * turns).sin() * second;
     let radius = shape.geometry().radius.mean;
     match *shape {
         Shape::Point => Vec3::ZERO,
-        Shape::Box { size } => (u - 0.5) * Vec3::from(size.mean),
+        Shape::Box { size, hollow: false } => (u - 0.5) * Vec3::from(size.mean),
+        Shape::Box { size, hollow: true } => on_faces(size.mean.into(), u),
+        Shape::Mesh { scale, .. } => surface.map_or(Vec3::ZERO, |surface| surface.place(u) * scale),
+        Shape::Image { .. } => surface.map_or(Vec3::ZERO, |surface| surface.place(u)),
         Shape::Disc { .. } | Shape::Cone { .. } => radius * u.y.sqrt() * round(u.x),
         Shape::Ring { .. } => radius * round(u.x),
         Shape::Line { length } => (u.x - 0.5) * length.mean * across,
@@ -65,19 +92,27 @@ pub(super) fn draws(index: usize) -> Vec4 {
 }
 
 /// The place of birth for `draws`, and the life there before flicker and puff.
-pub(super) fn site_and_life(layer: &Layer, params: &LayerParams, draws: Vec4) -> Vec4 {
-    let place = site(&layer.shape, params, draws.truncate());
+pub(super) fn site_and_life(sites: Sites<'_>, draws: Vec4) -> Vec4 {
+    let (Sites { layer, params, .. }, place) = (sites, site(sites, draws.truncate()));
     let off_axis = place.reject_from_normalized(Vec3::from_slice(&params.axis));
     let tapered = 1.0 - layer.taper * (off_axis.length_squared() * params.rim).min(1.0);
     place.extend(layer.life.at(2.0 * draws.w - 1.0) * tapered)
 }
 
 impl Lives {
-    pub fn new(layer: &Layer, params: &LayerParams) -> Self {
-        let sites = (0..AGES * SITES).map(|index| site_and_life(layer, params, draws(index)));
+    pub fn new(sites: Sites<'_>) -> Self {
+        let layer = sites.layer;
+        let sites = (0..AGES * SITES).map(|index| site_and_life(sites, draws(index)));
         let amounts =
             [layer.flicker.map_or(0.0, |f| f.amount), layer.puff.map_or(0.0, |p| p.amount)];
         Self { sites: sites.collect(), amounts, turns: matches!(layer.shape, Shape::Sheets { .. }) }
+    }
+
+    /// The mean share of their life that `creep` leaves births, and the centre of those that burn.
+    pub fn crept(&self, creep: &Creep, seconds: f32) -> (f32, Vec3) {
+        let sites = self.sites.iter().map(|site| site.truncate());
+        let sum: Vec4 = sites.map(|site| site.extend(1.0) * creep.share(site, seconds)).sum();
+        (sum.w / self.sites.len() as f32, sum.truncate() / sum.w.max(1e-9))
     }
 
     pub fn sampler<'a>(

@@ -15,7 +15,7 @@ use crate::{
     fire::{
         Sampling, Settings,
         effect::{
-            Advection, Layer, Spread,
+            Advection, Collide, Layer, Shape, Spread,
             flat::FlatKey,
             keys::{BIRTH, Keys, LOOK, MOTION, SHAPE},
             motion::Motion,
@@ -30,6 +30,20 @@ pub(crate) struct Constants {
     pub step: Arc<str>,
     /// For every pass that draws or lists particles.
     pub look: Arc<str>,
+    /// For a layer that has children: `birth` and `step` as they run on the children's pool.
+    pub as_ancestor: Option<[Arc<str>; 2]>,
+}
+
+/// What a layer's constants depend on besides its own keys.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Surroundings {
+    pub has_colliders: bool,
+    pub has_children: bool,
+}
+
+/// Whether `key` is one of `names`, or lies in a table of that name.
+fn is_among(key: &FlatKey, names: &[&str]) -> bool {
+    names.iter().any(|name| key.path.split('.').next() == Some(name))
 }
 
 impl Constants {
@@ -37,32 +51,51 @@ impl Constants {
         layer: &Layer,
         keys: &[FlatKey],
         motion: &Motion,
-        settings: &Settings,
+        (settings, surroundings): (&Settings, Surroundings),
     ) -> Self {
         let even = constant("EVEN", is_even(layer, settings));
-        let with = |is_read: &dyn Fn(&FlatKey) -> bool, more: &[String]| {
-            Arc::from(layer_constants(keys, is_read) + &even + &more.concat())
+        let with = |is_ancestor: bool, is_read: &dyn Fn(&FlatKey) -> bool, more: &[String]| {
+            // These two decide how a slot is packed.
+            let is_read = |key: &FlatKey| is_read(key) || ["flow", "parent"].contains(&&*key.path);
+            let common =
+                layer_constants(keys, is_read) + &even + &constant("ANCESTOR", is_ancestor);
+            Arc::from(common + &more.concat())
         };
         let site = layer.shape.geometry().kind;
-        let sum: String = motion.functions.iter().map(|name| format!(" + {name}(f, m)")).collect();
-        let is_ballistic = !motion.needs_steps;
-        Self {
-            birth: with(
+        let birth = |is_ancestor: bool| {
+            with(
+                is_ancestor,
                 &|key| {
                     [BIRTH, SHAPE].contains(&key.group) && key.path != "duration"
-                        || key.path.starts_with("orbit")
-                        || key.path == "flow"
+                        || is_among(key, &["orbit"])
                 },
                 &[format!(
                     "fn site_in_shape(s: ShapeDraw) -> Site {{ return site_in_{site}(s); }}\n"
                 )],
-            ),
-            step: with(
-                &|key| key.group == MOTION,
+            )
+        };
+        let sum: String = motion.functions.iter().map(|name| format!(" + {name}(f, m)")).collect();
+        let collide = if surroundings.has_colliders { layer.response() } else { Collide::Off };
+        let collides = collide != Collide::Off;
+        let step = |is_ancestor: bool| {
+            with(
+                is_ancestor,
+                &|key| {
+                    key.group == MOTION
+                        || collides && is_among(key, &["size", "wrinkles"])
+                        || is_ancestor && is_among(key, &["color", "temperature"])
+                },
                 &[
                     format!(
                         "fn accelerations(f: Forces, m: Moving) -> vec3f {{ return vec3f(){sum}; }}\n"
                     ),
+                    // A call that is left out needs no bindings.
+                    format!(
+                        "fn collide(f: Flight, ring: RingParams) -> Flight {{ return {}; }}\n",
+                        if collides { "among_colliders(f, ring)" } else { "f" }
+                    ),
+                    constant("COLLIDE", collide as u32),
+                    tint_function(layer, is_ancestor),
                     constant("GUSTS", motion.drag[1] > 0.0 && settings.wind.variance != [0.0; 3]),
                     constant("WIND", motion.drag[1] > 0.0),
                     constant(
@@ -72,14 +105,22 @@ impl Constants {
                     constant("SUBSTEPS", layer.flow.as_ref().map_or(1, |flow| flow.substeps)),
                     constant("OCTAVES", layer.turbulence.as_ref().map_or(0, |t| t.octaves)),
                 ],
-            ),
+            )
+        };
+        let is_ballistic = !motion.needs_steps;
+        Self {
+            birth: birth(false),
+            step: step(false),
+            as_ancestor: surroundings.has_children.then(|| [birth(true), step(true)]),
             look: with(
+                false,
                 &|key| match key.path.as_str() {
                     "rotation" => layer.texture.is_some(),
                     "force" | "mass" => is_ballistic,
-                    path => key.group == LOOK || ["turbulence", "bounce", "flow"].contains(&path),
+                    path => key.group == LOOK || ["turbulence", "bounce"].contains(&path),
                 },
                 &[
+                    tint_function(layer, true),
                     constant("BALLISTIC", is_ballistic),
                     constant("GLOW", layer.glow != Spread::default()),
                     constant("DIMMED", layer.brightness != 1.0.into()),
@@ -92,8 +133,31 @@ impl Constants {
     /// Those of a default layer.
     pub fn plain() -> Self {
         let layer = Layer::default();
-        Self::new(&layer, &packed_keys(&layer), &layer.motion(), &Settings::default())
+        Self::new(
+            &layer,
+            &packed_keys(&layer),
+            &layer.motion(),
+            (&Settings::default(), Surroundings::default()),
+        )
     }
+}
+
+/// The WGSL function that gives the colour which a particle takes from its pixel and its parent.
+fn tint_function(layer: &Layer, is_read: bool) -> String {
+    let mut factors = String::new();
+    if let Shape::Image { color: true, outline, .. } = layer.shape
+        && is_read
+    {
+        factors += if outline {
+            " * color_of(curve_entry(id))"
+        } else {
+            " * color_of(weighted_entry(id))"
+        };
+    }
+    if is_read && layer.parent.as_ref().is_some_and(|parent| parent.color) {
+        factors += " * unpack_hue(hue)";
+    }
+    format!("fn tint_of(id: Identity, hue: u32) -> vec3f {{ return vec3f(1.0){factors}; }}\n")
 }
 
 /// A sheet finds neighbours by the lattice of even sampling, so it always has that.
@@ -127,7 +191,7 @@ pub(super) fn params(
             .map(|(advection, flow)| flow_params(advection, flow, clock))
             .unwrap_or_default(),
         ceiling: if layer.display { 1.0 } else { 1e30 },
-        aspect: layer.texture.as_ref().map_or(1.0, |t| t.height() as f32 / t.width() as f32),
+        aspect: layer.aspect(),
         swirls: layer.turbulence.as_ref().map(|t| waves::swirls(t, settings)).unwrap_or_default(),
         wrinkles: layer
             .wrinkles

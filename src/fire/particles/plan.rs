@@ -6,14 +6,16 @@ use super::{
     bounds::LayerBounds,
     flow_clock::FlowClock,
     layout::LayerParams,
+    lives::Sites,
     packing::{buffer, packed_keys},
-    params::{Constants, is_even, params},
+    params::{Constants, Surroundings, is_even, params},
     radiance::Radiance,
     tracers::Tracers,
 };
 use crate::fire::{
     Detail, Fire, Fires, Settings,
-    effect::{Effect, Layer, Spread, keys::Keys},
+    effect::{Collide, Effect, Layer, Spread, keys::Keys},
+    surface::Surface,
 };
 
 pub(crate) struct LayerPlan {
@@ -22,6 +24,14 @@ pub(crate) struct LayerPlan {
     effect: Arc<Effect>,
     /// Within the effect.
     pub index: usize,
+    pub parent: Option<Arc<Self>>,
+    /// Its births for each particle of its first ancestor.
+    pub group: u32,
+    /// The longest life of its own particles, in seconds.
+    pub life: f32,
+    /// `Off` while there are no colliders.
+    pub collide: Collide,
+    pub(crate) surface: Option<Surface>,
     pub params: LayerParams,
     /// The contents of the `keys` buffer.
     pub keys: Vec<[u32; 4]>,
@@ -41,30 +51,52 @@ pub(crate) struct LayerPlan {
     pub(super) flow_clock: FlowClock,
     pub(crate) bounds: LayerBounds,
     pub(crate) radiance: Radiance,
-    /// The longest life, and the tick more for which a frame between ticks needs a particle.
+    /// The longest life with those of its ancestors, and the tick more for which a frame between
+    /// ticks needs a particle.
     pub(crate) span_ticks: f64,
     /// The largest share of a steady stream's births within that span that can be alive together.
     pub(crate) survival: f64,
 }
 
 impl LayerPlan {
-    fn new(id: u64, effect: &Arc<Effect>, index: usize, settings: &Settings) -> Self {
+    fn new(
+        id: u64,
+        (effect, index, parent): (&Arc<Effect>, usize, Option<Arc<Self>>),
+        (settings, has_colliders): (&Settings, bool),
+    ) -> Self {
         let layer = &effect.layers[index];
-        let (keys, motion) = (packed_keys(layer), layer.motion());
+        let (keys, mut motion) = (packed_keys(layer), layer.motion());
+        let collide = if has_colliders { layer.response() } else { Collide::Off };
+        motion.needs_steps |= collide != Collide::Off;
+        let has_children = (0..effect.layers.len()).any(|i| effect.parent_of(i) == Some(index));
+        let surroundings = Surroundings { has_colliders, has_children };
+        let surface = Surface::of(&layer.shape);
         let flow_clock = layer
             .advection()
             .map(|(advection, flow)| FlowClock::new(advection, flow, settings))
             .unwrap_or_default();
-        let params = params(layer, &motion, flow_clock, settings);
-        let tracers = Tracers::new(layer, &params);
-        let bounds = LayerBounds::new(layer, &motion, &params, &tracers);
-        let radiance = Radiance::new(layer, &params, &bounds, &tracers);
+        let entries = surface.as_ref().map_or(0, |surface| surface.len() as u32);
+        let params = LayerParams { entries, ..params(layer, &motion, flow_clock, settings) };
+        let sites = Sites { layer, params: &params, surface: surface.as_ref() };
+        let tracers = Tracers::new(sites);
+        let own_bounds = LayerBounds::new(layer, &motion, &params, &tracers);
+        let radiance = Radiance::new(sites, &own_bounds, &tracers);
+        let bounds = match &parent {
+            Some(parent) => own_bounds.after(&parent.bounds),
+            None => own_bounds,
+        };
+        let (life, chain_life) = (layer.longest_life(), effect.chain_life(index));
         Self {
             id,
             effect: effect.clone(),
             index,
+            parent,
+            group: effect.group_size(index) as u32,
+            life,
+            collide,
+            surface,
             keys: buffer(layer, &keys),
-            constants: Constants::new(layer, &keys, &motion, settings),
+            constants: Constants::new(layer, &keys, &motion, (settings, surroundings)),
             is_ballistic: !motion.needs_steps,
             is_even: is_even(layer, settings),
             period: settings.period_ticks(),
@@ -75,10 +107,14 @@ impl LayerPlan {
             flow_clock,
             bounds,
             radiance,
-            span_ticks: f64::from(layer.longest_life()) * settings.tick_rate + 1.0,
-            survival: survival(layer),
+            span_ticks: f64::from(chain_life) * settings.tick_rate + 1.0,
+            survival: survival(layer) * f64::from(life / chain_life),
             params,
         }
+    }
+
+    pub fn sites(&self) -> Sites<'_> {
+        Sites { layer: self.layer(), params: &self.params, surface: self.surface.as_ref() }
     }
 
     pub fn layer(&self) -> &Layer {
@@ -106,6 +142,7 @@ pub(crate) struct PlanCache {
     unused: Vec<(Option<i64>, Arc<Effect>, EffectPlan)>,
     /// What the plans were made under.
     settings: Settings,
+    has_colliders: bool,
     revision: Option<u64>,
     made: u64,
 }
@@ -126,18 +163,18 @@ impl PlanCache {
         };
         let mut old = std::mem::take(&mut self.effects);
         self.unused.clear();
-        if settings == self.settings {
+        if (&settings, fires.has_colliders()) == (&self.settings, self.has_colliders) {
             let used = fires.iter().map(|(_, fire)| key(fire, &settings));
             self.effects.extend(used.filter_map(|key| old.remove_entry(&key)));
             self.unused.extend(
                 old.into_iter().map(|((_, period), (effect, plan))| (period, effect, plan)),
             );
         }
-        self.settings = settings;
+        (self.settings, self.has_colliders) = (settings, fires.has_colliders());
     }
 
     pub fn of(&mut self, fire: &Fire) -> EffectPlan {
-        let Self { effects, unused, settings, made, .. } = self;
+        let Self { effects, unused, settings, has_colliders, made, .. } = self;
         let (effect, key) = (&fire.emitter.effect, key(fire, settings));
         let (_, plans) = effects.entry(key).or_insert_with(|| {
             if let Some(equal) = unused.iter().position(|old| old.0 == key.1 && old.1 == *effect) {
@@ -147,13 +184,19 @@ impl PlanCache {
             if key.1 != settings.period_ticks() {
                 settings.period = key.1.map(|ticks| ticks as f64 / settings.tick_rate);
             }
-            let layers = effect.layers.iter().enumerate();
-            let live = layers.filter(|(_, layer)| layer.enabled && layer.longest_life() > 0.0);
-            let plans = live.map(|(index, _)| {
+            let is_live = |layer: &Layer| layer.enabled && layer.longest_life() > 0.0;
+            let mut live: Vec<usize> =
+                (0..effect.layers.len()).filter(|&i| effect.ancestry(i).all(is_live)).collect();
+            live.sort_by_key(|&index| effect.ancestry(index).count());
+            let mut plans: Vec<Arc<LayerPlan>> = Vec::new();
+            for index in live {
                 *made += 1;
-                Arc::new(LayerPlan::new(*made, effect, index, &settings))
-            });
-            (effect.clone(), plans.collect())
+                let parent = plans.iter().find(|plan| effect.parent_of(index) == Some(plan.index));
+                let family = (effect, index, parent.cloned());
+                plans.push(Arc::new(LayerPlan::new(*made, family, (&settings, *has_colliders))));
+            }
+            plans.sort_by_key(|plan| plan.index);
+            (effect.clone(), plans.into())
         });
         plans.clone()
     }

@@ -2,14 +2,18 @@
 
 use glam::{Mat3, Vec3};
 
-use super::layout::Pose;
+use super::layout::{Pose, fixed_point};
 use crate::{
     base::aabb::Aabb,
     fire::history::{History, Moment},
 };
 
 pub(super) fn poses(history: &History) -> impl Iterator<Item = Pose> {
-    history.moments.iter().map(|moment| Pose {
+    let placed = history.moments.iter().map(|moment| (moment, fixed_point(moment.position)));
+    placed.map(|(moment, [x, y, z])| Pose {
+        x,
+        y,
+        z,
         offset: offset(history, moment).into(),
         height: moment.position.y as f32,
         velocity: moment.velocity.into(),

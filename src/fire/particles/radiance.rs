@@ -4,8 +4,7 @@ use glam::Vec3;
 
 use super::{
     bounds::{LayerBounds, mean_path},
-    layout::LayerParams,
-    lives::Lives,
+    lives::{Lives, Sites},
     tracers::{KNOTS, PHASES, Tracers},
 };
 use crate::fire::effect::{Blend, Curve, Layer};
@@ -106,10 +105,11 @@ fn sheet_over_life(layer: &Layer, tracers: &Tracers) -> [(Vec3, f32); KNOTS] {
 }
 
 /// The mean area that a particle of a sheet shines for, by the share of its life that has passed.
-pub(crate) fn sheet_areas(layer: &Layer, params: &LayerParams) -> impl Fn(f32) -> f32 + use<> {
+pub(crate) fn sheet_areas(sites: Sites<'_>) -> impl Fn(f32) -> f32 + use<> {
+    let layer = sites.layer;
     let mut sums = [[0.0_f32; 2]; KNOTS];
     if let Some(sheet) = layer.sheet {
-        for sample in Tracers::new(layer, params).0 {
+        for sample in Tracers::new(sites).0 {
             let [area, count] = &mut sums[nearest_knot(sample.at)];
             *area += sheet.shining_area(sample.area, layer.size.mean_at(sample.at));
             *count += 1.0;
@@ -119,12 +119,8 @@ pub(crate) fn sheet_areas(layer: &Layer, params: &LayerParams) -> impl Fn(f32) -
 }
 
 impl Radiance {
-    pub(super) fn new(
-        layer: &Layer,
-        params: &LayerParams,
-        bounds: &LayerBounds,
-        tracers: &Tracers,
-    ) -> Self {
+    pub(super) fn new(sites: Sites<'_>, bounds: &LayerBounds, tracers: &Tracers) -> Self {
+        let layer = sites.layer;
         let at = |knot: usize| knot as f32 / (KNOTS - 1) as f32;
         let mut places = [0, 1, 2].map(|part| {
             std::array::from_fn(|knot| mean_path(layer, at(knot) * layer.longest_life())[part])
@@ -160,7 +156,7 @@ impl Radiance {
         }
         let emission = match layer.flow {
             Some(_) => Emission::Traced(rows),
-            None => Emission::OverLife(Box::new(rows[0]), Lives::new(layer, params)),
+            None => Emission::OverLife(Box::new(rows[0]), Lives::new(sites)),
         };
         let shines = matches!(layer.blend, Blend::Add | Blend::Screen);
         let [color, alpha, soot] = peaks(layer);

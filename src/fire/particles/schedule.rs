@@ -15,12 +15,14 @@ pub(crate) const TICK: i128 = 1 << 32;
 /// Stands for the end of an endless run, and leaves room for arithmetic.
 const ENDLESS: i64 = 1 << 60;
 
-/// Births at a steady rate, or all at once: birth n is at `first + n × interval`.
+/// Births at a steady rate, or all at once: birth n is at `first + ⌊n / group⌋ × interval`.
 #[derive(Clone, Debug)]
 pub(crate) struct Births {
     pub first: i128,
     pub interval: i128,
     pub numbers: Range<i64>,
+    /// 1, but for children, which count as born with their first ancestor.
+    pub group: i64,
     /// Which repetition of the effect it belongs to.
     pub cycle: i64,
     /// The tick at which the flow's clock reads zero.
@@ -45,7 +47,7 @@ impl Births {
             let taken = |is: bool| if is { end } else { start };
             return taken(age_of_first > span)..taken(age_of_first >= 0);
         }
-        let within = |n: i128| n.clamp(start.into(), end.into()) as i64;
+        let within = |n: i128| (n * i128::from(self.group)).clamp(start.into(), end.into()) as i64;
         within(ceil_div(age_of_first - span, self.interval))
             ..within(age_of_first.div_euclid(self.interval) + 1)
     }
@@ -53,7 +55,7 @@ impl Births {
     /// The most that `living` can return.
     pub fn most_living(&self, span_ticks: f64) -> f64 {
         let steady = span_ticks * TICK as f64 / self.interval as f64 + 1.0;
-        steady.min((self.numbers.end - self.numbers.start) as f64)
+        (steady * self.group as f64).min((self.numbers.end - self.numbers.start) as f64)
     }
 
     /// Whether all its births fall within `span_ticks`.
@@ -63,7 +65,9 @@ impl Births {
 
     /// In 2^-32 of a tick.
     pub fn age(&self, birth: i64, tick: i64) -> i128 {
-        i128::from(tick) * TICK - self.first - i128::from(birth) * self.interval
+        i128::from(tick) * TICK
+            - self.first
+            - i128::from(birth.div_euclid(self.group)) * self.interval
     }
 
     /// A number that no other birth of the same layer and fire has, for as long as this one lives.
@@ -77,7 +81,11 @@ impl Births {
     pub fn rate(&self, tick: i64) -> f64 {
         let begun = self.age(self.numbers.start, tick) >= -self.interval;
         let ended = self.age(self.numbers.end, tick) > 0;
-        if self.interval > 0 && begun && !ended { TICK as f64 / self.interval as f64 } else { 0.0 }
+        if self.interval > 0 && begun && !ended {
+            self.group as f64 * TICK as f64 / self.interval as f64
+        } else {
+            0.0
+        }
     }
 }
 
@@ -94,8 +102,8 @@ pub(crate) fn schedule(
     tick: i64,
     mut found: impl FnMut(Births),
 ) {
-    let (emitter, layer) = (&fire.emitter, plan.layer());
-    let seed = mix(fire_seed, plan.index as u64);
+    let (emitter, layer, group) = (&fire.emitter, plan.root().layer(), i64::from(plan.group));
+    let seed = mix(fire_seed, plan.root().index as u64);
     let drawn = |spread: crate::fire::effect::Spread<f32>, salt: u32| {
         // Rounded, so that 0.1 s means that and not the nearest f32.
         (f64::from(spread.at(signed(seed ^ salt)).max(0.0)) * 1e7).round() / 1e7
@@ -143,7 +151,8 @@ pub(crate) fn schedule(
             found(Births {
                 first,
                 interval: 0,
-                numbers: 0..burst,
+                numbers: 0..burst * group,
+                group,
                 cycle,
                 clock_origin,
                 seed,
@@ -163,7 +172,8 @@ pub(crate) fn schedule(
                 found(Births {
                     first,
                     interval,
-                    numbers: -early..end,
+                    numbers: -early * group..end.saturating_mul(group).min(ENDLESS),
+                    group,
                     cycle,
                     clock_origin,
                     seed,

@@ -50,6 +50,8 @@ pub(crate) struct Stream {
     pub light: [f32; 4],
     /// Its fire's history, in the plan's table.
     pub poses: Range<usize>,
+    /// The colliders near its fire, likewise.
+    pub colliders: Range<usize>,
     /// The most that can be alive before thinning.
     pub particles: f64,
     /// Pixels that its bulk covers in the view where it is largest.

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec4};
 
 use super::{
     layout::LayerParams,
-    lives::{draws, site_and_life},
+    lives::{Sites, draws, site_and_life},
 };
 use crate::fire::effect::{Layer, shape::Outward};
 
@@ -48,17 +48,15 @@ struct Tracer {
 }
 
 impl Tracer {
-    fn new(layer: &Layer, params: &LayerParams, draws: Vec4, born: f32) -> Self {
-        let site = site_and_life(layer, params, draws);
+    fn new(sites: Sites<'_>, draws: Vec4, born: f32) -> Self {
+        let (Sites { layer, params, .. }, site) = (sites, site_and_life(sites, draws));
         let outward = match layer.shape.geometry().outward {
             Outward::Along | Outward::Within(_) => Vec3::from_slice(&params.axis),
             // Each ring of a cluster has its own centre, opposite the place half way round it.
             Outward::Across if params.measures[0] > 1.0 => {
                 let along = draws.x * params.measures[0];
                 let opposite = (along.floor() + (along + 0.5).fract()) / params.measures[0];
-                (site - site_and_life(layer, params, draws.with_x(opposite)))
-                    .truncate()
-                    .normalize_or_zero()
+                (site - site_and_life(sites, draws.with_x(opposite))).truncate().normalize_or_zero()
             }
             _ => site.truncate().normalize_or_zero(),
         };
@@ -117,7 +115,8 @@ fn birth_times(layer: &Layer) -> (f32, f32) {
 impl Tracers {
     pub const COUNT: usize = PHASES * TRACERS_A_PHASE;
 
-    pub fn new(layer: &Layer, params: &LayerParams) -> Self {
+    pub fn new(sites: Sites<'_>) -> Self {
+        let Sites { layer, params, .. } = sites;
         if layer.advection().is_none() && layer.sheet.is_none() {
             return Self::default();
         }
@@ -133,9 +132,8 @@ impl Tracers {
         for index in 0..Self::COUNT {
             let born = first_birth + births_last * (index as f32 + 0.5) / Self::COUNT as f32;
             let starts = [(0.0, 0.0), (round, 0.0), (0.0, earlier)];
-            let mut group = starts.map(|(on, before)| {
-                Tracer::new(layer, params, draws(index) + Vec4::X * on, born - before)
-            });
+            let mut group = starts
+                .map(|(on, before)| Tracer::new(sites, draws(index) + Vec4::X * on, born - before));
             let group = &mut group[..if layer.sheet.is_some() { 3 } else { 1 }];
             for step in 0..=(KNOTS - 1) * steps_a_knot {
                 let (age, Tracer { place, heat, life, .. }) = (step as f32 * h, group[0]);

@@ -56,7 +56,7 @@ impl Model {
             let [energy, brightness] = weigh(profile);
             energy / main[0] * (brightness / main[1]) >= LEAST_FLAME
         });
-        let reaches = flames.iter().map(flame_reach).chain(shining().map(|plan| light_reach(plan)));
+        let reaches = flames.iter().map(|it| flame_reach(it) + parents_reach(&it.plan)).chain(shining().map(|plan| light_reach(plan)));
         Self {
             _effect: fire.emitter.effect.clone(),
             radius: radius_of(flames.iter().map(Profile::volume).sum()),
@@ -77,9 +77,9 @@ impl Model {
 
 /// All the light that a layer gives, and how bright it looks.
 fn weigh(profile: &Profile) -> [f32; 2] {
-    let layer = profile.plan.layer();
+    let layer = profile.plan.root().layer();
     let lasts = layer.duration.map_or(ENDLESS_SECONDS, |duration| duration.mean);
-    let energy = profile.energy * (layer.burst.mean + layer.rate.mean * lasts);
+    let energy = profile.energy * (layer.burst.mean + layer.rate.mean * lasts) * profile.plan.group as f32;
     let seconds = profile.seconds().max(if layer.rate.mean > 0.0 { lasts } else { 0.0 });
     [energy, energy / (seconds * radius_of(profile.volume()).powi(2)).max(1e-20)]
 }
@@ -97,22 +97,29 @@ fn flame_reach(profile: &Profile) -> Vec3 {
     )
 }
 
+fn parents_reach(plan: &LayerPlan) -> Vec3 {
+    plan.parent.as_deref().map_or(Vec3::ZERO, light_reach)
+}
+
 fn light_reach(plan: &LayerPlan) -> Vec3 {
     let [launch, drift, carried] = plan
         .radiance
         .places
         .each_ref()
         .map(|knots| knots.iter().fold(Vec3::ZERO, |most, knot| most.max(knot.abs())));
-    Vec3::new(launch.length() + drift.length(), carried.x, carried.y)
+    // The light of a fire that creeps can be anywhere on its shape.
+    let crept = plan.layer().creep.map_or(0.0, |_| 2.0 * plan.layer().shape.reach());
+    Vec3::new(launch.length() + drift.length() + crept, carried.x, carried.y) + parents_reach(plan)
 }
 
-/// By an effect's address, and the ticks of its fire's clock after which it repeats.
+/// By an effect's address, the ticks of its fire's clock after which it repeats, and whether there
+/// are colliders.
 #[derive(Default)]
-pub(super) struct Models(HashMap<(usize, Option<i64>), Arc<Model>>);
+pub(super) struct Models(HashMap<(usize, Option<i64>, bool), Arc<Model>>);
 
 impl Models {
     pub fn of(&mut self, fires: &Fires, fire: &Fire) -> Arc<Model> {
-        let key = (Arc::as_ptr(&fire.emitter.effect).addr(), fire.period_ticks(fires.settings()));
+        let key = (Arc::as_ptr(&fire.emitter.effect).addr(), fire.period_ticks(fires.settings()), fires.has_colliders());
         let is_used = |model: &Arc<Model>| Arc::strong_count(model) > 1;
         if !self.0.contains_key(&key)
             && self.0.values().filter(|model| !is_used(model)).count() > SPARE_MODELS

@@ -48,14 +48,14 @@ pub(super) struct Profile {
 impl Profile {
     /// Holds every traced particle.
     pub fn whole(plan: &Arc<LayerPlan>) -> Self {
-        let mut trace = Trace::new(plan.layer(), &plan.params);
+        let mut trace = Trace::new(plan.sites());
         trace.paths.iter_mut().flatten().for_each(|sample| sample.light = 1.0);
         Self::new(plan, trace, 0.0, |samples| vec![hull(samples, 0.5, 2.0 * SEAM)])
     }
 
     /// Holds the particles that burn, and those that are yet to: the dim root of a flame is hot too.
     pub fn flame(plan: &Arc<LayerPlan>) -> Self {
-        let mut trace = Trace::new(plan.layer(), &plan.params);
+        let mut trace = Trace::new(plan.sites());
         let samples = || trace.paths.iter().flat_map(|path| path.iter().enumerate());
         let total: f32 = samples().map(|(_, sample)| sample.light).sum();
         let last_step = cut(samples().map(|(step, s)| (-(step as f32), s.light)), FRINGE * total);

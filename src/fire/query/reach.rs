@@ -39,7 +39,11 @@ impl Reach {
         let scale = most(emitter.scale, &keys.scale, &calls.scale, f32::abs);
         let gust = Vec3::from(settings.wind.variance).length();
         let causes = Vec3::new(scale, speed as f32, wind / fire.froude_rate() as f32 + gust);
-        let margin =
+        // A game may have moved a mesh's vertices anywhere.
+        let posed = calls.vertices.0.iter().map(|call| call.value.summary.extent.reach()).fold(0.0, f32::max);
+        let meshes = model.plans.iter().map(|plan| plan.layer().shape.geometry().measures.mean[0]);
+        let posed = if posed > 0.0 { 2.0 * posed * scale * meshes.fold(0.0, f32::max) } else { 0.0 };
+        let margin = f64::from(posed) +
             f64::from(1.01 * (model.reach.dot(causes) + HEAT_RADII * model.radius * scale));
 
         let shining = model.plans.iter().filter(|plan| plan.radiance.shines);
@@ -71,12 +75,12 @@ fn most_light(plan: &LayerPlan, repeat: Option<f64>) -> f32 {
         Emission::OverLife(knots, _) => &knots[..],
         Emission::Traced(rows) => rows.as_flattened(),
     };
-    let (layer, tick) = (plan.layer(), plan.params.tick_seconds);
+    let (layer, tick) = (plan.root().layer(), plan.params.tick_seconds);
     let span = plan.span_ticks as f32 * tick;
     let period = plan.period.map(|ticks| ticks as f32 * tick);
     let cycle = period.into_iter().chain(repeat.map(|s| s as f32)).fold(f32::INFINITY, f32::min);
     // A loop can shorten a repeat by a third, and each repeat rounds its births.
     let repeats = (1.5 * span / cycle).ceil() + 1.0;
     let alive = layer.rate.max() * span + (layer.burst.max() + 2.0) * repeats;
-    alive * knots.iter().map(|light| light.max_element()).fold(0.0, f32::max)
+    alive * plan.group as f32 * knots.iter().map(|light| light.max_element()).fold(0.0, f32::max)
 }

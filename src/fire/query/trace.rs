@@ -10,7 +10,7 @@ use crate::fire::{
     effect::{Curve, Layer, Shape, Spread, shape::Outward},
     particles::{
         layout::{LayerParams, Wave},
-        lives::site,
+        lives::{Sites, site},
         radiance::{light_and_area, sheet_areas},
         sampling::{hash, mix, signed},
     },
@@ -41,7 +41,8 @@ pub(super) struct Trace {
 }
 
 impl Trace {
-    pub fn new(layer: &Layer, params: &LayerParams) -> Self {
+    pub fn new(sites: Sites<'_>) -> Self {
+        let Sites { layer, params, .. } = sites;
         let life = layer.longest_life();
         let steps = ((life / params.tick_seconds).ceil() as usize).clamp(STEPS[0], STEPS[1]);
         let h = (life / steps as f32).max(1e-9);
@@ -53,9 +54,9 @@ impl Trace {
             moved += speed * h;
             if layer.orbit.is_some() { Vec2::ZERO } else { before }
         });
-        let sheet_area = sheet_areas(layer, params);
+        let sheet_area = sheet_areas(sites);
         let paths =
-            (0..PATHS).map(|index| Tracer::new(layer, params, index).path(h, steps, &sheet_area));
+            (0..PATHS).map(|index| Tracer::new(sites, index).path(h, steps, &sheet_area));
         Self { step_seconds: h, response: response.collect(), paths: paths.collect() }
     }
 }
@@ -86,6 +87,7 @@ fn value_at(curve: &Curve<f32>, at: f32, draw: f32) -> f32 {
 
 /// One particle, and what it has drawn.
 struct Tracer<'a> {
+    sites: Sites<'a>,
     layer: &'a Layer,
     params: &'a LayerParams,
     axis: Vec3,
@@ -99,9 +101,11 @@ struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    fn new(layer: &'a Layer, params: &'a LayerParams, index: usize) -> Self {
+    fn new(sites: Sites<'a>, index: usize) -> Self {
+        let Sites { layer, params, .. } = sites;
         let seed = mix(0, index as u64);
         Self {
+            sites,
             layer,
             params,
             axis: Vec3::from_slice(&params.axis),
@@ -122,7 +126,7 @@ impl<'a> Tracer<'a> {
     /// Its place in the shape, and the outward direction there.
     fn site(&mut self) -> [Vec3; 2] {
         let (shape, u) = (&self.layer.shape, self.in_shape);
-        let (geometry, place) = (shape.geometry(), site(shape, self.params, u));
+        let (geometry, place) = (shape.geometry(), site(self.sites, u));
         let on_cap = |lowest: f32| {
             let height = 1.0 + (lowest - 1.0) * u.y;
             height * self.axis + (1.0 - height * height).max(0.0).sqrt() * self.round_axis(u.x)

@@ -15,9 +15,11 @@ use crate::{
     base::aabb::Aabb,
     fire::{
         Fire, FireId, Fires,
+        collider::NearColliders,
+        effect::Collide,
         history::History,
         particles::{
-            layout::Wave,
+            layout::Wave, mean_particle::{MeanParticle, Origin}, obstacles::history_of,
             schedule::{Births, TICK, fire_seed, schedule},
         },
     },
@@ -25,6 +27,9 @@ use crate::{
 
 /// A band that motion has drawn out is laid down up to this many times along the way.
 const MOST_COPIES: f32 = 8.0;
+
+/// Metres that a flame spreads over a collider, for each that it would have gone through it.
+const SPREAD: f32 = 0.7;
 
 /// One band, in the world.
 struct Piece {
@@ -34,12 +39,15 @@ struct Piece {
     scale: f32,
     /// The height below which none of it lies.
     floor: f64,
+    /// Whether colliders shield what lies behind them from it.
+    is_shielded: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Volume {
     pieces: Vec<Piece>,
     cubic_metres: f32,
+    colliders: Option<NearColliders>,
 }
 
 impl Volume {
@@ -47,21 +55,38 @@ impl Volume {
         let (mut volume, settings) = (Self::default(), fires.settings());
         let ticks = profiles.iter().map(|p| (p.seconds() / p.plan.params.tick_seconds) as usize);
         let Some(ticks) = ticks.max() else { return volume };
-        let history = History::new(fires, fire, fires.time(), ticks + 3);
+        let plans = || profiles.iter().map(|profile| &profile.plan);
+        let history = if fires.has_colliders() || plans().any(|plan| plan.parent.is_some()) {
+            history_of((fires, fire), fires.time(), plans())
+        } else {
+            History::new(fires, fire, fires.time(), ticks + 3)
+        };
         let seed = fire_seed(settings, id, fire);
         for profile in profiles {
-            let placer = Placer::new(profile, &history);
+            let (mut placer, now) = (Placer::new(profile, &history), history.moment(0));
+            let origins = MeanParticle { history: &history, birth: now, wind: now.wind }.origins(&profile.plan);
             schedule((fire, seed), &profile.plan, settings, history.tick, |births| {
-                let Some([youngest, oldest]) = placer.ages(&births) else { return };
-                for band in &profile.bands {
-                    let [from, to] = band.ages;
-                    if youngest < to && oldest >= from {
-                        volume.add(&placer, band, [from.max(youngest), to.min(oldest)]);
+                let Some(ages) = placer.ages(&births) else { return };
+                for &origin in &origins {
+                    placer.origin = origin;
+                    let [youngest, oldest] = ages.map(|age| age - origin.wait);
+                    for band in &profile.bands {
+                        let [from, to] = band.ages;
+                        if youngest < to && oldest >= from {
+                            volume.add(&placer, band, [from.max(youngest), to.min(oldest)]);
+                        }
                     }
                 }
             });
         }
+        volume.colliders = history.colliders;
         volume
+    }
+
+    /// The share of the way from a piece's middle to `point` that is free of colliders.
+    fn free_share(&self, piece: &Piece, point: DVec3) -> f32 {
+        let colliders = self.colliders.as_ref().filter(|_| piece.is_shielded);
+        colliders.and_then(|near| near.first_hit(piece.middle, point)).unwrap_or(1.0)
     }
 
     fn add(&mut self, placer: &Placer<'_>, band: &Arc<Band>, [from, to]: [f32; 2]) {
@@ -91,7 +116,7 @@ impl Volume {
                 let outside = (part.min - local).max(local - part.max).max(Vec3::ZERO);
                 (outside.length() * piece.scale).max(sunk)
             };
-            if offset.is_finite() && to(&piece.band.hull) <= nearest.unwrap_or(most) {
+            if offset.is_finite() && to(&piece.band.hull) <= nearest.unwrap_or(most) && self.free_share(piece, point) == 1.0 {
                 let distance = piece.band.boxes.iter().map(to).fold(f32::INFINITY, f32::min);
                 nearest = (distance <= nearest.unwrap_or(most)).then_some(distance).or(nearest);
             }
@@ -110,12 +135,15 @@ impl Volume {
     }
 
     pub fn bounds(&self) -> Option<[DVec3; 2]> {
-        let boxes = self.pieces.iter().flat_map(|piece| {
-            piece.band.boxes.iter().map(|part| {
-                let part = part.turned(Mat3::from_quat(piece.rotation)).times(piece.scale);
-                let corners = [part.min, part.max].map(|corner| piece.middle + corner.as_dvec3());
-                corners.map(|corner| corner.with_y(corner.y.max(piece.floor)))
-            })
+        let boxes = self.pieces.iter().filter_map(|piece| {
+            let turned = piece.band.boxes.iter().map(|part| part.turned(Mat3::from_quat(piece.rotation)));
+            let Aabb { min, max } = turned.reduce(Aabb::union)?.times(piece.scale);
+            Some([min, max].map(|corner| {
+                let ways = DVec3::AXES.map(|axis| axis * corner.as_dvec3());
+                let free = ways.map(|way| way * f64::from(self.free_share(piece, piece.middle + way)));
+                let corner = piece.middle + free.into_iter().sum::<DVec3>();
+                corner.with_y(corner.y.max(piece.floor))
+            }))
         });
         boxes.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
@@ -127,6 +155,8 @@ struct Placer<'a> {
     history: &'a History,
     /// How far the wind has carried a particle that is now so many steps old.
     blown: Vec<Vec3>,
+    /// Where the particles that are being placed were born.
+    origin: Origin,
 }
 
 impl<'a> Placer<'a> {
@@ -143,7 +173,7 @@ impl<'a> Placer<'a> {
             sum += pushed(profile, response, wind * drag * h);
             sum
         });
-        Self { profile, history, blown: blown.collect() }
+        Self { profile, history, blown: blown.collect(), origin: Origin::EMITTER }
     }
 
     /// The seconds since the last and the first of `births`, if any is born.
@@ -160,7 +190,7 @@ impl<'a> Placer<'a> {
     fn place(&self, band: &Arc<Band>, age: f32) -> Option<Piece> {
         let (profile, history, layer) = (self.profile, self.history, self.profile.plan.layer());
         let tick_seconds = profile.plan.params.tick_seconds;
-        let ticks = age / tick_seconds + history.lag as f32;
+        let ticks = (age + self.origin.wait) / tick_seconds + history.lag as f32;
         let birth = history.moment(ticks as usize);
         if birth.scale == 0.0 || birth.intensity == 0.0 {
             return None;
@@ -170,10 +200,26 @@ impl<'a> Placer<'a> {
         let steps = age / profile.step_seconds;
         let [step, next] = [0, 1].map(|on| (steps as usize + on).min(self.blown.len() - 1));
         let response = profile.response[step].lerp(profile.response[next], steps.fract());
-        let way = (rotation * band.launch + band.drift) * birth.scale
+        let launch = band.launch + profile.plan.bounds.posed_shift(birth);
+        let way = self.origin.place + (rotation * launch + band.drift) * birth.scale
             + pushed(profile, response, birth.inherited * layer.inherit.mean)
             + self.blown[step].lerp(self.blown[next], steps.fract());
         let middle = history.to_world(birth, way - birth.velocity * ticks.fract() * tick_seconds);
+
+        // A flame on a mesh lies round its own solid.
+        let is_shielded = profile.plan.collide != Collide::Off && profile.plan.surface.is_none();
+        let start = history.to_world(birth, self.origin.place + rotation * Vec3::from(layer.position.mean) * birth.scale);
+        let (mut middle, mut scale) = (middle, birth.scale);
+        if let Some(share) = history.colliders.as_ref().filter(|_| is_shielded).and_then(|near| near.first_hit(start, middle)) {
+            if profile.plan.collide == Collide::Die {
+                return None;
+            }
+            // It stops short, and the way that it has left becomes its spread over the surface.
+            let (length, radius) = (start.distance(middle) as f32, band.hull.reach().max(1e-6));
+            let short = share - (0.1 * radius * scale / length).min(0.5 * share);
+            scale += SPREAD * (1.0 - share) * length / radius;
+            middle = start.lerp(middle, short.into());
+        }
 
         // A flow stays upright however the emitter is turned, and so does an orbit.
         let is_upright = layer.flow.is_some() || layer.orbit.is_some();
@@ -186,8 +232,9 @@ impl<'a> Placer<'a> {
             rotation: history
                 .local_rotation
                 .map_or(own, |now| now * birth.rotation.inverse() * own),
-            scale: birth.scale,
+            scale,
             floor,
+            is_shielded,
         })
     }
 }

@@ -1,4 +1,4 @@
-//! What fires share, and a save therefore holds once: effects, textures and flows.
+//! What fires share, and a save therefore holds once: effects, pictures, meshes and flows.
 
 use std::{collections::HashMap, sync::Arc};
 
@@ -11,7 +11,8 @@ use crate::{
         limits::MAX_SAVED_FLOW_BYTES,
     },
     fire::{
-        effect::Layer,
+        Mesh,
+        effect::{Layer, Shape},
         flow::{Flow, PRESETS, shipped},
     },
 };
@@ -48,6 +49,7 @@ pub(super) fn numbered<T>(items: &[Arc<T>], number: u32, noun: &str) -> Result<A
 pub(super) struct Files {
     textures: Table<Image>,
     flows: Table<Flow>,
+    pub meshes: Table<Mesh>,
 }
 
 impl Files {
@@ -56,6 +58,10 @@ impl Files {
         Ok(match path {
             "texture" => layer.texture.as_ref().map(|image| self.textures.number(image)),
             "flow.table" => layer.advection().map(|(_, flow)| self.flows.number(flow)),
+            "shape.file" => match &layer.shape {
+                Shape::Image { image, .. } => image.as_ref().map(|image| self.textures.number(image)),
+                shape => shape.as_mesh().map(|mesh| self.meshes.number(mesh)),
+            },
             _ => return Err(Error::invalid(format!("the key `{path}` cannot be saved"))),
         })
     }
@@ -69,23 +75,35 @@ impl Files {
             ("flow.table", Layer { flow: Some(advection), .. }) => {
                 advection.table = Some(numbered(&self.flows.items, number, "flow")?)
             }
+            ("shape.file", Layer { shape: Shape::Image { image, .. }, .. }) => {
+                *image = Some(numbered(&self.textures.items, number, "picture")?)
+            }
+            ("shape.file", Layer { shape: Shape::Mesh { mesh, .. }, .. }) => {
+                *mesh = Some(numbered(&self.meshes.items, number, "mesh")?)
+            }
             _ => return Err(Error::invalid(format!("the key `{path}` cannot be loaded"))),
         }
         Ok(())
     }
 }
 
+type SavedMesh = (Vec<[f32; 3]>, Vec<[u32; 3]>);
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedFiles {
     textures: Vec<SavedImage>,
     flows: Vec<SavedFlow>,
+    /// The positions and the triangles of each. Colours are only for drawing, which `Fires` does not.
+    meshes: Vec<SavedMesh>,
 }
 
 impl SavedFiles {
-    pub fn of(Files { textures, flows }: &Files) -> Result<Self> {
+    pub fn of(Files { textures, flows, meshes }: &Files) -> Result<Self> {
+        let mesh = |mesh: &Arc<Mesh>| (bytemuck::cast_slice(&mesh.positions).into(), mesh.triangles.clone());
         Ok(Self {
             textures: textures.items.iter().map(SavedImage::of).collect(),
             flows: SavedFlow::of_all(&flows.items)?,
+            meshes: meshes.items.iter().map(mesh).collect(),
         })
     }
 
@@ -94,6 +112,8 @@ impl SavedFiles {
         files.textures.items =
             self.textures.into_iter().map(SavedImage::restore).collect::<Result<_>>()?;
         files.flows.items = SavedFlow::restore_all(self.flows)?;
+        let mesh = |(positions, triangles): &SavedMesh| Mesh::new(positions, triangles.as_flattened());
+        files.meshes.items = self.meshes.iter().map(|it| mesh(it).map(Arc::new)).collect::<Result<_>>()?;
         Ok(files)
     }
 }

@@ -19,6 +19,7 @@ use crate::{
         effect::Effect,
         emitter::{Emitter, Waypoint},
         instance::{ControlCalls, Fire},
+        pose::Vertices,
     },
 };
 
@@ -34,7 +35,7 @@ const OWN_TIME: Bounds = Bounds::new(-RATE.max * PAST.max, RATE.max * PAST.max);
 /// Times and values.
 pub(super) type SavedKeys<T> = Vec<(f64, T)>;
 /// Time, position, rotation and `jump`.
-type SavedPath = Vec<(f64, [f64; 3], [f32; 3], bool)>;
+pub(super) type SavedPath = Vec<(f64, [f64; 3], [f32; 3], bool)>;
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct SavedFire {
@@ -45,6 +46,7 @@ pub(super) struct SavedFire {
     /// Of `strength`, `scale`, `intensity` and `light`.
     calls: [SavedKeys<f32>; 4],
     tint_calls: SavedKeys<[f32; 3]>,
+    vertices: SavedKeys<Vec<[f32; 3]>>,
     /// Each segment's `time`, `own`, `rate` and `slope`.
     clock: Vec<[f64; 4]>,
 }
@@ -57,14 +59,14 @@ pub(super) fn restore_keys<T>(keys: SavedKeys<T>) -> Vec<Keyframe<T>> {
     keys.into_iter().map(|(time, value)| Keyframe { time, value }).collect()
 }
 
-pub(super) fn restore_calls<T: Copy>(
+pub(super) fn restore_calls<T: Clone>(
     key: &str,
     calls: SavedKeys<T>,
     check: impl Fn(&str, T) -> Result<(), Fault>,
 ) -> Result<Calls<T>> {
     let times = calls.iter().map(|call| call.0);
     check_times(key, times.skip_while(|&time| time == Calls::<f32>::ALWAYS))?;
-    calls.iter().try_for_each(|call| check(key, call.1))?;
+    calls.iter().try_for_each(|call| check(key, call.1.clone()))?;
     Ok(Calls(restore_keys(calls)))
 }
 
@@ -74,13 +76,13 @@ fn check_times(key: &str, times: impl Iterator<Item = f64> + Clone) -> Result<()
     Fault::unless(times.is_sorted(), key, &format!("the times of `{key}` must rise"))
 }
 
-fn save_path(path: &[Waypoint]) -> SavedPath {
+pub(super) fn save_path(path: &[Waypoint]) -> SavedPath {
     path.iter()
         .map(|&Waypoint { time, position, rotation, jump }| (time, position, rotation, jump))
         .collect()
 }
 
-fn restore_path(path: SavedPath) -> Vec<Waypoint> {
+pub(super) fn restore_path(path: SavedPath) -> Vec<Waypoint> {
     path.into_iter()
         .map(|(time, position, rotation, jump)| Waypoint { time, position, rotation, jump })
         .collect()
@@ -115,7 +117,7 @@ fn restore_clock(saved: Vec<[f64; 4]>) -> Result<Clock> {
 impl SavedFire {
     pub fn of(fire: &Fire, effects: &mut Table<Effect>) -> Self {
         let Fire { emitter, epoch, moves, turns, calls, clock: Clock { segments } } = fire;
-        let ControlCalls { strength, scale, intensity, tint, light } = calls;
+        let ControlCalls { strength, scale, intensity, tint, light, vertices } = calls;
         Self {
             emitter: SavedEmitter::of(emitter, effects),
             epoch: *epoch,
@@ -123,6 +125,7 @@ impl SavedFire {
             turns: save_path(turns),
             calls: [strength, scale, intensity, light].map(|calls| save_keys(&calls.0)),
             tint_calls: save_keys(&tint.0),
+            vertices: vertices.0.iter().map(|call| (call.time, bytemuck::cast_slice(&call.value.positions).into())).collect(),
             clock: segments
                 .iter()
                 .map(|&Segment { time, own, rate, slope }| [time, own, rate, slope])
@@ -136,12 +139,18 @@ impl SavedFire {
         Bounds::TIME.check("epoch", self.epoch)?;
         let [strength, scale, intensity, light] = self.calls;
         let within = |bounds: Bounds| move |key: &str, value: f32| bounds.check(key, value);
+        let vertices = self.vertices.iter().map(|(time, positions)| {
+            emitter.effect.check_vertex_count(positions.len())?;
+            Ok((*time, Vertices::new(positions)?))
+        });
+        let vertices = restore_calls("vertices", vertices.collect::<Result<_>>()?, |_, _| Ok(()))?;
         Ok(Fire {
             emitter,
             epoch: self.epoch,
             moves: restore_motion("moves", self.moves)?,
             turns: restore_motion("turns", self.turns)?,
             calls: ControlCalls {
+                vertices,
                 strength: restore_calls("strength", strength, within(Bounds::SHARE))?,
                 scale: restore_calls("scale", scale, within(Bounds::SCALE))?,
                 intensity: restore_calls("intensity", intensity, within(Bounds::LIGHT))?,

@@ -8,7 +8,7 @@ use super::assets::Files;
 use crate::{
     base::error::{Error, Result, quoted},
     fire::effect::{
-        Blend, Curve, Key, Layer, Shape, Spread,
+        Blend, Collide, Event, Curve, Key, Layer, Shape, Spread,
         keys::{KeyValue, Keys, Kinds, LayerKey},
     },
 };
@@ -38,8 +38,10 @@ enum Value {
     Curve(SavedCurve<f32>),
     ColorCurve(SavedCurve<[f32; 3]>),
     Word(String),
-    /// The number of a texture or a flow.
+    /// The number of a picture, a mesh or a flow.
     File(u32),
+    Collide(Collide),
+    Event(Event),
 }
 
 #[derive(Serialize, Deserialize)]
@@ -146,7 +148,7 @@ fn write(
             KeyValue::Flag(&mut flag) => Value::Flag(flag),
             KeyValue::Count(&mut count) => Value::Count(count),
             KeyValue::Number(&mut number) => Value::Number(number),
-            KeyValue::Vector(&mut vector) => Value::Vector(vector),
+            KeyValue::Vector(&mut vector) | KeyValue::Lengths(&mut vector) => Value::Vector(vector),
             KeyValue::Spread(&mut it) | KeyValue::OptionalSpread(&mut Some(it)) => {
                 Value::Spread(pair(it))
             }
@@ -157,6 +159,9 @@ fn write(
             KeyValue::OptionalSpread(None) | KeyValue::OptionalCurve(None) => Value::Off,
             KeyValue::ColorCurve(it) => Value::ColorCurve(SavedCurve::of(it)),
             KeyValue::Blend(&mut blend) => Value::Word(blend_word(blend).into()),
+            KeyValue::Collide(&mut it) => Value::Collide(it),
+            KeyValue::Event(&mut it) => Value::Event(it),
+            KeyValue::Name(name) => Value::Word(name.clone()),
             KeyValue::File => hidden(&path)?,
             KeyValue::Table(table) if !table.is_on() => Value::Off,
             KeyValue::Table(table) => {
@@ -188,7 +193,7 @@ fn read(
             (KeyValue::Flag(key), Value::Flag(flag)) => *key = flag,
             (KeyValue::Count(key), Value::Count(count)) => *key = count,
             (KeyValue::Number(key), Value::Number(number)) => *key = number,
-            (KeyValue::Vector(key), Value::Vector(vector)) => *key = vector,
+            (KeyValue::Vector(key) | KeyValue::Lengths(key), Value::Vector(vector)) => *key = vector,
             (KeyValue::Spread(key), Value::Spread(it)) => *key = spread(it),
             (KeyValue::VectorSpread(key), Value::VectorSpread(it)) => *key = spread(it),
             (KeyValue::OptionalSpread(key), Value::Spread(it)) => *key = Some(spread(it)),
@@ -201,6 +206,9 @@ fn read(
                 let blend = BLENDS.into_iter().find(|&blend| blend_word(blend) == word);
                 *key = blend.ok_or_else(|| impossible(&path))?;
             }
+            (KeyValue::Collide(key), Value::Collide(it)) => *key = it,
+            (KeyValue::Event(key), Value::Event(it)) => *key = it,
+            (KeyValue::Name(key), Value::Word(name)) => *key = name,
             (KeyValue::File, Value::Off) => {}
             (KeyValue::File, Value::File(number)) => files.push((path, number)),
             (KeyValue::Table(table), Value::Off) => table.switch_off(),
@@ -241,7 +249,10 @@ mod tests {
                 KeyValue::Flag(key) => *key = !*key,
                 KeyValue::Count(key) => *key = *next as u32,
                 KeyValue::Number(key) => *key = *next,
-                KeyValue::Vector(key) => *key = three.mean,
+                KeyValue::Vector(key) | KeyValue::Lengths(key) => *key = three.mean,
+                KeyValue::Collide(key) => *key = Collide::Die,
+                KeyValue::Event(key) => *key = Event::Hit,
+                KeyValue::Name(key) => *key = next.to_string(),
                 KeyValue::Spread(key) => *key = one,
                 KeyValue::OptionalSpread(key) => *key = Some(one),
                 KeyValue::VectorSpread(key) => *key = three,

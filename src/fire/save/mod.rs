@@ -4,6 +4,7 @@
 //! come back to the last bit, which text formats do not promise.
 
 mod assets;
+mod colliders;
 mod envelope;
 mod fire;
 mod layer;

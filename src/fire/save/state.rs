@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     assets::{Files, SavedFiles, Table},
+    colliders::SavedColliders,
     fire::{SavedFire, SavedKeys, restore_calls, restore_keys, save_keys},
     layer::SavedLayer,
 };
@@ -30,6 +31,7 @@ pub(super) struct State {
     /// In order of their handles.
     fires: Vec<(u64, SavedFire)>,
     effects: Vec<(String, Vec<SavedLayer>)>,
+    colliders: SavedColliders,
     files: SavedFiles,
 }
 
@@ -42,6 +44,7 @@ impl State {
             fires,
             spawned,
             wind_calls,
+            colliders,
             revision: _,
             lineage: _,
             effects: _,
@@ -63,6 +66,7 @@ impl State {
             wind_calls: save_keys(&wind_calls.0),
             fires,
             effects: effects.collect::<Result<_>>()?,
+            colliders: SavedColliders::of(colliders, &mut files.meshes),
             files: SavedFiles::of(&files)?,
         })
     }
@@ -85,6 +89,7 @@ impl State {
         })?;
 
         let files = self.files.restore()?;
+        fires.colliders = Arc::new(self.colliders.restore(&files.meshes.items)?);
         let mut effects = Vec::new();
         for (name, layers) in self.effects {
             let layers = layers.into_iter().map(|layer| layer.restore(&files));

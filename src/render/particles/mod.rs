@@ -1,7 +1,9 @@
 //! Where particles are kept on the GPU, and the passes that bring them to a frame's tick.
 
+mod colliders;
 mod flow_textures;
 mod pool;
+mod posed;
 pub(crate) mod programs;
 mod rings;
 mod simulation;

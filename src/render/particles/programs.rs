@@ -1,12 +1,20 @@
 //! The programs that run over particles.
 
 use crate::{
-    base::layout::constants,
+    base::layout::{constant, constants},
     fire::{
-        effect::shape::{DRAW_MEASURES, DRAW_RADIUS, DRAW_SHAPE},
+        effect::{
+            Collide, Event,
+            shape::{DRAW_MEASURES, DRAW_RADIUS, DRAW_SHAPE},
+            wrinkles::WRINKLE_REACH,
+        },
+        mesh::DistanceField,
         particles::{
             Constants,
-            layout::{Pose, RingParams, WORKGROUP},
+            layout::{
+                CONVEX_TRIES, ColliderParams, KIND_MESH, KIND_PLANE, MESH_TRIES, MOST_HITS,
+                PlacementParams, Pose, RingParams, UNITS_A_METRE, WORKGROUP,
+            },
             packing,
         },
     },
@@ -17,7 +25,8 @@ use crate::{
 macro_rules! particle_files {
     ($($file:literal),+) => {
         $crate::render::gpu::shader_files![
-            "common.wgsl", "table.wgsl", "words.wgsl", "particles/layer.wgsl", "particles/pool.wgsl", $($file),+
+            "common.wgsl", "table.wgsl", "words.wgsl", "particles/layer.wgsl", "particles/pool.wgsl",
+            "particles/surface.wgsl", $($file),+
         ]
     };
 }
@@ -26,20 +35,54 @@ pub(crate) use particle_files;
 
 /// What those files share with Rust.
 pub(crate) fn declarations() -> String {
-    [constants![WORKGROUP], RingParams::wgsl(), Pose::wgsl(), packing::declarations()].concat()
+    [constants![WORKGROUP, DRAW_SHAPE], RingParams::wgsl(), Pose::wgsl(), packing::declarations()]
+        .concat()
 }
 
 pub(crate) static BIRTH: Program = Program {
-    declarations: || declarations() + &constants![DRAW_SHAPE, DRAW_RADIUS, DRAW_MEASURES],
+    declarations: || declarations() + &constants![DRAW_RADIUS, DRAW_MEASURES],
     default_layer: || Constants::plain().birth.to_string(),
     ..Program::new("birth", particle_files!["particles/shapes.wgsl", "particles/birth.wgsl"])
 };
 
+/// What `step.wgsl` and `collide.wgsl` share with Rust.
+fn step_declarations() -> String {
+    let responses = [Collide::Slide, Collide::Bounce, Collide::Die, Collide::Off]
+        .map(|mode| constant(&format!("COLLIDE_{mode:?}").to_uppercase(), mode as u32));
+    let events = [Event::Life, Event::Death, Event::Hit]
+        .map(|event| constant(&format!("ON_{event:?}").to_uppercase(), event as u32));
+    [
+        declarations(),
+        responses.concat(),
+        events.concat(),
+        constants![
+            UNITS_A_METRE,
+            KIND_PLANE,
+            KIND_MESH,
+            MOST_HITS,
+            CONVEX_TRIES,
+            MESH_TRIES,
+            WRINKLE_REACH
+        ],
+        constant("UNITS_A_CELL", DistanceField::UNITS_A_CELL),
+        constant("SKIN", DistanceField::SKIN),
+        constant("COLLIDER_TEXELS", size_of::<ColliderParams>() as u32 / 16),
+        ColliderParams::wgsl(),
+        PlacementParams::wgsl(),
+    ]
+    .concat()
+}
+
 pub(crate) static STEP: Program = Program {
-    declarations,
+    declarations: step_declarations,
     default_layer: || Constants::plain().step.to_string(),
     ..Program::new(
         "step",
-        particle_files!["particles/forces.wgsl", "particles/flow.wgsl", "particles/step.wgsl"],
+        particle_files![
+            "particles/forces.wgsl",
+            "particles/flow.wgsl",
+            "particles/collide.wgsl",
+            "particles/step.wgsl"
+        ],
     )
 };

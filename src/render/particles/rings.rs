@@ -11,12 +11,13 @@ use crate::{
         particles::{
             FramePlan, LayerPlan, Stream,
             layout::RingParams,
+            lineage::Stage,
             schedule::{Births, TICK},
             sheet_neighbours,
             thinning::Subsequence,
         },
     },
-    render::gpu::{Buffer, Gpu},
+    render::gpu::{Gpu, Resource, Table},
 };
 
 /// Ring lengths are a multiple of this, which `subsample_of` in `pool.wgsl` relies on.
@@ -59,19 +60,31 @@ struct Contents {
 /// Everything that the GPU keeps for one layer.
 pub(super) struct Rings {
     pub plan: Arc<LayerPlan>,
-    pub params: Buffer,
-    pub keys: Buffer,
+    /// `layer`, `keys`, `lineage` and `surface`, for each generation from its first ancestor on.
+    pub stages: Vec<[(&'static str, Resource); 4]>,
     pub pool: Pool,
     pub rings: Vec<Ring>,
 }
 
 impl Rings {
-    pub fn new(gpu: &mut Gpu, plan: &Arc<LayerPlan>) -> Self {
-        let bytes = bytemuck::bytes_of(&plan.params);
-        let params = gpu.buffer_with("layer", bytes, wgpu::BufferUsages::UNIFORM);
-        let keys =
-            gpu.buffer_with("keys", bytemuck::cast_slice(&plan.keys), wgpu::BufferUsages::UNIFORM);
-        Self { plan: plan.clone(), params, keys, pool: Pool::default(), rings: Vec::new() }
+    pub fn new(gpu: &mut Gpu, plan: &Arc<LayerPlan>) -> Result<Self> {
+        let resources = |Stage { plan, lineage, .. }: Stage<'_>| {
+            let surface = match &plan.surface {
+                Some(surface) => Table::default().upload(gpu, "shape", &surface.texels())?,
+                None => gpu.blank_integers(),
+            };
+            let mut uniform = |name: &'static str, bytes: &[u8]| {
+                (name, (&gpu.buffer_with(name, bytes, wgpu::BufferUsages::UNIFORM)).into())
+            };
+            Ok([
+                uniform("layer", bytemuck::bytes_of(&plan.params)),
+                uniform("keys", bytemuck::cast_slice(&plan.keys)),
+                uniform("lineage", bytemuck::bytes_of(&lineage)),
+                ("surface", surface),
+            ])
+        };
+        let stages = plan.stages().into_iter().map(resources).collect::<Result<_>>()?;
+        Ok(Self { plan: plan.clone(), stages, pool: Pool::default(), rings: Vec::new() })
     }
 
     /// Makes the rings those of `streams`, keeping the particles of any that stay.
@@ -190,7 +203,8 @@ impl Ring {
             self.state = Some(Contents { tick, start: oldest, end, born_by: tick });
         }
         let age = if end > oldest { births.age(self.birth(oldest), tick) } else { 0 };
-        let interval = births.interval << self.subsequence.level;
+        let is_child = stream.plan.parent.is_some();
+        let interval = births.interval << if is_child { 0 } else { self.subsequence.level };
         let in_ticks = |fixed: i128| (fixed as f64 / TICK as f64) as f32;
         let clock = (tick - births.clock_origin) as u32;
         // No life is as long as 2^16 ticks.
@@ -213,7 +227,11 @@ impl Ring {
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,
             first_slot: first,
-            oldest_birth: self.birth(oldest) as u32,
+            oldest_birth: self.birth(oldest).div_euclid(births.group) as u32,
+            oldest_in_group: self.birth(oldest).rem_euclid(births.group) as u32,
+            first_collider: stream.colliders.start as u32,
+            colliders: stream.colliders.len() as u32,
+            early: early as u32,
             birth_stride: 1_u32.unbounded_shl(self.subsequence.level),
             seed: births.seed,
             oldest_age: in_ticks(age),

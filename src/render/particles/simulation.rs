@@ -1,20 +1,25 @@
 //! Brings the particles on the GPU to a frame's tick.
 
-use std::{collections::HashMap, ops::Range, sync::Arc};
+use std::{borrow::Cow, collections::HashMap, ops::Range, sync::Arc};
 
 use super::{
+    colliders::ColliderTables,
     flow_textures::FlowTextures,
     pool::SLOT_BYTES,
+    posed,
     programs::{BIRTH, STEP},
     rings::Rings,
 };
 use crate::{
     base::error::Result,
-    fire::particles::{
-        FramePlan, LayerPlan, Stream,
-        layout::{RingParams, Threads, WORKGROUP},
+    fire::{
+        ColliderShape,
+        particles::{
+            FramePlan, LayerPlan, Stream,
+            layout::{CONVEX_TRIES, MESH_TRIES, MOST_HITS, RingParams, Threads, WORKGROUP},
+        },
     },
-    render::gpu::{Commands, Gpu, Resource, Table, Variant},
+    render::gpu::{Commands, Gpu, Program, Resource, Table, Variant},
 };
 
 /// Particle steps in one submission: a fraction of a second on the weakest GPU, far from any
@@ -22,6 +27,17 @@ use crate::{
 const MOST_STEPS: u64 = 200_000_000;
 /// Ticks in one dispatch, which also stays under the loop limit of Mesa's software drivers.
 const MOST_TICKS: u64 = 2048;
+/// That limit, less what the ticks themselves take.
+const MOST_LOOP_PASSES: u64 = 40_000;
+
+/// The most passes through the loops of `collide.wgsl` in one step of a stream's particle.
+fn collider_passes(frame: &FramePlan, stream: &Stream) -> u64 {
+    let tries = frame.colliders[stream.colliders.clone()].iter().map(|near| match near.shape() {
+        ColliderShape::Mesh { .. } => 2 + MESH_TRIES,
+        _ => 2 + CONVEX_TRIES,
+    });
+    u64::from(MOST_HITS * tries.sum::<u32>())
+}
 
 /// The particles of one layer in one page of its pool: what one dispatch or draw covers.
 pub(crate) struct Batch {
@@ -29,8 +45,10 @@ pub(crate) struct Batch {
     pub threads: u32,
     /// Indices in the frame of the streams that have particles here.
     pub streams: Vec<usize>,
-    /// `pool`, `layer`, `keys` and `threads`.
-    pub resources: [(&'static str, Resource); 4],
+    /// `pool`, `threads`, and those of its layer.
+    pub resources: Vec<(&'static str, Resource)>,
+    /// Its place in [`Simulation::layers`].
+    layer: usize,
     /// The stream and the threads of each ring. Each starts on a block.
     pub spans: Vec<(usize, Range<u32>)>,
     /// Threads in a block.
@@ -45,11 +63,12 @@ pub(crate) struct Simulation {
     /// In the order in which the frame first names them.
     layers: Vec<Rings>,
     pub batches: Vec<Batch>,
-    /// `blocks`, `ring_params` and `poses`, which all batches share.
+    /// The tables that all batches share.
     pub resources: Vec<(&'static str, Resource)>,
     /// The layer and the ring of each ring.
     owners: Vec<(usize, usize)>,
-    tables: [Table; 3],
+    tables: [Table; 4],
+    colliders: ColliderTables,
     flows: FlowTextures,
     /// Ticks by which particles were brought forward since this was last reset.
     pub ticks: u32,
@@ -90,12 +109,16 @@ impl Simulation {
             if stream.plan.is_ballistic {
                 continue;
             }
-            slots += u64::from(ring.range.slots);
-            steps += u64::from(ring.range.slots) * ticks;
+            // Most colliders cost a particle one load, which is about a tenth of a step.
+            let cost = u64::from(ring.range.slots) * (1 + stream.colliders.len() as u64 / 10);
+            slots += cost;
+            steps += cost * ticks;
         }
         self.ticks += behind as u32;
         let stretch = if steps > MOST_STEPS { MOST_STEPS / slots } else { MOST_TICKS };
-        let stretch = stretch.clamp(1, MOST_TICKS);
+        let passes = frame.streams.iter().map(|stream| collider_passes(frame, stream)).max();
+        let stretch = stretch.min(MOST_LOOP_PASSES / passes.unwrap_or(0).max(1));
+        let stretch = stretch.min(posed::most_ticks(frame)).clamp(1, MOST_TICKS);
         for left in (1..behind.div_ceil(stretch)).rev() {
             let early = (left * stretch) as i64;
             commands.gpu.submit(|commands| self.step(commands, frame, early))?;
@@ -114,7 +137,7 @@ impl Simulation {
         let mut old: HashMap<_, _> = self.layers.drain(..).map(|l| (l.plan.id, l)).collect();
         for streams in groups {
             let plan = &frame.streams[streams[0]].plan;
-            let mut layer = old.remove(&plan.id).unwrap_or_else(|| Rings::new(gpu, plan));
+            let mut layer = old.remove(&plan.id).map_or_else(|| Rings::new(gpu, plan), Ok)?;
             layer.follow(gpu, frame, &streams)?;
             self.layers.push(layer);
         }
@@ -123,23 +146,29 @@ impl Simulation {
 
     fn step(&mut self, commands: &mut Commands<'_>, frame: &FramePlan, early: i64) -> Result<()> {
         self.upload(commands.gpu, frame, early)?;
-        if self.batches.iter().any(|batch| batch.newborn.count > 0) {
-            commands.compute("birth", |pass| {
-                self.batches.iter().try_for_each(|batch| {
-                    let threads = [("threads", pass.gpu.uniform(&batch.newborn))];
-                    let resources = [&threads[..], &batch.resources, &self.resources];
-                    let groups = [batch.newborn.count.div_ceil(WORKGROUP), 1];
-                    pass.dispatch(
-                        (&BIRTH, "birth"),
-                        &Variant::of_layer(&batch.plan.constants.birth),
-                        &resources,
-                        groups,
-                    )
-                })
-            })?;
-        }
-        if self.batches.iter().any(|batch| batch.advances) {
-            self.run(commands, "step", "advance")?;
+        let generations = self.layers.iter().map(|layer| layer.stages.len()).max();
+        for generation in 0..generations.unwrap_or(0) {
+            let of_age = || {
+                self.batches
+                    .iter()
+                    .filter(|batch| self.layers[batch.layer].stages.len() > generation)
+            };
+            // A child's slot can come to its birth at any tick.
+            let is_born = |batch: &&Batch| {
+                if generation == 0 { batch.newborn.count > 0 } else { batch.advances }
+            };
+            if of_age().any(|batch| is_born(&batch)) {
+                self.dispatch(
+                    commands,
+                    ("birth", &BIRTH, "birth"),
+                    generation,
+                    of_age().filter(is_born),
+                )?;
+            }
+            if of_age().any(|batch| batch.advances) {
+                let advancing = of_age().filter(|batch| batch.advances);
+                self.dispatch(commands, ("step", &STEP, "advance"), generation, advancing)?;
+            }
         }
         Ok(())
     }
@@ -151,12 +180,31 @@ impl Simulation {
         name: &'static str,
         entry: &'static str,
     ) -> Result<()> {
+        let stepped = self.batches.iter().filter(|batch| !batch.plan.is_ballistic);
+        self.dispatch(commands, (name, &STEP, entry), 0, stepped)
+    }
+
+    /// One pass over `batches`, as their layers' ancestor of that `generation`.
+    fn dispatch<'a>(
+        &self,
+        commands: &mut Commands<'_>,
+        (name, program, entry): (&'static str, &'static Program, &'static str),
+        generation: usize,
+        mut batches: impl Iterator<Item = &'a Batch>,
+    ) -> Result<()> {
+        let is_birth = std::ptr::eq(program, &BIRTH);
         commands.compute(name, |pass| {
-            let mut stepped = self.batches.iter().filter(|batch| !batch.plan.is_ballistic);
-            stepped.try_for_each(|batch| {
-                let resources = [&batch.resources[..], &batch.flow, &self.resources];
-                let variant = Variant::of_layer(&batch.plan.constants.step);
-                pass.dispatch((&STEP, entry), &variant, &resources, batch.groups())
+            batches.try_for_each(|batch| {
+                let stage = &batch.plan.stages()[generation];
+                let newborn = (is_birth && generation == 0).then_some(&batch.newborn);
+                let threads = newborn.map(|threads| ("threads", pass.gpu.uniform(threads)));
+                let own = &self.layers[batch.layer].stages[generation];
+                let resources =
+                    [threads.as_slice(), own, &batch.resources, &batch.flow, &self.resources];
+                let groups =
+                    newborn.map_or(batch.groups(), |new| [new.count.div_ceil(WORKGROUP), 1]);
+                let variant = Variant::of_layer(if is_birth { stage.birth } else { stage.step });
+                pass.dispatch((program, entry), &variant, &resources, groups)
             })
         })
     }
@@ -192,15 +240,15 @@ impl Simulation {
                     streams,
                     spans,
                     block: 1 << threads.shift,
-                    resources: [
-                        ("pool", buffer.into()),
-                        ("layer", (&layer.params).into()),
-                        ("keys", (&layer.keys).into()),
-                        ("threads", gpu.uniform(&threads)),
-                    ],
-                    flow: self
-                        .flows
-                        .resources(gpu, layer.plan.layer().advection().map(|(_, flow)| flow))?,
+                    layer: layer_index,
+                    resources: [("pool", buffer.into()), ("threads", gpu.uniform(&threads))]
+                        .into_iter()
+                        .chain(layer.stages.last().into_iter().flatten().cloned())
+                        .collect(),
+                    flow: self.flows.resources(
+                        gpu,
+                        layer.plan.root().layer().advection().map(|(_, flow)| flow),
+                    )?,
                     newborn: lay_out(&mut blocks, own, first, |s| {
                         (s.newborn, &mut s.first_newborn_thread)
                     }),
@@ -209,13 +257,25 @@ impl Simulation {
                 });
             }
         }
-        let [block_table, ring_table, pose_table] = &mut self.tables;
+        let [block_table, ring_table, pose_table, vertex_table] = &mut self.tables;
+        let mut poses = Cow::from(&frame.poses);
+        let mut moved_vertices = gpu.blank_integers();
+        if !frame.vertices.is_empty() {
+            let has_mesh = |&(_, &(layer, _)): &(&RingParams, &(usize, usize))| {
+                self.layers[layer].plan.root().layer().shape.as_mesh().is_some()
+            };
+            let on_meshes = rings.iter().zip(&self.owners).filter(has_mesh).map(|(ring, _)| ring);
+            let vertices = posed::gather(frame, on_meshes, poses.to_mut());
+            moved_vertices = vertex_table.upload(gpu, "moved vertices", &vertices)?;
+        }
         self.resources = vec![
             ("bilinear", gpu.bilinear()),
             ("blocks", block_table.upload(gpu, "thread tables", &blocks)?),
             ("ring_params", ring_table.upload(gpu, "emitters' layers", &rings)?),
-            ("poses", pose_table.upload(gpu, "emitters' paths", &frame.poses)?),
+            ("poses", pose_table.upload(gpu, "emitters' paths", &poses)?),
+            ("moved_vertices", moved_vertices),
         ];
+        self.resources.extend(self.colliders.upload(gpu, &frame.colliders)?);
         Ok(())
     }
 

@@ -3,12 +3,12 @@
 use crate::{
     base::{error::Result, limits::MAX_LAYERS},
     fire::effect::{
-        Blend, Layer,
+        Blend, Collide, Event, Layer,
         keys::{KeyValue, Keys, Kinds, LayerKey, OptionalTable},
     },
     scene::{
         field::{
-            Blank, Destination, Field, Record, Rule, Value, field, read_fields, read_new,
+            Blank, Choice, Destination, Field, Record, Rule, Value, field, read_fields, read_new,
             read_word, words,
         },
         node::{Data, Node},
@@ -88,6 +88,10 @@ fn destination(value: KeyValue<'_>) -> Destination<'_> {
         KeyValue::OptionalCurve(value) => value,
         KeyValue::ColorCurve(value) => value,
         KeyValue::Blend(value) => value,
+        KeyValue::Collide(value) => value,
+        KeyValue::Event(value) => value,
+        KeyValue::Name(value) => value,
+        KeyValue::Lengths(value) => return Destination::Owned(Box::new(Lengths(value))),
         KeyValue::File => return Destination::Owned(Box::new(String::new())),
         KeyValue::Table(table) => return Destination::Owned(Box::new(SwitchedTable(table))),
         KeyValue::Kinds(table) => return Destination::Owned(Box::new(KindTable(table))),
@@ -104,6 +108,44 @@ words!(
         ("haze", Blend::Haze),
     ]
 );
+
+words!(Event, [("life", Event::Life), ("death", Event::Death), ("hit", Event::Hit)]);
+
+pub(in crate::scene) const RESPONSES: Choice<Collide> = Choice {
+    words: &[
+        ("auto", Collide::Auto),
+        ("slide", Collide::Slide),
+        ("bounce", Collide::Bounce),
+        ("die", Collide::Die),
+        ("off", Collide::Off),
+    ],
+};
+
+impl Value for Collide {
+    fn read(&mut self, node: &Node, rule: Rule) -> Result<()> {
+        *self = match node.data {
+            Data::Boolean(false) => Self::Off,
+            Data::Boolean(true) => Self::Auto,
+            _ => RESPONSES.read(node, rule.key)?,
+        };
+        Ok(())
+    }
+}
+
+/// One number, or a list of up to three.
+pub(in crate::scene) struct Lengths<'a>(pub &'a mut [f32; 3]);
+
+impl Value for Lengths<'_> {
+    fn read(&mut self, node: &Node, rule: Rule) -> Result<()> {
+        let given = match &node.data {
+            Data::List(items) if (1..=3).contains(&items.len()) => &items[..],
+            Data::List(_) => return Err(node.mismatch(rule.key, "one, two or three numbers")),
+            _ => std::slice::from_ref(node),
+        };
+        *self.0 = [0.0; 3];
+        self.0.iter_mut().zip(given).try_for_each(|(length, node)| length.read(node, rule))
+    }
+}
 
 /// A table that `true` and `false` switch on and off.
 pub(in crate::scene) struct SwitchedTable<'a>(pub &'a mut dyn OptionalTable);

@@ -4,6 +4,7 @@ mod control;
 mod emitter;
 mod flow;
 mod layer;
+mod solids;
 mod squad_index;
 mod style;
 mod top;
@@ -14,7 +15,8 @@ pub(super) use control::Control;
 pub(super) use emitter::{EmitterKeys, Scatter};
 pub(super) use layer::EffectKeys;
 #[cfg(feature = "export")]
-pub(super) use layer::{KindTable, LayerKeys, SwitchedTable, fields_of};
+pub(super) use layer::{KindTable, LayerKeys, Lengths, RESPONSES, SwitchedTable, fields_of};
+pub(super) use solids::{ColliderKeys, ColliderKind, ModelKeys};
 #[cfg(feature = "export")]
 pub(super) use squad_index::SquadIndex;
 #[cfg(feature = "export")]

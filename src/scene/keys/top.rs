@@ -1,14 +1,17 @@
 //! The top-level keys, and those of `[detail]`, `[post]` and `[camera]`.
 
 use super::{
-    AtlasOrPath, EffectKeys, EmitterKeys, MapKeys, control::control, squad_index::SquadIndex,
+    AtlasOrPath, ColliderKeys, EffectKeys, EmitterKeys, MapKeys, ModelKeys, control::control,
+    squad_index::SquadIndex,
 };
 use crate::{
     base::{
         bounds::Bounds,
         camera::Viewpoint,
         error::Result,
-        limits::{MAX_ACTORS, MAX_EMITTERS, MAX_SCENE_FLOWS, MAX_SCENE_LAYERS},
+        limits::{
+            MAX_ACTORS, MAX_COLLIDERS, MAX_EMITTERS, MAX_MODELS, MAX_SCENE_FLOWS, MAX_SCENE_LAYERS,
+        },
     },
     fire::{Detail, Importance, Lod, Post, Sampling, Settings, Tonemap, flow::FlowSettings},
     game::squad::{Monster, Squad},
@@ -36,6 +39,8 @@ pub(in crate::scene) struct SceneKeys {
     pub emitters: Vec<EmitterKeys>,
     pub effects: Named<EffectKeys>,
     pub flows: Named<FlowSettings>,
+    pub colliders: Vec<ColliderKeys>,
+    pub models: Vec<ModelKeys>,
     pub map: Option<MapKeys>,
     pub props: Vec<Prop>,
     pub lighting: Lighting,
@@ -69,6 +74,9 @@ impl Record for SceneKeys {
                 .at_most(MAX_SCENE_LAYERS),
             field("flow", &mut self.flows, "Flows by name, which are solved when a layer rides them.")
                 .at_most(MAX_SCENE_FLOWS),
+            field("collider", &mut self.colliders, "Solids that flames slide along and sparks bounce off. They are not drawn.")
+                .at_most(MAX_COLLIDERS),
+            field("model", &mut self.models, "Meshes that are drawn and lit, and can burn.").at_most(MAX_MODELS),
             field("map", &mut self.map, "The ground and its walls."),
             field("prop", &mut self.props, "Upright sprites that stand still."),
             field("lighting", &mut self.lighting, "The light that does not come from fires."),

@@ -22,12 +22,13 @@ pub(in crate::scene) struct MapKeys {
     pub size: [u32; 2],
     pub fill: String,
     pub legend: Named<LetterKeys>,
+    pub collide: bool,
 }
 
 impl Default for MapKeys {
     fn default() -> Self {
         let (file, legend) = Default::default();
-        Self { file, rows: Rows, size: [1; 2], fill: ".".into(), legend }
+        Self { file, rows: Rows, size: [1; 2], fill: ".".into(), legend, collide: false }
     }
 }
 
@@ -35,7 +36,7 @@ impl Record for MapKeys {
     #[rustfmt::skip]
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            field("file", &mut self.file, "A Moving AI `.map` or a Tiled `.tmx`.").path(),
+            field("file", &mut self.file, "A Moving AI `.map`, or a Tiled map in XML or JSON.").path(),
             field("rows", &mut self.rows, "In place of `file`, one letter a cell: a list of strings, or one string of many lines."),
             field("size", &mut self.size, "In place of `file` and `rows`, the width and depth of plain ground, centred on cell (0, 0).")
                 .within(Bounds::new(1.0, MAX_SIDE.into())).unit("cells").slider(1.0, 1024.0).derived(),
@@ -43,6 +44,7 @@ impl Record for MapKeys {
             // With the default letters, an index into the legend still fits a byte.
             field("legend", &mut self.legend, "What letters stand for, beyond or in place of the default legend.")
                 .at_most(240),
+            field("collide", &mut self.collide, "Makes its walls colliders."),
         ]
     }
 }

@@ -42,8 +42,13 @@ pub fn print(workload: &Workload, gpu: &GpuOptions, overrides: &[String]) -> Res
 }
 
 fn cases(overrides: &[String]) -> Result<Vec<(String, Scene)>> {
-    let load =
-        |name: &str, own: &[String]| Scene::parse_with(&Source::open(name)?, &[own, overrides].concat(), crate::cli::flows::solve);
+    let load = |name: &str, own: &[String]| {
+        Scene::parse_with(
+            &Source::open(name)?,
+            &[own, overrides].concat(),
+            crate::cli::flows::solve,
+        )
+    };
     let scenes = Scene::builtins()
         .filter(|&(name, _)| name != "plume")
         .map(|(name, _)| Ok((name.to_owned(), load(name, &[])?)));

@@ -1,0 +1,12 @@
+//! Solids that particles cannot pass.
+
+mod body;
+mod near;
+mod set;
+mod shape;
+
+pub(crate) use body::{Body, Placement};
+pub(crate) use near::{NearCollider, NearColliders};
+pub use set::ColliderId;
+pub(crate) use set::Colliders;
+pub use shape::{Collider, ColliderShape};

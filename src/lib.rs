@@ -46,9 +46,9 @@ pub use base::{
 pub use export::compare::{Comparison, compare};
 pub use export::headless::{Headless, PendingImage};
 pub use fire::{
-    Collider, ColliderId, ColliderShape, Controls, Detail, Emitter, FireId, Fires, Heat, Importance,
-    Keyframe, Keyframes, Lighting, Lod, Mesh, Post, Sampling, Settings, Sun, Tonemap, Waypoint,
-    effect, flow, particles::Light,
+    Collider, ColliderId, ColliderShape, Controls, Detail, Emitter, FireId, Fires, Heat,
+    Importance, Keyframe, Keyframes, Lighting, Lod, Mesh, Post, Sampling, Settings, Sun, Tonemap,
+    Waypoint, effect, flow, particles::Light,
 };
 pub use game::{grid, spread, squad};
 pub use render::{

@@ -20,13 +20,18 @@ impl Fires {
     pub fn add_collider(&mut self, collider: Collider) -> Result<ColliderId> {
         collider.check_keys()?;
         self.colliders.check_room_for(&collider)?;
+        if !self.has_colliders() {
+            self.memo.note_all();
+        }
         self.touch();
-        Ok(Arc::make_mut(&mut self.colliders).add(collider, self.time))
+        let time = self.time;
+        Ok(self.colliders_mut().add(collider, time))
     }
 
     /// Takes a scene's checked colliders.
     pub(crate) fn set_colliders(&mut self, colliders: Arc<Colliders>) {
         self.touch();
+        self.memo.note_all();
         self.colliders = colliders;
     }
 
@@ -41,7 +46,8 @@ impl Fires {
         Bounds::SIGNED.check_all("rotation", rotation)?;
         let calls = self.colliders.get(id).map_or(0, |body| body.moves.0.len());
         let (time, horizon) = (self.time, self.horizon_now_and_then(calls));
-        let body = Arc::make_mut(&mut self.colliders)
+        let body = self
+            .colliders_mut()
             .get_mut(id)
             .ok_or_else(|| Error::invalid(format!("collider {} was removed", id.0)))?;
         let from = if time == body.added { Calls::<f32>::ALWAYS } else { time };
@@ -53,7 +59,7 @@ impl Fires {
     pub fn remove_collider(&mut self, id: ColliderId) -> bool {
         let (time, horizon) = (self.time, self.horizon_now_and_then(id.0 as usize));
         self.touch();
-        let colliders = Arc::make_mut(&mut self.colliders);
+        let colliders = self.colliders_mut();
         let Some(body) = colliders.get_mut(id) else { return false };
         body.removed = Some(if time == body.added { Calls::<f32>::ALWAYS } else { time });
         if horizon > f64::MIN {
@@ -65,6 +71,11 @@ impl Fires {
     /// A collider as it was added.
     pub fn collider(&self, id: ColliderId) -> Option<&Collider> {
         self.colliders.get(id).map(|body| &body.collider)
+    }
+
+    fn colliders_mut(&mut self) -> &mut Colliders {
+        self.memo.note_surroundings();
+        Arc::make_mut(&mut self.colliders)
     }
 
     /// Whether layers must be ready for colliders. Once true, it stays so.

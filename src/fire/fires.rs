@@ -1,5 +1,6 @@
 //! The fires of one simulation, as plain data that a program changes while it runs.
 
+use std::sync::Arc;
 use std::{
     collections::BTreeMap,
     sync::atomic::{AtomicU64, Ordering},

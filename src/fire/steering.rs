@@ -9,10 +9,7 @@ use super::{
     pose::Vertices,
     track,
 };
-use crate::base::{
-    bounds::Bounds,
-    error::Result,
-};
+use crate::base::{bounds::Bounds, error::Result};
 
 impl Fires {
     /// Puts a fire at `position` now. Births since its last move are spread along the way.
@@ -132,7 +129,7 @@ impl Fires {
         let horizon = self.horizon_now_and_then(self.wind_calls.0.len());
         let from = if self.time == 0.0 { Calls::<f32>::ALWAYS } else { self.time };
         self.wind_calls.record(from, wind, horizon);
-        self.memo.note_wind();
+        self.memo.note_surroundings();
         Ok(())
     }
 

@@ -36,7 +36,8 @@ pub struct Mesh {
 
 impl PartialEq for Mesh {
     fn eq(&self, other: &Self) -> bool {
-        (&self.positions, &self.triangles) == (&other.positions, &other.triangles)
+        std::ptr::eq(self, other)
+            || (&self.positions, &self.triangles) == (&other.positions, &other.triangles)
     }
 }
 

@@ -58,7 +58,10 @@ fn on_faces(size: Vec3, u: Vec3) -> Vec3 {
 }
 
 /// The place in the shape for `u` in the unit cube. Sheets are not yet turned.
-pub(crate) fn site(Sites { layer: Layer { shape, .. }, params, surface }: Sites<'_>, u: Vec3) -> Vec3 {
+pub(crate) fn site(
+    Sites { layer: Layer { shape, .. }, params, surface }: Sites<'_>,
+    u: Vec3,
+) -> Vec3 {
     let [axis, across, second] =
         [params.axis, params.across, params.second_across].map(|v| Vec3::from_slice(&v));
     let round = |turns: f32| (TAU * turns).cos() * across + (TAU * turns).sin() * second;

@@ -51,9 +51,12 @@ impl Index {
     /// Brings the index of `fires` up to date, and asks it.
     pub fn ask<T>(fires: &Fires, question: impl FnOnce(&mut Self) -> T) -> T {
         let mut own = fires.memo.own.lock().unwrap_or_else(PoisonError::into_inner);
-        let Own { index, changed, has_new_wind } = &mut *own;
+        let Own { index, changed, has_new_surroundings } = &mut *own;
         let index: &mut Self = index.get();
-        if std::mem::take(has_new_wind) || !changed.is_empty() || index.time != Some(fires.time()) {
+        if std::mem::take(has_new_surroundings)
+            || !changed.is_empty()
+            || index.time != Some(fires.time())
+        {
             index.follow(fires, std::mem::take(changed));
         }
         question(index)

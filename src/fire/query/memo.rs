@@ -24,7 +24,7 @@ impl Slot {
 pub(super) struct Own {
     pub index: Slot,
     pub changed: Vec<FireId>,
-    pub has_new_wind: bool,
+    pub has_new_surroundings: bool,
 }
 
 #[derive(Default)]
@@ -49,8 +49,9 @@ impl Memo {
         }
     }
 
-    pub fn note_wind(&mut self) {
-        self.own().has_new_wind = true;
+    /// Notes that the wind or a collider has changed.
+    pub fn note_surroundings(&mut self) {
+        self.own().has_new_surroundings = true;
     }
 
     /// Notes that every fire may have changed, though no effect has.

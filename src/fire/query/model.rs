@@ -56,7 +56,10 @@ impl Model {
             let [energy, brightness] = weigh(profile);
             energy / main[0] * (brightness / main[1]) >= LEAST_FLAME
         });
-        let reaches = flames.iter().map(|it| flame_reach(it) + parents_reach(&it.plan)).chain(shining().map(|plan| light_reach(plan)));
+        let reaches = flames
+            .iter()
+            .map(|it| flame_reach(it) + parents_reach(&it.plan))
+            .chain(shining().map(|plan| light_reach(plan)));
         Self {
             _effect: fire.emitter.effect.clone(),
             radius: radius_of(flames.iter().map(Profile::volume).sum()),
@@ -79,7 +82,8 @@ impl Model {
 fn weigh(profile: &Profile) -> [f32; 2] {
     let layer = profile.plan.root().layer();
     let lasts = layer.duration.map_or(ENDLESS_SECONDS, |duration| duration.mean);
-    let energy = profile.energy * (layer.burst.mean + layer.rate.mean * lasts) * profile.plan.group as f32;
+    let energy =
+        profile.energy * (layer.burst.mean + layer.rate.mean * lasts) * profile.plan.group as f32;
     let seconds = profile.seconds().max(if layer.rate.mean > 0.0 { lasts } else { 0.0 });
     [energy, energy / (seconds * radius_of(profile.volume()).powi(2)).max(1e-20)]
 }
@@ -119,7 +123,11 @@ pub(super) struct Models(HashMap<(usize, Option<i64>, bool), Arc<Model>>);
 
 impl Models {
     pub fn of(&mut self, fires: &Fires, fire: &Fire) -> Arc<Model> {
-        let key = (Arc::as_ptr(&fire.emitter.effect).addr(), fire.period_ticks(fires.settings()), fires.has_colliders());
+        let key = (
+            Arc::as_ptr(&fire.emitter.effect).addr(),
+            fire.period_ticks(fires.settings()),
+            fires.has_colliders(),
+        );
         let is_used = |model: &Arc<Model>| Arc::strong_count(model) > 1;
         if !self.0.contains_key(&key)
             && self.0.values().filter(|model| !is_used(model)).count() > SPARE_MODELS

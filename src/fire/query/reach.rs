@@ -40,11 +40,17 @@ impl Reach {
         let gust = Vec3::from(settings.wind.variance).length();
         let causes = Vec3::new(scale, speed as f32, wind / fire.froude_rate() as f32 + gust);
         // A game may have moved a mesh's vertices anywhere.
-        let posed = calls.vertices.0.iter().map(|call| call.value.summary.extent.reach()).fold(0.0, f32::max);
+        let posed = calls
+            .vertices
+            .0
+            .iter()
+            .map(|call| call.value.summary.extent.reach())
+            .fold(0.0, f32::max);
         let meshes = model.plans.iter().map(|plan| plan.layer().shape.geometry().measures.mean[0]);
-        let posed = if posed > 0.0 { 2.0 * posed * scale * meshes.fold(0.0, f32::max) } else { 0.0 };
-        let margin = f64::from(posed) +
-            f64::from(1.01 * (model.reach.dot(causes) + HEAT_RADII * model.radius * scale));
+        let posed =
+            if posed > 0.0 { 2.0 * posed * scale * meshes.fold(0.0, f32::max) } else { 0.0 };
+        let margin = f64::from(posed)
+            + f64::from(1.01 * (model.reach.dot(causes) + HEAT_RADII * model.radius * scale));
 
         let shining = model.plans.iter().filter(|plan| plan.radiance.shines);
         let power = shining.map(|plan| most_light(plan, emitter.repeat)).sum::<f32>()

@@ -55,8 +55,7 @@ impl Trace {
             if layer.orbit.is_some() { Vec2::ZERO } else { before }
         });
         let sheet_area = sheet_areas(sites);
-        let paths =
-            (0..PATHS).map(|index| Tracer::new(sites, index).path(h, steps, &sheet_area));
+        let paths = (0..PATHS).map(|index| Tracer::new(sites, index).path(h, steps, &sheet_area));
         Self { step_seconds: h, response: response.collect(), paths: paths.collect() }
     }
 }

@@ -19,7 +19,9 @@ use crate::{
         effect::Collide,
         history::History,
         particles::{
-            layout::Wave, mean_particle::{MeanParticle, Origin}, obstacles::history_of,
+            layout::Wave,
+            mean_particle::{MeanParticle, Origin},
+            obstacles::history_of,
             schedule::{Births, TICK, fire_seed, schedule},
         },
     },
@@ -64,7 +66,8 @@ impl Volume {
         let seed = fire_seed(settings, id, fire);
         for profile in profiles {
             let (mut placer, now) = (Placer::new(profile, &history), history.moment(0));
-            let origins = MeanParticle { history: &history, birth: now, wind: now.wind }.origins(&profile.plan);
+            let origins = MeanParticle { history: &history, birth: now, wind: now.wind }
+                .origins(&profile.plan);
             schedule((fire, seed), &profile.plan, settings, history.tick, |births| {
                 let Some(ages) = placer.ages(&births) else { return };
                 for &origin in &origins {
@@ -116,7 +119,10 @@ impl Volume {
                 let outside = (part.min - local).max(local - part.max).max(Vec3::ZERO);
                 (outside.length() * piece.scale).max(sunk)
             };
-            if offset.is_finite() && to(&piece.band.hull) <= nearest.unwrap_or(most) && self.free_share(piece, point) == 1.0 {
+            if offset.is_finite()
+                && to(&piece.band.hull) <= nearest.unwrap_or(most)
+                && self.free_share(piece, point) == 1.0
+            {
                 let distance = piece.band.boxes.iter().map(to).fold(f32::INFINITY, f32::min);
                 nearest = (distance <= nearest.unwrap_or(most)).then_some(distance).or(nearest);
             }
@@ -136,11 +142,13 @@ impl Volume {
 
     pub fn bounds(&self) -> Option<[DVec3; 2]> {
         let boxes = self.pieces.iter().filter_map(|piece| {
-            let turned = piece.band.boxes.iter().map(|part| part.turned(Mat3::from_quat(piece.rotation)));
+            let turned =
+                piece.band.boxes.iter().map(|part| part.turned(Mat3::from_quat(piece.rotation)));
             let Aabb { min, max } = turned.reduce(Aabb::union)?.times(piece.scale);
             Some([min, max].map(|corner| {
                 let ways = DVec3::AXES.map(|axis| axis * corner.as_dvec3());
-                let free = ways.map(|way| way * f64::from(self.free_share(piece, piece.middle + way)));
+                let free =
+                    ways.map(|way| way * f64::from(self.free_share(piece, piece.middle + way)));
                 let corner = piece.middle + free.into_iter().sum::<DVec3>();
                 corner.with_y(corner.y.max(piece.floor))
             }))
@@ -201,16 +209,25 @@ impl<'a> Placer<'a> {
         let [step, next] = [0, 1].map(|on| (steps as usize + on).min(self.blown.len() - 1));
         let response = profile.response[step].lerp(profile.response[next], steps.fract());
         let launch = band.launch + profile.plan.bounds.posed_shift(birth);
-        let way = self.origin.place + (rotation * launch + band.drift) * birth.scale
+        let way = self.origin.place
+            + (rotation * launch + band.drift) * birth.scale
             + pushed(profile, response, birth.inherited * layer.inherit.mean)
             + self.blown[step].lerp(self.blown[next], steps.fract());
         let middle = history.to_world(birth, way - birth.velocity * ticks.fract() * tick_seconds);
 
         // A flame on a mesh lies round its own solid.
         let is_shielded = profile.plan.collide != Collide::Off && profile.plan.surface.is_none();
-        let start = history.to_world(birth, self.origin.place + rotation * Vec3::from(layer.position.mean) * birth.scale);
+        let start = history.to_world(
+            birth,
+            self.origin.place + rotation * Vec3::from(layer.position.mean) * birth.scale,
+        );
         let (mut middle, mut scale) = (middle, birth.scale);
-        if let Some(share) = history.colliders.as_ref().filter(|_| is_shielded).and_then(|near| near.first_hit(start, middle)) {
+        if let Some(share) = history
+            .colliders
+            .as_ref()
+            .filter(|_| is_shielded)
+            .and_then(|near| near.first_hit(start, middle))
+        {
             if profile.plan.collide == Collide::Die {
                 return None;
             }

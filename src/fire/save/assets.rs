@@ -59,7 +59,9 @@ impl Files {
             "texture" => layer.texture.as_ref().map(|image| self.textures.number(image)),
             "flow.table" => layer.advection().map(|(_, flow)| self.flows.number(flow)),
             "shape.file" => match &layer.shape {
-                Shape::Image { image, .. } => image.as_ref().map(|image| self.textures.number(image)),
+                Shape::Image { image, .. } => {
+                    image.as_ref().map(|image| self.textures.number(image))
+                }
                 shape => shape.as_mesh().map(|mesh| self.meshes.number(mesh)),
             },
             _ => return Err(Error::invalid(format!("the key `{path}` cannot be saved"))),
@@ -99,7 +101,9 @@ pub(super) struct SavedFiles {
 
 impl SavedFiles {
     pub fn of(Files { textures, flows, meshes }: &Files) -> Result<Self> {
-        let mesh = |mesh: &Arc<Mesh>| (bytemuck::cast_slice(&mesh.positions).into(), mesh.triangles.clone());
+        let mesh = |mesh: &Arc<Mesh>| {
+            (bytemuck::cast_slice(&mesh.positions).into(), mesh.triangles.clone())
+        };
         Ok(Self {
             textures: textures.items.iter().map(SavedImage::of).collect(),
             flows: SavedFlow::of_all(&flows.items)?,
@@ -112,8 +116,10 @@ impl SavedFiles {
         files.textures.items =
             self.textures.into_iter().map(SavedImage::restore).collect::<Result<_>>()?;
         files.flows.items = SavedFlow::restore_all(self.flows)?;
-        let mesh = |(positions, triangles): &SavedMesh| Mesh::new(positions, triangles.as_flattened());
-        files.meshes.items = self.meshes.iter().map(|it| mesh(it).map(Arc::new)).collect::<Result<_>>()?;
+        let mesh =
+            |(positions, triangles): &SavedMesh| Mesh::new(positions, triangles.as_flattened());
+        files.meshes.items =
+            self.meshes.iter().map(|it| mesh(it).map(Arc::new)).collect::<Result<_>>()?;
         Ok(files)
     }
 }

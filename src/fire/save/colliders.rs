@@ -58,7 +58,9 @@ impl SavedBody {
             ColliderShape::Box(size) => SavedShape::Box(size),
             ColliderShape::Sphere(radius) => SavedShape::Sphere(radius),
             ColliderShape::Capsule { radius, length } => SavedShape::Capsule { radius, length },
-            ColliderShape::Mesh { ref mesh, scale } => SavedShape::Mesh { mesh: meshes.number(mesh), scale },
+            ColliderShape::Mesh { ref mesh, scale } => {
+                SavedShape::Mesh { mesh: meshes.number(mesh), scale }
+            }
         };
         let (path, moves) = (save_path(path), save_keys(&moves.0));
         Self { id: id.0, shape, position, rotation, path, looped, added, removed, moves }
@@ -71,7 +73,9 @@ impl SavedBody {
             SavedShape::Box(size) => ColliderShape::Box(size),
             SavedShape::Sphere(radius) => ColliderShape::Sphere(radius),
             SavedShape::Capsule { radius, length } => ColliderShape::Capsule { radius, length },
-            SavedShape::Mesh { mesh, scale } => ColliderShape::Mesh { mesh: numbered(meshes, mesh, "mesh")?, scale },
+            SavedShape::Mesh { mesh, scale } => {
+                ColliderShape::Mesh { mesh: numbered(meshes, mesh, "mesh")?, scale }
+            }
         };
         let radius = shape.radius();
         let collider = Collider { shape, position, rotation, path: restore_path(path), looped };

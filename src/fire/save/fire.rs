@@ -125,7 +125,11 @@ impl SavedFire {
             turns: save_path(turns),
             calls: [strength, scale, intensity, light].map(|calls| save_keys(&calls.0)),
             tint_calls: save_keys(&tint.0),
-            vertices: vertices.0.iter().map(|call| (call.time, bytemuck::cast_slice(&call.value.positions).into())).collect(),
+            vertices: vertices
+                .0
+                .iter()
+                .map(|call| (call.time, bytemuck::cast_slice(&call.value.positions).into()))
+                .collect(),
             clock: segments
                 .iter()
                 .map(|&Segment { time, own, rate, slope }| [time, own, rate, slope])

@@ -8,7 +8,7 @@ use super::assets::Files;
 use crate::{
     base::error::{Error, Result, quoted},
     fire::effect::{
-        Blend, Collide, Event, Curve, Key, Layer, Shape, Spread,
+        Blend, Collide, Curve, Event, Key, Layer, Shape, Spread,
         keys::{KeyValue, Keys, Kinds, LayerKey},
     },
 };
@@ -193,7 +193,9 @@ fn read(
             (KeyValue::Flag(key), Value::Flag(flag)) => *key = flag,
             (KeyValue::Count(key), Value::Count(count)) => *key = count,
             (KeyValue::Number(key), Value::Number(number)) => *key = number,
-            (KeyValue::Vector(key) | KeyValue::Lengths(key), Value::Vector(vector)) => *key = vector,
+            (KeyValue::Vector(key) | KeyValue::Lengths(key), Value::Vector(vector)) => {
+                *key = vector
+            }
             (KeyValue::Spread(key), Value::Spread(it)) => *key = spread(it),
             (KeyValue::VectorSpread(key), Value::VectorSpread(it)) => *key = spread(it),
             (KeyValue::OptionalSpread(key), Value::Spread(it)) => *key = Some(spread(it)),

@@ -13,7 +13,7 @@ const CANDIDATES: u32 = 6;
 
 /// A part of a circle within one triangle.
 #[derive(Clone, Copy)]
-struct Arc {
+struct CircleArc {
     triangle: usize,
     patch: u32,
     centre: Vec3,
@@ -22,7 +22,7 @@ struct Arc {
     angles: [f32; 2],
 }
 
-impl Arc {
+impl CircleArc {
     fn at_angle(&self, angle: f32) -> Vec3 {
         self.centre + self.axes[0] * angle.cos() + self.axes[1] * angle.sin()
     }
@@ -53,7 +53,7 @@ fn centres(mesh: &Mesh, count: u32) -> Vec<Vec3> {
 }
 
 /// Adds the arcs in which a sphere cuts a triangle. They run counter-clockwise, seen from outside.
-fn cut(arcs: &mut Vec<Arc>, mut arc: Arc, [a, b, c]: [Vec3; 3], radius: f32) {
+fn cut(arcs: &mut Vec<CircleArc>, mut arc: CircleArc, [a, b, c]: [Vec3; 3], radius: f32) {
     let Some(normal) = (b - a).cross(c - a).try_normalize() else { return };
     let height = (arc.centre - a).dot(normal);
     if height.abs() >= radius {
@@ -79,7 +79,7 @@ fn cut(arcs: &mut Vec<Arc>, mut arc: Arc, [a, b, c]: [Vec3; 3], radius: f32) {
         Some(first) => crossings.push(first + TAU),
         None => crossings = vec![0.0, TAU],
     }
-    let parts = crossings.windows(2).map(|pair| Arc { angles: [pair[0], pair[1]], ..arc });
+    let parts = crossings.windows(2).map(|pair| CircleArc { angles: [pair[0], pair[1]], ..arc });
     let is_inside =
         |point: Vec3| edges.iter().all(|&(from, inward)| (point - from).dot(inward) >= 0.0);
     arcs.extend(parts.filter(|part| part.length() > 0.0 && is_inside(part.at(0.5))));
@@ -97,7 +97,8 @@ pub(super) fn entries(mesh: &Mesh, count: u32, radius: f32) -> Vec<Entry> {
         for (triangle, &[a, b, c]) in corners.iter().enumerate() {
             let nearest = centre.clamp(a.min(b).min(c), a.max(b).max(c));
             if nearest.distance_squared(centre) < radius * radius {
-                let arc = Arc { triangle, patch, centre, axes: [Vec3::ZERO; 2], angles: [0.0; 2] };
+                let arc =
+                    CircleArc { triangle, patch, centre, axes: [Vec3::ZERO; 2], angles: [0.0; 2] };
                 cut(&mut arcs, arc, [a, b, c], radius);
             }
         }

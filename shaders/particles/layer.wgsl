@@ -24,6 +24,8 @@ struct LayerParams {
     aspect: f32,
     // In the table of a mesh or a picture.
     entries: u32,
+    // Over life: the mean area that a particle of a sheet shines for, and its rise to the next knot.
+    sheet_areas: array<vec4f, SHEET_KNOTS>,
     flow: FlowParams,
     swirls: array<Wave, 15>,
     wrinkles: array<Wave, 15>,

@@ -88,25 +88,36 @@ fn to_neighbour(member: RingParticle, place: vec3f, places: u32) -> vec4f {
     return vec4f(state.place - place, f32(other.present && state.heat > 0u && state.life > (ticks - 1.5) * layer.tick_seconds));
 }
 
-// The area of the sheet between a particle and two neighbours, which are younger if `way` is 1 and
-// older if it is -1. Without both, it is huge.
-fn area_towards(member: RingParticle, place: vec3f, way: u32) -> f32 {
-    let near = to_neighbour(member, place, way * member.ring.near_neighbour);
-    let far = to_neighbour(member, place, way * member.ring.far_neighbour);
+// The area that two ways to neighbours span. Unless both are there, it is huge.
+fn spanned(near: vec4f, far: vec4f) -> f32 {
     return select(1e9, length(cross(near.xyz, far.xyz)), near.w * far.w > 0.0);
 }
 
+// The area of the sheet that a particle stands for, as its four neighbours tell it.
+fn area_round(member: RingParticle, place: vec3f) -> f32 {
+    let near = to_neighbour(member, place, member.ring.near_neighbour);
+    let far = to_neighbour(member, place, member.ring.far_neighbour);
+    let near_before = to_neighbour(member, place, 0u - member.ring.near_neighbour);
+    let far_before = to_neighbour(member, place, 0u - member.ring.far_neighbour);
+    // At a seam or an edge of the sheet, those on one side are no neighbours.
+    let one_sided = min(min(spanned(near, far), spanned(near_before, far_before)), min(spanned(near, far_before), spanned(near_before, far)));
+    let central = spanned(vec4f(0.5 * (near - near_before).xyz, near.w * near_before.w), vec4f(0.5 * (far - far_before).xyz, far.w * far_before.w));
+    return min(central, 2.0 * one_sided * select(1.0, 0.5, central > 4.0 * one_sided));
+}
+
 // Makes a particle of a sheet as wide as the gaps round it, and as bright as its area.
-fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, scale: f32) -> Particle {
+fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, at: f32, scale: f32) -> Particle {
     var p = particle;
-    // At a seam or an edge of the sheet, the neighbours on one side are no neighbours.
-    let between = min(area_towards(member, place, 1u), area_towards(member, place, 0xffffffffu));
-    let area = between * scale * scale / f32(member.ring.birth_stride);
+    let area = area_round(member, place) * scale * scale / f32(member.ring.birth_stride);
     let widest = key_sheet_growth() * p.size;
-    let closing = GAPS_A_WIDTH * sqrt(area);
-    let intact = saturate(2.0 - 2.0 * closing * closing / max(widest * widest, 1e-20));
-    p.size = clamp(closing, p.size, widest);
-    let share = intact * area / max(KERNEL_MEAN * p.size * p.size, 1e-20);
+    let intact = saturate(2.0 - 2.0 * GAPS_A_WIDTH * GAPS_A_WIDTH * area / max(widest * widest, 1e-20));
+
+    let along = at * f32(SHEET_KNOTS - 1u);
+    let knot = layer.sheet_areas[u32(i32(along))];
+    let mean = (knot.x + knot.y * fract(along)) * scale * scale;
+    let trust = member.ring.trust;
+    p.size = clamp(GAPS_A_WIDTH * sqrt(mix(mean, min(area, widest * widest), trust)), p.size, widest);
+    let share = mix(mean, intact * area, trust) / max(KERNEL_MEAN * p.size * p.size, 1e-20);
     p.alpha *= share;
     p.soot *= share;
     return p;
@@ -196,7 +207,7 @@ fn particle_of(member: RingParticle) -> Particle {
         }
     }
     if HAS_SHEET {
-        p = as_sheet(p, member, state.place, scale);
+        p = as_sheet(p, member, state.place, at, scale);
     }
     if GREYED {
         p.color = mix(vec3f(max(p.color.r, max(p.color.g, p.color.b))), p.color, ring.saturation);

@@ -48,7 +48,7 @@ fn add_to_plane(index: u32, pixel: vec2f, light: vec4f, dither: f32) {
     }
     let corner = vec2u(vec2i(place));
     let texel = plane.sums + corner.y * plane.size.x + corner.x;
-    let density = min(light * (texels_per_pixel * texels_per_pixel), vec4f(2e9));
+    let density = min(light * (texels_per_pixel * texels_per_pixel), vec4f(select(2e9, 0.99 * f32(MOST_SUM), SATURATES)));
     if NEAREST {
         add(texel, density, dither);
         return;

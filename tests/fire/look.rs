@@ -87,7 +87,7 @@ fn smoke_darkens_by_its_optical_depth_and_tends_to_its_colour() {
 
 #[test]
 fn smoke_glows_near_the_flame_and_dims_it() {
-    let smoke = "effect.test.smoke = { burst = 1, life = 9, blend = 'smoke', color = 0, size = 1 }";
+    let smoke = "effect.test.smoke = { burst = 1, life = 9, blend = 'smoke', color = 0, size = 1, position = [0, 0, 1] }";
     let sketch = Sketch::new("burst = 1; life = 9; size = 0.5; color = [5, 2, 0]").set(smoke);
     let mut gpu = gpu();
     let clear = light(&gpu.linear(&sketch.set("effect.test.smoke.enabled = false").at(1.0)));

@@ -2,6 +2,8 @@
 #![cfg(all(feature = "flip", feature = "export", feature = "serde"))]
 
 mod births;
+mod children;
+mod colliders;
 mod controls;
 mod cost;
 mod detail;
@@ -15,13 +17,16 @@ mod host;
 mod light;
 mod look;
 mod motion;
+mod pool_fires;
 mod questions;
 mod realism;
 mod refusals;
 mod replay;
 mod rollback;
 mod saving;
+mod smoke;
 mod steering;
 mod support;
+mod surfaces;
 mod targets;
 mod visibility;

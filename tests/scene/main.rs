@@ -7,6 +7,7 @@ mod foreign;
 mod idle;
 mod limits;
 mod manual;
+mod models;
 mod mutation;
 mod ordinary;
 mod overrides;

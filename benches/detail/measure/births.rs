@@ -1,15 +1,16 @@
 //! The births that each method needs to come as near to a converged frame.
 //!
-//! It is measured on the campfire's flame alone: embers are seen one by one, so more of them make
+//! It is measured on a campfire whose flame is plain particles, since a sheet is always sampled evenly,
+//! and on that flame alone: embers are seen one by one, so more of them make
 //! another picture and not a truer one.
 
-use pyrelight::{Headless, Lod, Sampling, World};
+use pyrelight::{Headless, Lod, Sampling, Scene, Source, World};
 
-use super::{Shots, Study, lod::campfire};
+use super::{Shots, Study};
 use crate::support::{
     Result,
     pictures::mean,
-    scenes::{keep_flame, with_detail},
+    scenes::{keep_flame, unthinned, with_detail},
 };
 
 /// The converged flame has this many times the births, each as many times fainter.
@@ -34,6 +35,12 @@ pub struct Point {
     pub births: f64,
     pub drawn: f64,
     pub error: f64,
+}
+
+fn campfire(lod: Lod) -> Result<Scene> {
+    let text = include_str!("../../../tests/release/frozen/new/campfire.toml");
+    let scene = Scene::parse(&Source::new("campfire", text), &[])?;
+    Ok(with_detail(&unthinned(&scene), |detail| detail.lod = lod))
 }
 
 pub fn converged(gpu: &mut Headless, study: Study) -> Result<Shots> {

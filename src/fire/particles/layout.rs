@@ -5,6 +5,9 @@ use crate::base::layout::{shared_structs, table_struct};
 /// Threads in a workgroup of every pass that runs over particles.
 pub(crate) const WORKGROUP: u32 = 64;
 
+/// Shares of life at which a sheet's mean area is known.
+pub(crate) const SHEET_KNOTS: usize = 17;
+
 /// Colliders and births are placed in the world in integers, whose differences are exact.
 pub(crate) const UNITS_A_METRE: f32 = 16_384.0;
 
@@ -38,6 +41,7 @@ shared_structs! {
         ceiling: f32,
         aspect: f32,
         entries: u32,
+        sheet_areas: [[f32; 4]; SHEET_KNOTS],
         flow: FlowParams,
         swirls: [Wave; 15],
         wrinkles: [Wave; 15],
@@ -149,7 +153,8 @@ table_struct! {
         /// For children, `oldest_birth`, `oldest_age` and `interval` are those of their first
         /// ancestors, and this is the oldest one's place among its ancestor's.
         oldest_in_group: u32,
-        _padding: f32,
+        /// For a sheet: how far those neighbours are believed.
+        trust: f32,
 
         first_collider: u32,
         colliders: u32,

@@ -4,7 +4,10 @@ use std::f32::consts::TAU;
 
 use glam::{Mat4, Quat, Vec3, Vec3Swizzles, Vec4};
 
-use super::{layout::LayerParams, waves::WaveTime};
+use super::{
+    layout::{LayerParams, Wave},
+    waves::WaveTime,
+};
 use crate::fire::{
     effect::{Creep, Layer, Shape},
     surface::Surface,
@@ -100,6 +103,18 @@ pub(super) fn site_and_life(sites: Sites<'_>, draws: Vec4) -> Vec4 {
     let off_axis = place.reject_from_normalized(Vec3::from_slice(&params.axis));
     let tapered = 1.0 - layer.taper * (off_axis.length_squared() * params.rim).min(1.0);
     place.extend(layer.life.at(2.0 * draws.w - 1.0) * tapered)
+}
+
+/// The factor by which flicker and puff change the life of a birth at `place` and `time`.
+pub(crate) fn flickered(
+    Sites { layer, params, .. }: Sites<'_>,
+    place: Vec3,
+    time: WaveTime,
+) -> f32 {
+    let [flicker, puff] =
+        [&params.flickers[..], &params.puffs[..]].map(|waves| Wave::sum(waves, place, time, 0.0).x);
+    (1.0 + layer.flicker.map_or(0.0, |f| f.amount) * (1.0 - 2.0 * flicker.abs()).max(-1.0))
+        * (1.0 + layer.puff.map_or(0.0, |p| p.amount) * puff)
 }
 
 impl Lives {

@@ -29,5 +29,5 @@ pub use light::Light;
 pub(crate) use params::Constants;
 pub(crate) use plan::{LayerPlan, PlanCache};
 pub(crate) use radiance::KERNEL_MEAN;
-pub(crate) use sampling::sheet_neighbours;
+pub(crate) use sampling::{sheet_neighbours, sheet_trust};
 pub(crate) use stream::Stream;

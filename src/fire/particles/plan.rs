@@ -9,7 +9,7 @@ use super::{
     lives::Sites,
     packing::{buffer, packed_keys},
     params::{Constants, Surroundings, is_even, params},
-    radiance::Radiance,
+    radiance::{Radiance, sheet_areas},
     tracers::Tracers,
 };
 use crate::fire::{
@@ -39,6 +39,8 @@ pub(crate) struct LayerPlan {
     /// Whether its particles take no steps.
     pub is_ballistic: bool,
     pub is_even: bool,
+    /// How many times as long a sheet is round its shape as along its flow.
+    pub sheet_aspect: f32,
     /// The ticks after which it repeats, in a scene that loops.
     pub period: Option<i64>,
     /// The least and the greatest size.
@@ -98,6 +100,7 @@ impl LayerPlan {
             keys: buffer(layer, &keys),
             constants: Constants::new(layer, &keys, &motion, (settings, surroundings)),
             is_ballistic: !motion.needs_steps,
+            sheet_aspect: tracers.sheet_aspect(),
             is_even: is_even(layer, settings),
             period: settings.period_ticks(),
             sizes: layer.widths(),
@@ -109,7 +112,7 @@ impl LayerPlan {
             radiance,
             span_ticks: f64::from(chain_life) * settings.tick_rate + 1.0,
             survival: survival(layer) * f64::from(life / chain_life),
-            params,
+            params: LayerParams { sheet_areas: sheet_areas(layer, &tracers), ..params },
         }
     }
 

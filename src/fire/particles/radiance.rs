@@ -4,6 +4,7 @@ use glam::Vec3;
 
 use super::{
     bounds::{LayerBounds, mean_path},
+    layout::SHEET_KNOTS,
     lives::{Lives, Sites},
     tracers::{KNOTS, PHASES, Tracers},
 };
@@ -104,18 +105,22 @@ fn sheet_over_life(layer: &Layer, tracers: &Tracers) -> [(Vec3, f32); KNOTS] {
     sums.map(|(light, area, count)| (light / count.max(1.0), area / count.max(1.0)))
 }
 
-/// The mean area that a particle of a sheet shines for, by the share of its life that has passed.
-pub(crate) fn sheet_areas(sites: Sites<'_>) -> impl Fn(f32) -> f32 + use<> {
-    let layer = sites.layer;
-    let mut sums = [[0.0_f32; 2]; KNOTS];
-    if let Some(sheet) = layer.sheet {
-        for sample in Tracers::new(sites).0 {
-            let [area, count] = &mut sums[nearest_knot(sample.at)];
-            *area += sheet.shining_area(sample.area, layer.size.mean_at(sample.at));
-            *count += 1.0;
-        }
+/// The mean area that a particle of a sheet shines for, at even shares of its life, and its rise to
+/// the next. Brighter tracers count for more, so that the mean keeps the light.
+pub(super) fn sheet_areas(layer: &Layer, tracers: &Tracers) -> [[f32; 4]; SHEET_KNOTS] {
+    let Some(sheet) = layer.sheet else { return [[0.0; 4]; SHEET_KNOTS] };
+    let mut sums = [[0.0_f32, 1e-30]; SHEET_KNOTS];
+    for sample in &tracers.0 {
+        let (light, soot) = light_and_area(layer, sample.at, sample.heat, 1e-9);
+        let weight = (light.max_element() + soot) * 1e9 + 1e-4;
+        let [area, total] = &mut sums[(sample.at * (SHEET_KNOTS - 1) as f32).round() as usize];
+        *area += weight * sheet.shining_area(sample.area, layer.size.mean_at(sample.at));
+        *total += weight;
     }
-    move |at| sums[nearest_knot(at)][0] / sums[nearest_knot(at)][1].max(1.0)
+    let means = sums.map(|[area, total]| area / total);
+    std::array::from_fn(|knot| {
+        [means[knot], means[(knot + 1).min(SHEET_KNOTS - 1)] - means[knot], 0.0, 0.0]
+    })
 }
 
 impl Radiance {

@@ -26,16 +26,25 @@ const STEPS: [u32; 40] = [
 const SHEET_STEP: u32 = 0xb441_7c1f;
 
 /// The places in a ring from a particle of a sheet to two neighbours that span its share of the
-/// sheet. The ring holds `count` particles, which are every 2^`level`-th birth.
-pub(crate) fn sheet_neighbours(level: u32, count: u32) -> [u32; 2] {
+/// sheet. The ring holds `count` particles, which are every 2^`level`-th birth. The sheet is
+/// `aspect` times as long round its shape as along its flow, and the two lie about as far each way.
+pub(crate) fn sheet_neighbours(level: u32, count: u32, aspect: f32) -> [u32; 2] {
     // Euclid's algorithm gives the denominators of the step's continued fraction.
     let (mut whole, mut rest) = (1_u64 << 32, u64::from(SHEET_STEP.unbounded_shl(level)));
     let [mut near, mut far] = [0, 1];
-    while rest > 0 && (near == 0 || near * far < u64::from(count) / 4) {
+    while rest > 0 && (near == 0 || near * far < (count as f32 * aspect / 4.0) as u64) {
         [near, far] = [far, whole / rest * far + near];
         (whole, rest) = (rest, whole % rest);
     }
     [near, far].map(|places| places.min(count.into()) as u32)
+}
+
+/// How far the neighbours in such a ring tell the area that a particle of the whole sheet stands
+/// for. With few, they lie across its folds, and the layer's mean area serves better.
+pub(crate) fn sheet_trust(level: u32, count: u32) -> f32 {
+    const FEWEST: f32 = 8_000.0;
+    const OCTAVES: f32 = 3.0;
+    ((count as f32 / FEWEST).log2() / OCTAVES).max(1.0 - level as f32 / OCTAVES).clamp(0.0, 1.0)
 }
 
 /// The same function as `hash` in `common.wgsl`.

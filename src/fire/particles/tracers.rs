@@ -6,7 +6,8 @@ use glam::{Vec3, Vec4};
 
 use super::{
     layout::LayerParams,
-    lives::{Sites, draws, site_and_life},
+    lives::{Sites, draws, flickered, site_and_life},
+    sampling::hash,
 };
 use crate::fire::effect::{Layer, shape::Outward};
 
@@ -14,7 +15,7 @@ use crate::fire::effect::{Layer, shape::Outward};
 pub(super) const KNOTS: usize = 33;
 /// Moments of birth, evenly spread over the flow's loop or the layer's `duration`.
 pub(super) const PHASES: usize = 32;
-const TRACERS_A_PHASE: usize = 12;
+const TRACERS_A_PHASE: usize = 24;
 /// Seconds over which births are spread where nothing repeats.
 const SPREAD_SECONDS: f32 = 8.0;
 
@@ -29,6 +30,8 @@ pub(super) struct Sample {
     pub heat: f32,
     /// The area of a sheet that one birth stands for.
     pub area: f32,
+    /// The whole sheet's length round its shape and along its flow, if all of it were as it is here.
+    pub sides: [f32; 2],
 }
 
 /// The samples of a layer's tracers; none unless it rides a flow or is a sheet.
@@ -115,6 +118,14 @@ fn birth_times(layer: &Layer) -> (f32, f32) {
 impl Tracers {
     pub const COUNT: usize = PHASES * TRACERS_A_PHASE;
 
+    /// How many times as long a sheet typically is round its shape as along its flow.
+    pub fn sheet_aspect(&self) -> f32 {
+        let mut ratios: Vec<f32> =
+            self.0.iter().map(|it| it.sides[0] / it.sides[1].max(1e-9)).collect();
+        ratios.sort_by(f32::total_cmp);
+        ratios.get(ratios.len() / 2).map_or(1.0, |median| median.clamp(0.1, 300.0))
+    }
+
     pub fn new(sites: Sites<'_>) -> Self {
         let Sites { layer, params, .. } = sites;
         if layer.advection().is_none() && layer.sheet.is_none() {
@@ -126,7 +137,7 @@ impl Tracers {
         let out = layer.flow.as_ref().map_or(0.0, |advection| advection.out);
         // A sheet's area is measured to neighbours about as near as the GPU's: one farther round the
         // shape, and one born earlier.
-        let round = (layer.rate.mean * layer.longest_life()).max(1e4).sqrt().recip();
+        let round = (layer.rate.mean * layer.longest_life()).max(1e4).sqrt().recip() / 4.0;
         let earlier = round * layer.longest_life() / 2.0;
         let mut samples = Vec::new();
         for index in 0..Self::COUNT {
@@ -134,6 +145,9 @@ impl Tracers {
             let starts = [(0.0, 0.0), (round, 0.0), (0.0, earlier)];
             let mut group = starts
                 .map(|(on, before)| Tracer::new(sites, draws(index) + Vec4::X * on, born - before));
+            let time = [index, !index].map(|seed| hash(seed as u32));
+            let life = group[0].life * flickered(sites, group[0].place, time);
+            group.iter_mut().for_each(|tracer| tracer.life = life);
             let group = &mut group[..if layer.sheet.is_some() { 3 } else { 1 }];
             for step in 0..=(KNOTS - 1) * steps_a_knot {
                 let (age, Tracer { place, heat, life, .. }) = (step as f32 * h, group[0]);
@@ -141,14 +155,15 @@ impl Tracers {
                     break;
                 }
                 if step % steps_a_knot == 0 {
-                    let area = match &*group {
+                    let sides = match &*group {
                         [_, beside, older] => {
                             let ahead = older.place + (older.velocity + older.carried) * earlier;
-                            (beside.place - place).cross(ahead - place).length()
-                                / (round * earlier * layer.rate.mean).max(1e-9)
+                            [(beside.place - place) / round, (ahead - place) / earlier.max(1e-9)]
                         }
-                        _ => 0.0,
+                        _ => [Vec3::ZERO; 2],
                     };
+                    let area = sides[0].cross(sides[1]).length() / layer.rate.mean.max(1e-9);
+                    let sides = [sides[0].length(), sides[1].length() * layer.longest_life()];
                     let (phase, knot) = (index / TRACERS_A_PHASE, step / steps_a_knot);
                     samples.push(Sample {
                         phase,
@@ -157,6 +172,7 @@ impl Tracers {
                         at: age / life.max(1e-9),
                         heat,
                         area,
+                        sides,
                     });
                 }
                 group.iter_mut().for_each(|tracer| tracer.step(layer, params, age, h));

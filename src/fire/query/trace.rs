@@ -9,9 +9,9 @@ use glam::{Quat, Vec2, Vec3};
 use crate::fire::{
     effect::{Curve, Layer, Shape, Spread, shape::Outward},
     particles::{
-        layout::{LayerParams, Wave},
-        lives::{Sites, site},
-        radiance::{light_and_area, sheet_areas},
+        layout::{LayerParams, SHEET_KNOTS, Wave},
+        lives::{Sites, flickered, site},
+        radiance::light_and_area,
         sampling::{hash, mix, signed},
     },
 };
@@ -54,7 +54,8 @@ impl Trace {
             moved += speed * h;
             if layer.orbit.is_some() { Vec2::ZERO } else { before }
         });
-        let sheet_area = sheet_areas(sites);
+        let sheet_area =
+            |at: f32| params.sheet_areas[(at * (SHEET_KNOTS - 1) as f32).round() as usize][0];
         let paths = (0..PATHS).map(|index| Tracer::new(sites, index).path(h, steps, &sheet_area));
         Self { step_seconds: h, response: response.collect(), paths: paths.collect() }
     }
@@ -146,13 +147,9 @@ impl<'a> Tracer<'a> {
     fn life(&mut self, site: Vec3) -> f32 {
         let (layer, params) = (self.layer, self.params);
         let rim = (site.reject_from_normalized(self.axis).length_squared() * params.rim).min(1.0);
-        let [flicker, puff] = [&params.flickers[..], &params.puffs[..]]
-            .map(|waves| Wave::sum(waves, site, self.time, 0.0).x);
         self.draws.number(layer.life)
             * (1.0 - layer.taper * rim)
-            * (1.0
-                + layer.flicker.map_or(0.0, |f| f.amount) * (1.0 - 2.0 * flicker.abs()).max(-1.0))
-            * (1.0 + layer.puff.map_or(0.0, |p| p.amount) * puff)
+            * flickered(self.sites, site, self.time)
     }
 
     /// The velocity and the heat of the layer's flow, at a place and an age.

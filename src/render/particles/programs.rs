@@ -13,7 +13,7 @@ use crate::{
             Constants,
             layout::{
                 CONVEX_TRIES, ColliderParams, KIND_MESH, KIND_PLANE, MESH_TRIES, MOST_HITS,
-                PlacementParams, Pose, RingParams, UNITS_A_METRE, WORKGROUP,
+                PlacementParams, Pose, RingParams, SHEET_KNOTS, UNITS_A_METRE, WORKGROUP,
             },
             packing,
         },
@@ -35,8 +35,14 @@ pub(crate) use particle_files;
 
 /// What those files share with Rust.
 pub(crate) fn declarations() -> String {
-    [constants![WORKGROUP, DRAW_SHAPE], RingParams::wgsl(), Pose::wgsl(), packing::declarations()]
-        .concat()
+    [
+        constants![WORKGROUP, DRAW_SHAPE],
+        constant("SHEET_KNOTS", SHEET_KNOTS as u32),
+        RingParams::wgsl(),
+        Pose::wgsl(),
+        packing::declarations(),
+    ]
+    .concat()
 }
 
 pub(crate) static BIRTH: Program = Program {

@@ -13,7 +13,7 @@ use crate::{
             layout::RingParams,
             lineage::Stage,
             schedule::{Births, TICK},
-            sheet_neighbours,
+            sheet_neighbours, sheet_trust,
             thinning::Subsequence,
         },
     },
@@ -215,14 +215,13 @@ impl Ring {
         let last_pose = stream.poses.end - 1;
         let first_pose = (stream.poses.start + early as usize).min(last_pose);
         let SlotRange { first, slots, .. } = self.range;
-        let [near_neighbour, far_neighbour] = stream
-            .plan
-            .layer()
-            .sheet
-            .map_or([0; 2], |_| sheet_neighbours(self.subsequence.level, slots));
+        let [near_neighbour, far_neighbour] = stream.plan.layer().sheet.map_or([0; 2], |_| {
+            sheet_neighbours(self.subsequence.level, slots, stream.plan.sheet_aspect)
+        });
         RingParams {
             near_neighbour,
             far_neighbour,
+            trust: sheet_trust(self.subsequence.level, slots),
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,

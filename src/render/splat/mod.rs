@@ -29,8 +29,9 @@ pub(super) static DEPOSIT: Program = look_program!(
         "splat/sums.wgsl",
         "splat/deposit.wgsl"
     ],
-    ["SMOKE", "ORDERED", "DEPTH", "NEAREST"],
-    constants![MARK_SIZE, MOST_STREAK_POINTS, KERNEL_VARIANCE, PLANES] + &smoke::declarations()
+    ["SMOKE", "ORDERED", "DEPTH", "NEAREST", "SATURATES"],
+    constants![MARK_SIZE, MOST_STREAK_POINTS, KERNEL_VARIANCE, PLANES, MOST_SUM]
+        + &smoke::declarations()
 );
 pub(super) static RESOLVE: Program = Program {
     flags: &["BLURRED", "SHARP", "COARSER", "SMOKE"],
@@ -48,6 +49,12 @@ const MARGIN: i32 = 3;
 /// The variance of the kernel along one axis, over its width squared. It is 1/32; a little more
 /// suits the planes' blur, which is more pointed than the kernel.
 const KERNEL_VARIANCE: f32 = 0.036;
+
+/// Where the bound on a texel's light leaves fewer integer steps in a unit than the first of these,
+/// dim fires would turn grainy. There are then as many as the second, and sums stop at `MOST_SUM`,
+/// which is more light than a 16-bit picture holds.
+const PRECISIONS: [f32; 2] = [2048.0, 16_384.0];
+const MOST_SUM: u32 = 1 << 30;
 
 /// The twin of `plane_for` in `deposit.wgsl`, before its blending.
 fn plane_for(width: f32) -> f32 {
@@ -88,6 +95,11 @@ impl SplatPass {
             pyramid.precision_scale[index] =
                 precision_scale(batches.iter().map(|view| view.most_light).sum());
         }
+        let saturates =
+            pyramid.precision_scale[..extents.len()].iter().any(|&it| it < PRECISIONS[0]);
+        if saturates {
+            pyramid.precision_scale = pyramid.precision_scale.map(|scale| scale.max(PRECISIONS[1]));
+        }
         let gpu = &mut *commands.gpu;
         // An image too large for one binding is drawn in bands.
         let bands = PlaneLayout::bands(&extents, gpu.largest_binding() / 8 * 7);
@@ -109,7 +121,10 @@ impl SplatPass {
             let own = [&[("pyramid", commands.gpu.uniform(&pyramid))][..], &buffers].concat();
             commands.compute("deposit", |pass| {
                 splatted.iter().try_for_each(|view| {
-                    let variant = plan.drawing_variant(view).flag("NEAREST", view.nearest);
+                    let variant = plan
+                        .drawing_variant(view)
+                        .flag("NEAREST", view.nearest)
+                        .flag("SATURATES", saturates);
                     pass.dispatch(
                         (&DEPOSIT, "deposit"),
                         &variant,

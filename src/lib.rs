@@ -69,6 +69,10 @@ mod manual {
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
 
+    #[cfg(feature = "serde")]
+    #[doc = include_str!("../docs/gameplay.md")]
+    struct Gameplay;
+
     #[doc = include_str!("../docs/paths.md")]
     struct Paths;
 

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use pyrelight::{Draw, Headless, Renderer, Stats, Target, World};
+use pyrelight::{Draw, Fires, Headless, Renderer, Stats, Target, World};
 
 use super::Result;
 
@@ -100,6 +100,10 @@ impl Player {
         let passes = self.renderer.timings()?.passes;
         Ok(["step", "floor"]
             .map(|name| passes.iter().filter(|pass| pass.name == name).map(|pass| pass.ms).sum()))
+    }
+
+    pub fn fires_mut(&mut self) -> &mut Fires {
+        self.world.fires_mut()
     }
 
     pub fn stats(&mut self) -> Result<Stats> {

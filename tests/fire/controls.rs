@@ -100,6 +100,7 @@ fn a_campfire_at_quarter_strength_is_smaller_and_casts_a_quarter_of_the_light() 
             strength,
             "camera={position=[0,1,5],target=[0,1,0],ortho=2}",
             "post.bloom=0",
+            "detail.lod=false",
             "effect.campfire.embers.enabled=false",
         ];
         let mut world = world_at(&open("campfire", &edits), 3.0);
@@ -114,6 +115,7 @@ fn a_campfire_at_quarter_strength_is_smaller_and_casts_a_quarter_of_the_light() 
         sums
     };
     let (full, quarter) = (measure("emitter.0.strength=1"), measure("emitter.0.strength=0.25"));
+    println!("height, light and power: {:.2?}", [0, 1, 2].map(|i| quarter[i] / full[i]));
     assert_near(quarter[0] / full[0], 0.57, 0.1, "height");
     assert_near(quarter[1] / full[1], 0.25, 0.3, "light in the picture");
     assert_near(quarter[2] / full[2], 0.25, 0.3, "light cast");

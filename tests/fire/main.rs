@@ -13,6 +13,7 @@ mod frames;
 mod glare;
 mod golden;
 mod handles;
+mod heat;
 mod host;
 mod light;
 mod look;

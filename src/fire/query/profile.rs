@@ -16,9 +16,9 @@ const SPLITS: u32 = 3;
 const FEWEST_SPLIT: usize = 48;
 /// The share of a layer's light that is left out of its flame for coming last in life, and the share
 /// left out for being dimmest.
-const FRINGE: f32 = 0.03;
+const FRINGE: f32 = 0.04;
 /// Samples this many standard deviations from the middle of their band are strays.
-const STRAY: f32 = 2.6;
+const STRAY: f32 = 2.1;
 /// A box grows by this share of each edge, which closes the seams between neighbours.
 const SEAM: f32 = 0.05;
 

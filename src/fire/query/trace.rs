@@ -192,6 +192,8 @@ impl<'a> Tracer<'a> {
         let [drag, pull] = [layer.drag, layer.pull].map(|key| draws.number(key).max(0.0));
         let [radial, tangential] = [layer.radial, layer.tangential].map(|key| draws.number(key));
         let [lift, swirl, size, strength, radius, spin] = [(); 6].map(|()| draws.signed());
+        // Swirls keep to the world's axes, and a jet may be aimed across them in any direction.
+        let yaw = Quat::from_rotation_y(TAU * draws.signed());
         let coast = |place: Vec3, velocity: Vec3, acceleration: Vec3| {
             let pulled = -pull.min(h.powi(-2)) * place.reject_from_normalized(axis);
             (velocity + (acceleration + pulled) * h) / (1.0 + drag * h)
@@ -235,7 +237,7 @@ impl<'a> Tracer<'a> {
             if let Some(turbulence) = &layer.turbulence {
                 let waves = &params.swirls[..3 * turbulence.octaves as usize];
                 carried += value_at(&turbulence.strength, at, swirl).max(0.0)
-                    * Wave::sum(waves, place, self.time, early);
+                    * (yaw.inverse() * Wave::sum(waves, yaw * place, self.time, early));
             }
             place += (velocity + carried) * h;
             coasting = coast(launched, coasting, Vec3::ZERO);

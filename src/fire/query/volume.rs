@@ -27,7 +27,9 @@ use crate::{
     },
 };
 
-/// A band that motion has drawn out is laid down up to this many times along the way.
+/// A band that motion has drawn out is laid down this many times for each of its own lengths along
+/// the way, up to [`MOST_COPIES`].
+const COPIES_A_LENGTH: f32 = 6.0;
 const MOST_COPIES: f32 = 8.0;
 
 /// Metres that a flame spreads over a collider, for each that it would have gone through it.
@@ -97,7 +99,7 @@ impl Volume {
             [Some(first), Some(last)] => {
                 let way = first.rotation.inverse() * (last.middle - first.middle).as_vec3();
                 let lengths = way.abs() / ((band.hull.max - band.hull.min) * first.scale);
-                (2.0 * lengths.max_element()).ceil().clamp(1.0, MOST_COPIES)
+                (COPIES_A_LENGTH * lengths.max_element()).ceil().clamp(1.0, MOST_COPIES)
             }
             _ => 2.0,
         };

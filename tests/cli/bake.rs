@@ -1,9 +1,22 @@
-use pyrelight::Image;
+use pyrelight::{
+    Error, Headless, Image, Scene,
+    export::{Flipbook, Map, SheetPaths},
+};
+
+mod engines;
+mod framing;
+mod maps;
+mod style;
+mod time;
 
 use crate::support::{FIRE, Folder, distance, read_exr};
 
 const CELL: usize = 48;
 const BAKE: &str = "bake fire.toml --size 48x48";
+/// Gas that moves 1 m/s to the right and 2 m/s up.
+const JET: &str = "format = 1\n[camera]\nposition = [0, 0, 5]\ntarget = [0, 0, 0]\n\
+                   [[emitter]]\neffect = 'jet'\n\
+                   [effect.jet.gas]\nrate = 200\nvelocity = [1, 2, 0]\nsize = 0.3\n";
 
 fn cells(sheet: &Image) -> Vec<Image> {
     let (width, height) = (sheet.width() as usize, sheet.height() as usize);
@@ -13,6 +26,18 @@ fn cells(sheet: &Image) -> Vec<Image> {
     };
     let row = |y| (0..width).step_by(CELL).map(move |x| cell(x, y));
     (0..height).step_by(CELL).flat_map(row).collect()
+}
+
+/// From an 8-bit sRGB value to linear light.
+fn decode(byte: u8) -> f32 {
+    let value = f32::from(byte) / 255.0;
+    if value <= 0.04045 { value / 12.92 } else { ((value + 0.055) / 1.055).powf(2.4) }
+}
+
+fn encode(light: f32) -> u8 {
+    let value =
+        if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+    (value * 255.0).round() as u8
 }
 
 fn cover(cell: &Image) -> u64 {
@@ -129,11 +154,7 @@ fn clear_pixels_carry_the_colour_of_the_flame() {
 #[test]
 fn motion_vectors_give_the_pixels_moved_by_the_next_cell() {
     let folder = Folder::new();
-    folder.write(
-        "jet.toml",
-        "format = 1\n[camera]\nposition = [0, 0, 5]\ntarget = [0, 0, 0]\n[[emitter]]\neffect = \"jet\"\n\
-         [effect.jet.gas]\nrate = 200\nvelocity = [1, 2, 0]\nsize = 0.3\n",
-    );
+    folder.write("jet.toml", JET);
     std::fs::create_dir(folder.path("maps")).unwrap();
     folder.ok("bake jet.toml --size 48x48 --grid 2x2 --loop 0.4 -o f.exr --motion maps/m.png");
     assert_eq!(read_exr(&folder, "f.exr").0, 96);
@@ -156,6 +177,15 @@ fn impossible_sheets_are_refused_before_a_gpu_is_needed() {
         ("-o f.png --loop 0", "the loop is 0 s"),
         ("-o f.jpg", ".png or .exr"),
         ("-o f.png --motion f.png", "the same place"),
+        ("-o f.png --maps normal --motion f-normal.png", "the same place"),
+        ("-o f.png --maps normal,bump", "six-way, normal, emission, temperature, depth"),
+        ("-o f.png --for cryengine", "unity, unreal, godot, pixi"),
+        ("-o f.exr --for pixi", "must be a PNG"),
+        ("-o f.png --from 2 --to 2", "the stretch of time is empty"),
+        ("-o f.png --from 3 --to 1", "it runs from 3 to 1 s"),
+        ("-o f.png --to 1 --set emitter.0.start=2", "nothing burns before 2 s"),
+        ("-o f.png --from 9 --set emitter.0.stop=1", "the fire is over at 1.80 s"),
+        ("-o f.png --to 3 --loop 1", "takes no other end"),
     ] {
         folder.without_gpu(&format!("bake fire.toml {options}")).exits(2).says(cause);
     }
@@ -173,4 +203,33 @@ fn an_oblique_view_from_above_bakes_an_upright_flame() {
         shown.iter().map(part).max().unwrap() - shown.iter().map(part).min().unwrap()
     };
     assert!(span(|n| n / 64) as f32 > 1.25 * span(|n| n % 64) as f32);
+}
+
+#[test]
+fn a_set_that_cannot_be_finished_changes_no_file() {
+    let folder = Folder::new();
+    folder.write("f.png", "earlier");
+    let mut flipbook = Flipbook::default();
+    (flipbook.grid, flipbook.cell, flipbook.keep_camera) = ([2, 2], [16, 16], true);
+    flipbook.maps = vec![Map::Emission, Map::Depth];
+    let scene = Scene::open(folder.path("fire.toml")).unwrap();
+    let mut headless = Headless::new(None).unwrap();
+
+    let mut reported = Vec::new();
+    let sheet = flipbook.bake(&mut headless, &scene, |done| {
+        reported.push(done);
+        Ok(())
+    });
+    assert_eq!(reported, [0, 0, 0, 1, 1, 1, 2, 2, 2, 3, 3, 3]);
+    let cancel = |done| if done < 3 { Ok(()) } else { Err(Error::invalid("cancelled")) };
+    assert_eq!(flipbook.bake(&mut headless, &scene, cancel).unwrap_err().to_string(), "cancelled");
+
+    let (sheet, paths) = (sheet.unwrap(), SheetPaths::new(folder.path("f.png")));
+    std::fs::create_dir(folder.path("f-depth.png")).unwrap();
+    assert!(sheet.write(&paths).unwrap_err().to_string().contains("f-depth.png"));
+    assert_eq!(folder.names(""), ["f-depth.png", "f.png", "fire.toml", "yard.map"]);
+    assert_eq!(folder.text("f.png"), "earlier");
+    std::fs::remove_dir(folder.path("f-depth.png")).unwrap();
+    assert_eq!(sheet.write(&paths).unwrap().len(), 4);
+    assert_eq!(folder.image("f.png").width(), 32);
 }

@@ -76,6 +76,20 @@ fn particles_that_fly_far_off_do_not_shrink_the_picture() {
 }
 
 #[test]
+fn a_few_faint_stragglers_do_not_set_the_view() {
+    // Particles fall as they fade, and lives are even from 0 to 4 s. The longest falls 16 m, and 3 in
+    // 100 of those alive are more than 11 m down.
+    let imported = import_changed(json!({
+        "particleLifespan": 2, "particleLifespanVariance": 2, "gravityy": -200, "gravityx": 0,
+        "speed": 0, "speedVariance": 0, "radialAcceleration": 0, "tangentialAcceleration": 0,
+        "radialAccelVariance": 0, "tangentialAccelVariance": 0,
+        "startColorAlpha": 1, "finishColorAlpha": 0,
+    }));
+    let height = scene(&imported)["camera"]["ortho"].as_f64().unwrap();
+    assert!((10.0..13.0).contains(&height), "{height}");
+}
+
+#[test]
 fn the_direction_of_y_can_be_chosen_only_where_the_file_is_silent() {
     let folder = Folder::new();
     for (flag, y_down, gravity) in

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec4};
 
-use super::trial::{SIDE, Trial, Window};
+use super::trial::{SIDE, Trial};
 use crate::{
     base::{camera::Viewpoint, image::Image},
     export::pixels::{places, size_of},
@@ -11,24 +11,27 @@ use crate::{
 /// The share of a cell's width and height, at each edge, that is left for the glow to fade in.
 const MARGIN: f64 = 0.05;
 /// The share over which an edge fades if smoke or sparks cross it.
-const WIDE_FADE: f64 = 0.16;
+const WIDE_FADE: f64 = 0.2;
 /// An edge with this share of all the alpha beyond it gets the whole of `WIDE_FADE`.
-const MUCH_SPILL: f64 = 0.02;
+const MUCH_SPILL: f64 = 0.01;
 /// What has less than this share of the greatest alpha does not matter.
-const FAINT: f32 = 0.1;
+const FAINT: f32 = 0.3;
 /// The share of what matters that may lie beyond each edge.
-const STRAY: f64 = 0.004;
+const STRAY: f64 = 0.002;
 
 /// The corners of the box that holds what matters in a trial, in its pixels. With a `cutoff`, that
 /// is all that will be solid.
 pub(super) fn essentials(trial: &Trial, cutoff: Option<f32>) -> Option<[DVec2; 2]> {
-    let peak = trial.visible().map(|(_, cover)| cover).reduce(f32::max)?;
+    let mut covers: Vec<f32> = trial.visible().map(|(_, cover)| cover).collect();
+    // Not the very greatest, which may be that of a spark.
+    let rank = covers.len().checked_sub(1)? / 100;
+    let peak = *covers.select_nth_unstable_by(rank, |a, b| b.total_cmp(a)).1;
     let weight = |cover: f32| match cutoff.filter(|&cutoff| cutoff < peak) {
         Some(cutoff) => f32::from(cover >= cutoff),
         // Squared, so that dense flame outweighs a wide veil of smoke.
         None => (cover - FAINT * peak).max(0.0).powi(2),
     };
-    let stray = if cutoff.is_some() { STRAY / 8.0 } else { STRAY };
+    let stray = if cutoff.is_some() { STRAY / 4.0 } else { STRAY };
     let [[left, right], [top, bottom]] = profiles(trial, weight).map(|mut sums| {
         let near = quantile(&sums, stray);
         sums.reverse();
@@ -84,7 +87,7 @@ impl Framing {
                 MARGIN + (WIDE_FADE - MARGIN) * (spill / MUCH_SPILL).min(1.0)
             })
         });
-        let window: Window = trial.window(corners);
+        let window = trial.window(corners);
         Self { viewpoint: trial.plane.viewpoint(window), aspect: held.x / held.y, fades }
     }
 

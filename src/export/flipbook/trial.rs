@@ -19,9 +19,9 @@ use crate::{
 };
 
 /// Pixels along a side of a trial picture.
-pub(super) const SIDE: u32 = 160;
-/// Pictures in a trial, at even steps of time.
-const MOMENTS: u32 = 24;
+pub(super) const SIDE: u32 = 128;
+/// The fewest and the most steps of time in a trial. Between them, there is one for each cell.
+const STEPS: [u32; 2] = [12, 32];
 /// Thinning keeps the light, so this many particles show where a fire is.
 const BUDGET: u32 = 40_000;
 const MAX_TRIALS: usize = 8;
@@ -179,8 +179,9 @@ fn nothing() -> Error {
 }
 
 fn moments(timeline: &Timeline) -> impl Iterator<Item = f64> {
-    (0..=MOMENTS)
-        .map(|step| timeline.start + timeline.seconds * f64::from(step) / f64::from(MOMENTS))
+    let steps = timeline.cells.clamp(STEPS[0], STEPS[1]);
+    (0..=steps)
+        .map(move |step| timeline.start + timeline.seconds * f64::from(step) / f64::from(steps))
 }
 
 fn bounds(

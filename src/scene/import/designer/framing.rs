@@ -8,8 +8,10 @@ use crate::fire::effect::Layer;
 const PARTICLES: usize = 400;
 /// A longer life is followed in longer steps.
 const MOST_STEPS: f32 = 240.0;
-/// The share of samples that may lie beyond each edge, so that outliers do not shrink the picture.
-const OUTLIERS: f32 = 0.005;
+/// The share of samples, the farthest from the rest, that a view need not hold.
+const STRAYS: f32 = 0.035;
+/// The share of the light that may lie beyond each edge. It keeps strays that are large and bright.
+const SPILL: f32 = 0.01;
 /// Metres from the emitter. Particles beyond were off their author's screen too, and a view that
 /// held them would leave the rest too small to see.
 const MAX_DISTANCE: f32 = 20.0;
@@ -23,23 +25,30 @@ pub(super) struct View {
     pub height: f32,
 }
 
+/// A particle at one step.
+#[derive(Clone, Copy)]
+struct Square {
+    centre: Vec2,
+    size: f32,
+    light: f32,
+}
+
 pub(super) fn view(layer: &Layer) -> View {
     let mut random = Random::new();
     let step = STEP.max(layer.life.max() / MOST_STEPS);
-    // Each particle's square at each step, and the emitter's place in case there is none.
-    let mut squares = vec![(Vec2::ZERO, 0.0)];
+    // The emitter's place, in case there is no particle.
+    let mut squares = vec![Square { centre: Vec2::ZERO, size: 0.0, light: 0.0 }];
     for _ in 0..PARTICLES {
         follow(layer, step, &mut random, &mut squares);
     }
-    let is_near = |(centre, _): &(Vec2, f32)| centre.length() < MAX_DISTANCE;
+    let is_near = |square: &Square| square.centre.length() < MAX_DISTANCE;
     if squares[1..].iter().any(is_near) {
         squares.retain(is_near);
     }
-    let edge = |towards: Vec2| {
-        let mut reach: Vec<f32> =
-            squares.iter().map(|(centre, size)| centre.dot(towards) + size / 2.0).collect();
-        let outliers = (reach.len() as f32 * OUTLIERS) as usize;
-        *reach.select_nth_unstable_by(outliers, |a, b| b.total_cmp(a)).1
+    let crowd = without_strays(&squares);
+    let mut edge = |towards: Vec2| {
+        let centres = crowd.iter().map(|centre| centre.dot(towards));
+        centres.fold(edge_of_light(&mut squares, towards), f32::max)
     };
     let high = Vec2::new(edge(Vec2::X), edge(Vec2::Y));
     let low = -Vec2::new(edge(Vec2::NEG_X), edge(Vec2::NEG_Y));
@@ -51,7 +60,28 @@ pub(super) fn view(layer: &Layer) -> View {
     }
 }
 
-fn follow(layer: &Layer, step: f32, random: &mut Random, squares: &mut Vec<(Vec2, f32)>) {
+fn without_strays(squares: &[Square]) -> Vec<Vec2> {
+    let mut centres: Vec<Vec2> = squares.iter().map(|square| square.centre).collect();
+    let mean = centres.iter().sum::<Vec2>() / centres.len() as f32;
+    let reach = |centre: &Vec2| ((*centre - mean) / Vec2::new(ASPECT, 1.0)).abs().max_element();
+    centres.sort_by(|a, b| reach(a).total_cmp(&reach(b)));
+    centres.truncate(centres.len() - (centres.len() as f32 * STRAYS) as usize);
+    centres
+}
+
+/// How far `towards` one side all but `SPILL` of the light lies.
+fn edge_of_light(squares: &mut [Square], towards: Vec2) -> f32 {
+    let reach = |square: &Square| square.centre.dot(towards) + square.size / 2.0;
+    squares.sort_by(|a, b| reach(b).total_cmp(&reach(a)));
+    let mut left = SPILL * squares.iter().map(|square| square.light).sum::<f32>();
+    let first_held = squares.iter().find(|square| {
+        left -= square.light;
+        left < 0.0
+    });
+    first_held.map_or(f32::MIN, reach)
+}
+
+fn follow(layer: &Layer, step: f32, random: &mut Random, squares: &mut Vec<Square>) {
     let life = random.draw(layer.life);
     let size = random.ends(&layer.size).map(|size| size.max(0.0));
     let heading = random.draw(layer.heading.unwrap_or_default()).to_radians();
@@ -66,7 +96,8 @@ fn follow(layer: &Layer, step: f32, random: &mut Random, squares: &mut Vec<(Vec2
         if let Some((radius, speed)) = orbit {
             position = Vec2::from_angle(heading + speed.to_radians() * age) * now(radius);
         }
-        squares.push((position, now(size)));
+        let light = layer.alpha.mean_at(age / life).clamp(0.0, 1.0) * now(size).powi(2);
+        squares.push(Square { centre: position, size: now(size), light });
         let out = position.normalize_or_zero();
         let force = Vec2::from_slice(&layer.force.mean) + radial * out + tangential * out.perp();
         velocity += force * step;

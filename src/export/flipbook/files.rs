@@ -83,7 +83,7 @@ impl Flipbook {
                     )
                 }
                 Part::Godot(_) if !text().contains(godot::MARK) => (
-                    "this would overwrite a file that was not baked, or was saved by Godot since",
+                    "this would overwrite a file that was not baked",
                     "move it, or give the sheet another name",
                 ),
                 _ => return Ok(path),

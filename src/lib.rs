@@ -52,12 +52,12 @@ pub use fire::{
 };
 pub use game::{grid, spread, squad};
 pub use render::{
-    Draw, Particle, Show, Stats, Target,
+    Draw, Falloff, Fog, Motion, Particle, Precompile, Resolution, Show, Stats, Target,
     gpu::{PassTime, Timings, adapters, open_device, useful_features},
 };
 #[cfg(feature = "import")]
 pub use scene::import;
-pub use scene::{Palette, Scene, Source};
+pub use scene::{Effects, Palette, Scene, Source};
 pub use world::{Renderer, World};
 
 /// The manual's pages that hold Rust, so that `cargo test` checks their snippets.

@@ -15,7 +15,7 @@ struct Corner {
     @location(1) @interpolate(flat) color: vec4f,
     // Depth and softness.
     @location(2) @interpolate(flat) depth: vec2f,
-    // Under smoke, `color` and this are the two parts of `Shaded`.
+    // Under smoke, `color` and this are the two parts of `Shaded`. Otherwise it is the fog's light.
     @location(3) @interpolate(flat) smoke: vec4f,
     // Of a flipbook: two frames, and how much of the second shows.
     @location(7) @interpolate(flat) frames: vec3f,
@@ -38,11 +38,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     if WIDE_ONLY {
         thread = word(wide_blocks, thread >> threads.shift) + (thread & ((1u << threads.shift) - 1u));
     }
-    if SORTED {
+    if COVERS {
         thread = select(0xffffffffu, order[min(thread, threads.count - 1u)].y, thread < threads.count);
     }
     let particle = particle_of(member_of(thread));
-    let sprite = sprite_of(particle);
+    let sprite = within_range(sprite_of(particle));
 
     let width = max(sprite.width, LEAST_WIDTH);
     var extent = vec2f(width);
@@ -74,6 +74,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let on_screen = (pixel / view.size - 0.5) * vec2f(2.0, -2.0);
     out.position = vec4f(select(vec2f(-2.0), on_screen, drawn), 0.5, 1.0);
     out.color = vec4f(sprite.color, sprite.alpha * dimming);
+    if FOG && !ORDERED {
+        let fog = fog_before(particle.place);
+        out.color *= select(vec4f(vec3f(1.0 - fog), 1.0), vec4f(vec3f(1.0), 1.0 - fog), HAZE);
+        out.smoke = vec4f(select(air.fog_color, encode_srgb(saturate(air.fog_color)), DISPLAYED) * fog, 0.0);
+    }
     if HAZE {
         out.color.r = sprite.width;
     }
@@ -128,7 +133,10 @@ fn fragment(in: Corner) -> @location(0) vec4f {
     if COVERS {
         alpha /= max(alpha * texel.a, 1.0);
     }
-    let light = vec4f(texel.rgb * in.color.rgb, select(0.0, texel.a, COVERS)) * alpha;
+    var light = vec4f(texel.rgb * in.color.rgb, select(0.0, texel.a, COVERS)) * alpha;
+    if FOG && COVERS {
+        light += in.smoke * light.a;
+    }
     return min(light, vec4f(LARGEST_HALF));
 }
 

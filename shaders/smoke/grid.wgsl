@@ -21,12 +21,15 @@ struct SmokeGrid {
 
 @group(0) @binding(22) var<uniform> grid: SmokeGrid;
 
+fn slice_of(depth: f32, w: f32) -> f32 {
+    let along = mix(depth, log(max(w, 1e-6)), grid.perspective);
+    return dot(clamp(along - grid.starts, vec4f(0.0), grid.lengths), grid.rates);
+}
+
 // In cells, whose centres are at a half.
 fn cell_of(place: vec3f) -> vec3f {
     let seen = grid.to_column * vec4f(place, 1.0);
-    let w = max(seen.w, 1e-6);
-    let depth = mix(seen.z, log(w), grid.perspective);
-    return vec3f(seen.xy / w, dot(clamp(depth - grid.starts, vec4f(0.0), grid.lengths), grid.rates));
+    return vec3f(seen.xy / max(seen.w, 1e-6), slice_of(seen.z, seen.w));
 }
 
 // A volume is an array of slices, since wgpu's GL backend writes only the first of a 3D texture. It

@@ -14,14 +14,20 @@ struct Shaded {
 
 fn shade(particle: Particle, sprite: Sprite) -> Shaded {
     var light = sprite.color * sprite.alpha;
+    let fog = fog_before(particle.place);
     if !ORDERED {
-        return Shaded(vec4f(light, 0.0), vec4f(0.0));
+        return Shaded(vec4f(light * (1.0 - fog), 0.0), vec4f(0.0));
     }
     let cell = cell_of(particle.place);
-    let in_front = sample_cell(smoke_depth, bilinear, cell).y;
+    var in_front = sample_cell(smoke_depth, bilinear, cell).y;
+    if RANGE && air.range.x > -ENDLESS {
+        // The smoke of nearer ranges is drawn over this one later.
+        let start = vec3f(cell.xy, slice_of(air.range.x, air.range.x));
+        in_front = max(in_front - sample_cell(smoke_depth, bilinear, start).y, 0.0);
+    }
     let seen = select(0.0, exp(-in_front), in_front < HIDDEN_DEPTH);
     if !SMOKE {
-        return Shaded(vec4f(light * seen, 0.0), vec4f(0.0));
+        return Shaded(vec4f(light * (seen * (1.0 - fog)), 0.0), vec4f(0.0));
     }
     let depth = select(sprite.alpha, sprite.soot, HAS_SOOT);
     if LIT && seen > 0.0 {
@@ -29,6 +35,10 @@ fn shade(particle: Particle, sprite: Sprite) -> Shaded {
         let weighted = sample_cell(smoke_light, bilinear, cell) + 0.01 * vec4f(view.open_light, 1.0);
         let incident = weighted.rgb / weighted.a;
         light = select(light * incident, light + key_soot_albedo() * incident * depth, HAS_SOOT);
+    }
+    if FOG {
+        // Smoke hides the fog that the host has drawn before its scene, so it brings its own.
+        light = mix(light, air.fog_color * depth, fog);
     }
     return Shaded(vec4f(0.0, 0.0, 0.0, depth), vec4f(light, depth) * seen);
 }

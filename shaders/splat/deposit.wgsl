@@ -93,7 +93,7 @@ fn add_sprite(first: u32, plane: f32, sprite: Sprite, width: f32, light: vec4f, 
 @compute @workgroup_size(WORKGROUP)
 fn deposit(@builtin(global_invocation_id) thread: vec3u) {
     let particle = particle_of(member_of(thread.x));
-    let sprite = sprite_of(particle);
+    let sprite = within_range(sprite_of(particle));
     // Wider than the top plane, it keeps its brightness rather than its total light.
     let width = min(sprite.width, 4.0 * exp2(pyramid.highest_plane.x));
     var steps = KERNEL_MEAN * width * width * pyramid.precision_scale;

@@ -10,9 +10,8 @@ use super::{
 use crate::{
     base::camera::{Camera, Footprint},
     fire::{
-        Lighting,
         effect::Blend,
-        particles::{FramePlan, KERNEL_MEAN, Stream},
+        particles::{FramePlan, KERNEL_MEAN, LayerPlan, Stream},
     },
 };
 
@@ -45,6 +44,16 @@ pub(super) enum Attachment {
     /// Layers that blend on display values, over the tone-mapped picture.
     Displayed,
     Haze,
+}
+
+impl Attachment {
+    pub fn format(self) -> wgpu::TextureFormat {
+        match self {
+            // Eight bits clip at white after every blend, as the engines that this imitates do.
+            Self::Displayed => wgpu::TextureFormat::Rgba8Unorm,
+            _ => wgpu::TextureFormat::Rgba16Float,
+        }
+    }
 }
 
 /// What holds for every batch of a view.
@@ -147,25 +156,25 @@ fn peak(stream: &Stream, incident: f32) -> f32 {
 }
 
 /// Only additive kernels are culled: their light is simply a sum, which weights can keep whole.
-pub(super) fn can_cull(batch: &Batch) -> bool {
-    let layer = batch.plan.layer();
+pub(super) fn can_cull(plan: &LayerPlan) -> bool {
+    let layer = plan.layer();
     layer.blend == Blend::Add && !layer.display && !layer.absorbs()
 }
 
-pub(super) fn is_lit(batch: &Batch, lighting: Lighting) -> bool {
-    let layer = batch.plan.layer();
-    layer.soot.is_some() || layer.blend == Blend::Smoke && lighting.sun.is_some()
+pub(super) fn is_lit(plan: &LayerPlan, has_sun: bool) -> bool {
+    let layer = plan.layer();
+    layer.soot.is_some() || layer.blend == Blend::Smoke && has_sun
 }
 
-/// `None` if `show` leaves the batch out.
-fn attachment(batch: &Batch, show: Show) -> Option<Attachment> {
-    let layer = batch.plan.layer();
+/// `None` if `show` leaves the layer out.
+pub(super) fn attachment(plan: &LayerPlan, show: Show) -> Option<Attachment> {
+    let layer = plan.layer();
     match (show, layer.blend) {
         (Show::Fire, Blend::Haze) => Some(Attachment::Haze),
         (Show::Fire, _) if layer.display => Some(Attachment::Displayed),
         (Show::Fire, Blend::Alpha) => Some(Attachment::Covering),
         (_, Blend::Haze) => None,
-        (Show::Importance | Show::Curvature, _) if !can_cull(batch) => None,
+        (Show::Importance | Show::Curvature, _) if !can_cull(plan) => None,
         _ => Some(Attachment::Medium),
     }
 }
@@ -183,6 +192,11 @@ fn is_splatted(batch: &Batch, frame: &FramePlan, widths: [f32; 2], options: View
         && !(options.has_depth && widths[0] > WIDEST_SPLAT_NEAR_DEPTH)
 }
 
+/// Whether a crowd of a layer's particles may be splatted to one pixel each.
+pub(super) fn is_plain(plan: &LayerPlan) -> bool {
+    !plan.is_even && plan.layer().streak == 0.0.into()
+}
+
 impl<'a> BatchView<'a> {
     /// `None` if the view shows nothing of the batch.
     pub fn new(
@@ -191,7 +205,7 @@ impl<'a> BatchView<'a> {
         camera: &Camera,
         options: ViewOptions,
     ) -> Option<Self> {
-        let (layer, attachment) = (batch.plan.layer(), attachment(batch, options.show)?);
+        let (layer, attachment) = (batch.plan.layer(), attachment(&batch.plan, options.show)?);
         let screen = Rect::covering(camera.size).last.as_dvec2();
         let on_screen = |&index: &usize| {
             let stream = &frame.streams[index];
@@ -216,7 +230,6 @@ impl<'a> BatchView<'a> {
         let bulk = sum(&|stream| frame.streams[stream.index].pixels);
         let covered = f64::from((last - first + 1).element_product()).min(bulk);
         let is_crowded = sum(&|stream| stream.particles) > CROWDED * covered;
-        let is_plain = !batch.plan.is_even && layer.streak == 0.0.into();
         // Any one stream may be squeezed into a line; the rest lie on it as they are spread.
         let squeezed = streams.iter().map(|stream| stream.squeezed_light).fold(0.0, f64::max);
         Some(Self {
@@ -225,7 +238,7 @@ impl<'a> BatchView<'a> {
             splat,
             quads,
             smoke: layer.absorbs() && options.show == Show::Fire,
-            nearest: is_plain && is_crowded && widths[1] <= ONE_PIXEL,
+            nearest: is_plain(&batch.plan) && is_crowded && widths[1] <= ONE_PIXEL,
             rect: Rect { first, last },
             widths,
             most_light: sum(&|stream| stream.spread_light) + squeezed,

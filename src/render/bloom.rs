@@ -10,6 +10,7 @@ use crate::base::error::Result;
 
 pub(super) static BLOOM: Program = Program {
     flags: &["SMOKE", "COVERED", "ROUND"],
+    general: &["SMOKE", "COVERED"],
     ..Program::new("bloom", shader_files!["common.wgsl", "post/bloom.wgsl"])
 };
 

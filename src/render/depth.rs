@@ -6,56 +6,66 @@ use super::{
     gpu::{Commands, Program, Raster, Resource, Texture, Variant, shader_files},
     layout::Unproject,
 };
-use crate::base::{
-    camera::Camera,
-    error::{Error, Result},
-};
+use crate::base::{camera::Camera, error::Result};
 
 pub(super) static LINEAR_DEPTH: Program =
     Program::new("depth", shader_files!["common.wgsl", "post/depth.wgsl"]);
 
+/// GL cannot always render to floats of this size, so the bits go in an integer.
+const FORMAT: TextureFormat = TextureFormat::R32Uint;
+
+/// The distances at the target's size, and at the fire's.
+#[derive(Clone)]
+pub(super) struct SceneDepth {
+    pub full: Resource,
+    pub reduced: Resource,
+}
+
 #[derive(Default)]
-pub(super) struct LinearDepth(Option<Texture>);
+pub(super) struct LinearDepth([Option<Texture>; 2]);
+
+pub(super) fn converting(is_multisampled: bool) -> Raster {
+    let fragment = if is_multisampled { "multisampled" } else { "fragment" };
+    Raster { fragment, ..Raster::new(FORMAT) }
+}
+
+pub(super) const REDUCING: Raster = Raster { fragment: "reduce", ..Raster::new(FORMAT) };
 
 impl LinearDepth {
     pub fn convert(
         &mut self,
         commands: &mut Commands<'_>,
-        camera: &Camera,
+        (camera, shrink): (&Camera, u32),
         depth: &wgpu::TextureView,
         corner: [u32; 2],
-    ) -> Result<Resource> {
+    ) -> Result<SceneDepth> {
         let multisampled = depth.texture().sample_count() > 1;
-        // There it would read as zero, and silently hide every fire.
-        if multisampled && commands.gpu.device.adapter_info().backend == wgpu::Backend::Gl {
-            return Err(Error::invalid("wgpu's GL backend cannot read a multisampled depth"));
-        }
-        // GL cannot always render to floats of this size, so the bits go in an integer.
-        let (format, usage) = (TextureFormat::R32Uint, TextureUsages::RENDER_ATTACHMENT);
-        let scene_depth = commands.gpu.ensure(&mut self.0, "depth", camera.size, format, usage)?;
         let unproject = Unproject {
             from_clip: camera.projection.inverse().as_mat4().to_cols_array_2d(),
             forward: camera.forward_sign() as f32,
             corner: corner.map(|pixels| pixels as i32),
             size: camera.size.map(|side| side as f32),
+            shrink: shrink as i32,
             ..Unproject::default()
         };
-        let resources = [
-            ("unproject", commands.gpu.uniform(&unproject)),
-            ("depth", depth.into()),
-            ("multisampled_depth", depth.into()),
-        ];
-        let fragment = if multisampled { "multisampled" } else { "fragment" };
-        commands.render("depth", &scene_depth.view, Some(wgpu::Color::BLACK), |pass| {
-            pass.bind(
-                &LINEAR_DEPTH,
-                &Variant::default(),
-                Raster { fragment, ..Raster::new(format) },
-                &[&resources],
-            )?;
-            pass.draw(0..3, 1);
-            Ok(())
-        })?;
-        Ok(scene_depth.into())
+        let unproject = [("unproject", commands.gpu.uniform(&unproject))];
+        let mut draw = |slot: &mut Option<Texture>, size, raster, source: (&str, Resource)| {
+            let usage = TextureUsages::RENDER_ATTACHMENT;
+            let result = commands.gpu.ensure(slot, "depth", size, FORMAT, usage)?;
+            commands.render("depth", &result.view, Some(wgpu::Color::BLACK), |pass| {
+                pass.bind(&LINEAR_DEPTH, &Variant::default(), raster, &[&unproject, &[source]])?;
+                pass.draw(0..3, 1);
+                Ok(())
+            })?;
+            Result::<_>::Ok(Resource::from(result))
+        };
+        let [full, reduced] = &mut self.0;
+        let source = if multisampled { "multisampled_depth" } else { "depth" };
+        let full = draw(full, camera.size, converting(multisampled), (source, depth.into()))?;
+        let reduced = match camera.size.map(|side| side.div_ceil(shrink)) {
+            _ if shrink == 1 => full.clone(),
+            size => draw(reduced, size, REDUCING, ("distances", full.clone()))?,
+        };
+        Ok(SceneDepth { full, reduced })
     }
 }

@@ -80,7 +80,7 @@ impl ImportanceMap {
         let bytes = HISTOGRAM_BYTES + u64::from(columns * rows) * 12;
         let totals = self.totals.reserve(commands.gpu, "importance totals", bytes)?;
         commands.encoder.clear_buffer(totals, 0, Some(bytes));
-        let samples: Vec<_> = plan.batches.iter().filter(|s| can_cull(s.batch)).collect();
+        let samples: Vec<_> = plan.batches.iter().filter(|s| can_cull(&s.batch.plan)).collect();
         let params = ImportanceParams {
             cells: [columns as i32, rows as i32],
             precision_scale: precision_scale(samples.iter().map(|s| s.most_light).sum()),

@@ -42,6 +42,8 @@ pub struct Stats {
     pub draws: u32,
     /// Buffers, textures, pipelines and bind groups that were made.
     pub created: u32,
+    /// Pipelines compiled so far.
+    pub pipelines: u32,
 }
 
 /// A live particle, in world space.

@@ -21,6 +21,23 @@ shared_structs! {
         _more_padding: f32,
     }
 
+    struct Air {
+        eye: [f32; 3],
+        fog_base: f32,
+        fog_color: [f32; 3],
+        fog_opacity: f32,
+        falloff: [f32; 4],
+        range: [f32; 2],
+        thinning: f32,
+        _padding: f32,
+    }
+
+    struct LastFrame {
+        to_clip: [[f32; 4]; 4],
+        seconds: f32,
+        _padding: [f32; 3],
+    }
+
     struct CullParams {
         gain: f32,
         median_curvature: f32,
@@ -116,7 +133,8 @@ shared_structs! {
         corner: [i32; 2],
         size: [f32; 2],
         forward: f32,
-        _padding: [f32; 3],
+        shrink: i32,
+        _padding: [f32; 2],
     }
 
     struct BloomWeights {
@@ -130,5 +148,10 @@ shared_structs! {
         bloom: f32,
         corner: [f32; 2],
         whole: [f32; 2],
+        reduced_size: [f32; 2],
+        motion_scale: [f32; 2],
+        shrink: f32,
+        images: u32,
+        _padding: [f32; 2],
     }
 }

@@ -16,7 +16,7 @@ macro_rules! look_program {
         $crate::render::gpu::Program {
             name: $name,
             files: $crate::render::particles::programs::particle_files!["particles/particle.wgsl", $($file),+],
-            flags: &["CHANGING", "LOCAL", "GREYED", "CULL", "LIT" $(, $flag)*],
+            flags: &["CHANGING", "LOCAL", "GREYED", "CULL", "LIT", "FOG", "RANGE" $(, $flag)*],
             declarations: || $crate::render::particle_program::declarations() + ($declarations).as_str(),
             ..$crate::render::particle_program::LOOK
         }
@@ -26,6 +26,7 @@ macro_rules! look_program {
 pub(super) use look_program;
 
 pub(super) const LOOK: Program = Program {
+    general: &["CHANGING", "LOCAL", "GREYED", "FOG", "RANGE"],
     numbers: &["SHOW"],
     default_layer: || Constants::plain().look.to_string(),
     ..Program::new("", &[])

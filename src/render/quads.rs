@@ -5,31 +5,28 @@ use std::{
     sync::{Arc, Weak},
 };
 
-use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState, BufferUsages};
+use wgpu::BufferUsages;
 
 use super::{
     batch_view::{Attachment, BatchView},
-    gpu::{Buffer, Commands, Gpu, Program, Raster, Resource, Table, Texture},
+    gpu::{Buffer, Commands, Gpu, Program, Resource, Table, Texture},
     particle_program::look_program,
     smoke,
     target::Show,
     texture,
     view_plan::ViewPlan,
 };
-use crate::{
-    base::{error::Result, image::Image, layout::constants},
-    fire::effect::Blend,
-};
+use crate::base::{error::Result, image::Image, layout::constants};
 
 pub(super) static QUADS: Program = look_program!(
     "quads",
-    ["smoke/grid.wgsl", "smoke/shade.wgsl", "particles/quads.wgsl"],
-    ["SMOKE", "ORDERED", "DEPTH", "TEXTURED", "SORTED", "COVERS", "HAZE", "WIDE_ONLY"],
+    ["smoke/air.wgsl", "smoke/grid.wgsl", "smoke/shade.wgsl", "particles/quads.wgsl"],
+    ["SMOKE", "ORDERED", "DEPTH", "TEXTURED", "COVERS", "DISPLAYED", "HAZE", "WIDE_ONLY"],
     constants![QUADS_PER_INSTANCE, HAZE_SHRINK] + &smoke::declarations()
 );
 
 /// Quads in the index buffer. Instances of a single quad leave most of a GPU's vertex unit idle.
-const QUADS_PER_INSTANCE: u32 = 1024;
+pub(super) const QUADS_PER_INSTANCE: u32 = 1024;
 /// Haze is drawn into an image this many times smaller each way.
 pub(super) const HAZE_SHRINK: u32 = 4;
 
@@ -40,22 +37,6 @@ pub(super) struct Quads {
     wide_blocks: Vec<Table>,
     /// By the image's address and whether it holds display values, for as long as the image lives.
     pictures: HashMap<(usize, bool), (Weak<Image>, Texture)>,
-}
-
-fn blend_state(blend: Blend) -> BlendState {
-    let keeping = |dst_factor| BlendComponent {
-        src_factor: BlendFactor::One,
-        dst_factor,
-        operation: BlendOperation::Add,
-    };
-    match blend {
-        Blend::Alpha => BlendState::PREMULTIPLIED_ALPHA_BLENDING,
-        Blend::Screen => BlendState {
-            color: keeping(BlendFactor::OneMinusSrc),
-            alpha: keeping(BlendFactor::One),
-        },
-        _ => BlendState { color: keeping(BlendFactor::One), alpha: keeping(BlendFactor::One) },
-    }
 }
 
 impl Quads {
@@ -69,7 +50,7 @@ impl Quads {
         (attachment, targets): (Attachment, &[&Texture]),
     ) -> Result<()> {
         self.pictures.retain(|_, (image, _)| image.strong_count() > 0);
-        let indices = (**self.indices.get_or_insert_with(|| index_buffer(commands.gpu))).clone();
+        let indices = self.indices(commands.gpu);
         let name = if attachment == Attachment::Haze { "haze" } else { "quads" };
         let clear = (attachment != Attachment::Medium).then_some(wgpu::Color::TRANSPARENT);
         let colors: Vec<_> =
@@ -82,15 +63,9 @@ impl Quads {
                 .zip(orders)
                 .filter(|(s, _)| s.quads && s.attachment == attachment);
             for (view, order) in drawn {
-                let (batch, blend) = (view.batch, plan.blend(view.batch));
+                let batch = view.batch;
                 let picture = self.picture(pass.gpu, plan, view)?;
-                let variant = plan
-                    .drawing_variant(view)
-                    .flag("TEXTURED", picture.is_some())
-                    .flag("SORTED", order.is_some())
-                    .flag("COVERS", blend == Blend::Alpha)
-                    .flag("HAZE", attachment == Attachment::Haze)
-                    .flag("WIDE_ONLY", view.splat);
+                let (variant, raster) = plan.look(batch).quads(attachment, view.splat);
                 let (mut quads, mut wide_blocks) = (batch.threads, pass.gpu.blank_integers());
                 if view.splat {
                     (quads, wide_blocks) = self.list_wide_blocks(pass.gpu, plan, view)?;
@@ -100,12 +75,7 @@ impl Quads {
                     ("picture", picture.unwrap_or_else(|| pass.gpu.blank())),
                     ("order", order.clone().unwrap_or_else(|| batch.resources[0].1.clone())),
                 ];
-                let raster = Raster {
-                    blend: Some(blend_state(blend)),
-                    fragment: if targets.len() > 1 { "both_sums" } else { "fragment" },
-                    targets: targets.len(),
-                    ..Raster::new(targets[0].view.texture().format())
-                };
+                let variant = plan.with_general(variant, batch);
                 pass.bind(&QUADS, &variant, raster, &plan.resources(batch, &own))?;
                 if attachment != Attachment::Haze {
                     view.rect.scissor(&mut pass.pass);
@@ -115,6 +85,11 @@ impl Quads {
             }
             Ok(())
         })
+    }
+
+    /// Those of one instance's quads.
+    pub fn indices(&mut self, gpu: &mut Gpu) -> wgpu::Buffer {
+        (**self.indices.get_or_insert_with(|| index_buffer(gpu))).clone()
     }
 
     /// Returns the quads to draw, and the table of their blocks.

@@ -8,7 +8,10 @@ use super::{
     importance::ImportanceKey,
     inspect::{self, Particle, Stats},
     layout::View,
+    motion,
+    output::Output,
     particles::Simulation,
+    resolution::Resolution,
     smoke::{GroundShadow, SmokeVolumes},
     target::{Draw, Show, Target},
     view_images::ViewImages,
@@ -30,6 +33,8 @@ use crate::{
 pub(crate) struct FireRenderer {
     pub draw: Draw,
     pub show: Show,
+    /// That of the frame; it is set before `advance`.
+    pub resolution: Resolution,
     pub plans: PlanCache,
     /// That of the frame; it is set before `advance`.
     pub lighting: Lighting,
@@ -40,7 +45,10 @@ pub(crate) struct FireRenderer {
     pub simulation: Simulation,
     time: f64,
     detail: Detail,
+    /// The host's cameras, and the same at the fire's resolution.
+    given_cameras: Vec<Camera>,
     cameras: Vec<Camera>,
+    drifts: Vec<[f32; 4]>,
     /// For each camera, the record of importance that this frame wants.
     keys: Vec<ImportanceKey>,
     views: Vec<ViewImages>,
@@ -53,6 +61,7 @@ impl FireRenderer {
         self.views.clear();
         self.shadow = SmokeVolumes::default();
         self.cameras.clear();
+        self.given_cameras.clear();
     }
 
     pub fn advance(
@@ -66,13 +75,18 @@ impl FireRenderer {
             camera.check()?;
             commands.gpu.check_size("image", camera.size)?;
         }
+        let given = cameras;
+        let cameras: &Vec<_> = &given.iter().map(|camera| self.resolution.reduce(camera)).collect();
         self.frame.build(&mut self.plans, (fires, time), cameras, sleep)?;
         (self.time, self.detail) = (time, fires.settings().detail.clone());
-        self.cameras = cameras.to_vec();
+        (self.given_cameras, self.cameras) = (given.to_vec(), cameras.clone());
+        self.drifts.clear();
+        self.drifts.extend(self.frame.streams.iter().map(|it| motion::drift(fires, it, time)));
         self.keys = cameras.iter().map(|camera| importance_key(fires, time, camera.size)).collect();
         self.views.resize_with(cameras.len(), ViewImages::default);
         self.simulation.advance(commands, &self.frame)?;
-        let is_any_lit = self.simulation.batches.iter().any(|batch| is_lit(batch, self.lighting));
+        let has_sun = self.lighting.sun.is_some();
+        let is_any_lit = self.simulation.batches.iter().any(|batch| is_lit(&batch.plan, has_sun));
         self.lights = if is_any_lit { self.plans.lights(fires) } else { Vec::new() };
         Ok(())
     }
@@ -102,7 +116,7 @@ impl FireRenderer {
         sleep: bool,
     ) -> Result<()> {
         let camera = camera_at(fires.time());
-        let key = importance_key(fires, fires.time(), camera.size);
+        let key = importance_key(fires, fires.time(), self.resolution.reduce(&camera).size);
         if self.needs_importance(&fires.settings().detail) && !self.has_importance(0, key) {
             let then = key.first_tick as f64 / fires.settings().tick_rate;
             commands.gpu.submit(|commands| {
@@ -117,7 +131,7 @@ impl FireRenderer {
     pub fn stats(&mut self, gpu: &mut Gpu) -> Result<Stats> {
         let frame = &self.frame;
         let (born_per_second, budget_share) = (frame.born_per_second, frame.budget_share as f32);
-        let (counters, gpu_bytes) = (gpu.counters, gpu.bytes());
+        let (counters, gpu_bytes, pipelines) = (gpu.counters, gpu.bytes(), gpu.library().count());
         let [alive, drawn] = match self.first_view(gpu)? {
             Some(plan) => inspect::count(gpu, &plan)?,
             None => [0; 2],
@@ -135,6 +149,7 @@ impl FireRenderer {
             dispatches: counters.dispatches,
             draws: counters.draws,
             created: counters.created,
+            pipelines,
         })
     }
 
@@ -183,10 +198,10 @@ impl FireRenderer {
 
     /// The camera of `view`, if `target` suits it.
     pub fn camera_for(&self, view: usize, target: &Target<'_>, gpu: &Gpu) -> Result<Camera> {
-        let camera = *self.cameras.get(view).ok_or_else(|| {
+        let camera = *self.given_cameras.get(view).ok_or_else(|| {
             Error::invalid(format!("view {view} is not among the cameras that were prepared"))
         })?;
-        target.check(&camera, gpu.device.features()).map(|()| camera)
+        target.check(&camera, &gpu.device).map(|()| camera)
     }
 
     pub fn paint(
@@ -202,15 +217,18 @@ impl FireRenderer {
         }
         let depth = target.depth.filter(|_| burning);
         let corner = target.corner.unwrap_or_default();
-        let scene_depth =
-            depth.map(|depth| self.views[view].depth.convert(commands, &camera, depth, corner));
+        let output = Output::new(target, self.show, self.resolution);
+        let seen = (&camera, self.resolution.shrink());
+        let depth = depth.map(|it| self.views[view].depth.convert(commands, seen, it, corner));
+        let (depth, reduced) = (depth.transpose()?, self.cameras[view]);
         let lights = std::mem::take(&mut self.lights);
-        let (mut plan, images) =
-            self.plan(commands.gpu, view, scene_depth.transpose()?, self.show)?;
+        let scene_depth = depth.as_ref().map(|depth| depth.reduced.clone());
+        let (mut plan, images) = self.plan(commands.gpu, view, scene_depth, self.show)?;
         plan.check_fill()?;
-        let smoke = images.smoke_grid.in_view(commands, &plan, &camera, &lights)?;
+        plan.set_air(commands.gpu, &camera, target);
+        let smoke = images.smoke_grid.in_view(commands, &plan, &reduced, &lights)?;
         plan.resources.extend(smoke);
-        images.draw(commands, &plan, target)?;
+        images.draw(commands, &plan, (target, &output, camera.size), depth)?;
         self.lights = lights;
         Ok(())
     }
@@ -252,21 +270,27 @@ impl FireRenderer {
             ("scene_depth", scene_depth.unwrap_or_else(|| gpu.blank_integers())),
         ];
         resources.extend(images.importance.resources(gpu, camera, recorded)?);
+        // The splat lets a particle reach over an edge, and scaling up would make that plain.
+        let keeps_edges = has_depth && self.resolution != Resolution::Full;
+        let draw = if keeps_edges && self.draw == Draw::Auto { Draw::Quads } else { self.draw };
         let on_screen = |batch| {
             BatchView::new(
                 batch,
                 &self.frame,
                 camera,
-                ViewOptions { draw: self.draw, show, has_depth, incident },
+                ViewOptions { draw, show, has_depth, incident },
             )
         };
         let plan = ViewPlan {
             batches: self.simulation.batches.iter().filter_map(on_screen).collect(),
             simulation: &self.simulation,
             frame: &self.frame,
+            drifts: &self.drifts,
             resources,
             size: camera.size,
             has_depth,
+            has_fog: false,
+            has_range: false,
             cull: self.detail.cull > 0.0,
             show,
             lighting: self.lighting,

@@ -35,7 +35,7 @@ impl Sorter {
         commands: &mut Commands<'_>,
         plan: &ViewPlan<'_>,
     ) -> Result<Vec<Option<Resource>>> {
-        let sorted = |view: &BatchView<'_>| plan.blend(view.batch) == Blend::Alpha;
+        let sorted = |view: &BatchView<'_>| plan.look(view.batch).blend() == Blend::Alpha;
         self.orders
             .resize_with(plan.batches.iter().filter(|s| sorted(s)).count(), GrowingBuffer::default);
         let mut orders = vec![None; plan.batches.len()];

@@ -1,9 +1,11 @@
 //! Where a view is drawn, and how.
 
-use wgpu::{Texture, TextureSampleType, TextureUsages, TextureView};
+use wgpu::{Texture, TextureFormat as Format, TextureSampleType, TextureUsages, TextureView};
 
+use super::fog::Fog;
 use crate::{
     base::{
+        bounds::Bounds,
         camera::Camera,
         error::{Error, Result},
     },
@@ -40,12 +42,51 @@ pub struct Target<'a> {
     /// Whether a target that is neither sRGB nor float holds linear values. Usually it holds
     /// display values, and gets them.
     pub linear: bool,
-    /// Makes [`Renderer::render`](crate::Renderer::render) leave out the scene's background.
+    /// Makes [`Renderer::render`](crate::Renderer::render) leave out the scene's background, and
+    /// [`Renderer::draw`](crate::Renderer::draw) keep the alpha of a premultiplied `backdrop`.
     pub transparent: bool,
+    /// The fog that the host's scene has.
+    pub fog: Option<Fog>,
+    /// Draws only what lies between these depths, in metres in front of the camera. Ranges that
+    /// meet add up to the whole, if the farthest is drawn first. Either end may be infinite.
+    pub range: Option<[f32; 2]>,
+    /// For TAA and upscalers: where the fire's motion is written.
+    pub motion: Option<Motion<'a>>,
+    /// For TAA and upscalers: a mask such as `R8Unorm`, of the size of `color`. It is raised to the
+    /// share of each pixel that the fire makes.
+    pub reactive: Option<&'a TextureView>,
     /// Writes display values whatever the format.
     pub(crate) encoded: bool,
     /// The backdrop is premultiplied, and `clear` shows through it.
     pub(crate) has_open_backdrop: bool,
+}
+
+/// A host's motion vectors. The fire writes its own over them, wherever it shows.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Motion<'a> {
+    /// `Rg16Float` or `Rgba16Float`, of the size of the target's `color`.
+    pub vectors: &'a TextureView,
+    /// The camera of the last frame, with any jitter that this frame's has.
+    pub previous: Camera,
+    /// The time since the last frame.
+    pub seconds: f32,
+    /// Multiplies each vector. At 1 it is the place now less the place then, in shares of the
+    /// camera's picture, with y down.
+    pub scale: [f32; 2],
+}
+
+impl<'a> Motion<'a> {
+    /// With a `scale` of 1.
+    pub fn new(vectors: &'a TextureView, previous: Camera, seconds: f32) -> Self {
+        Self { vectors, previous, seconds, scale: [1.0; 2] }
+    }
+
+    fn check(&self) -> Result<()> {
+        self.previous.check()?;
+        Bounds::SIGNED.check("motion.seconds", self.seconds)?;
+        Ok(self.scale.iter().try_for_each(|&by| Bounds::SIGNED.check("motion.scale", by))?)
+    }
 }
 
 impl<'a> Target<'a> {
@@ -62,6 +103,10 @@ impl<'a> Target<'a> {
             clear: None,
             linear: false,
             transparent: false,
+            fog: None,
+            range: None,
+            motion: None,
+            reactive: None,
             encoded: false,
             has_open_backdrop: false,
         }
@@ -82,16 +127,28 @@ impl<'a> Target<'a> {
     }
 
     /// wgpu would find most of these only when the host finishes its encoder, and panic there.
-    pub(super) fn check(&self, camera: &Camera, features: wgpu::Features) -> Result<()> {
+    pub(super) fn check(&self, camera: &Camera, device: &wgpu::Device) -> Result<()> {
         self.post.check()?;
+        self.fog.as_ref().map_or(Ok(()), Fog::check)?;
+        self.motion.as_ref().map_or(Ok(()), Motion::check)?;
+        if let Some([near, far]) = self.range.filter(|range| !range.is_sorted()) {
+            return Err(Error::invalid(format!(
+                "the target's range is {near} to {far}, but must run from near to far"
+            )));
+        }
         let blends = self.clear.is_none() && self.backdrop.is_none();
         if blends
-            && self.format == wgpu::TextureFormat::Rgba32Float
-            && !features.intersects(FLOAT_BLENDING)
+            && self.format == Format::Rgba32Float
+            && !device.features().intersects(FLOAT_BLENDING)
         {
             return Err(Error::invalid(
                 "an Rgba32Float target needs `clear`, `backdrop` or the feature FLOAT32_BLENDABLE",
             ));
+        }
+        // There it would read as zero, and silently hide every fire.
+        let is_multisampled = self.depth.is_some_and(|depth| depth.texture().sample_count() > 1);
+        if is_multisampled && device.adapter_info().backend == wgpu::Backend::Gl {
+            return Err(Error::invalid("wgpu's GL backend cannot read a multisampled depth"));
         }
         self.check_fit(camera)?;
         let sample_type = self.format.sample_type(None, None);
@@ -105,6 +162,8 @@ impl<'a> Target<'a> {
             ("resolve", self.resolve, attached),
             ("depth", self.depth, bound),
             ("backdrop", self.backdrop, bound),
+            ("motion", self.motion.map(|motion| motion.vectors), attached),
+            ("reactive", self.reactive, attached),
         ] {
             let Some(texture) = view.map(TextureView::texture) else { continue };
             let ([w, h], [width, height]) = ([texture.width(), texture.height()], self.size());
@@ -145,6 +204,12 @@ impl<'a> Target<'a> {
             [self.resolve, self.depth, self.backdrop].map(|view| view.map(TextureView::texture));
         let is_plain =
             |texture: &Texture| texture.sample_count() == 1 && texture.format().has_color_aspect();
+        let is_other_than = |view: Option<&TextureView>, formats: &[Format]| {
+            view.map(TextureView::texture)
+                .is_some_and(|it| it.sample_count() > 1 || !formats.contains(&it.format()))
+        };
+        let vectors = self.motion.map(|motion| motion.vectors);
+        let masks = [Format::R8Unorm, Format::R16Float, Format::Rgba8Unorm, Format::Rgba16Float];
         let fault = if !fits(color) {
             "format is not that of its color"
         } else if resolve.is_some() && color.sample_count() == 1 {
@@ -157,6 +222,10 @@ impl<'a> Target<'a> {
             "backdrop must have one sample and a colour format"
         } else if backdrop.is_some_and(|backdrop| backdrop == color || Some(backdrop) == resolve) {
             "backdrop cannot be the texture that is drawn to"
+        } else if is_other_than(vectors, &[Format::Rg16Float, Format::Rgba16Float]) {
+            "motion must have one sample, and be Rg16Float or Rgba16Float"
+        } else if is_other_than(self.reactive, &masks) {
+            "reactive must have one sample, and be R8Unorm, R16Float, Rgba8Unorm or Rgba16Float"
         } else {
             return Ok(());
         };

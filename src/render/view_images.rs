@@ -6,18 +6,21 @@ use super::{
     batch_view::Attachment,
     bloom::Bloom,
     composite::{Inputs, composite},
-    depth::LinearDepth,
+    depth::{LinearDepth, SceneDepth},
     gpu::{Commands, Texture},
     importance::ImportanceMap,
+    motion::MotionSums,
+    output::Output,
     quads::{HAZE_SHRINK, Quads},
     rect::Rect,
+    resolution::Resolution,
     smoke::SmokeVolumes,
     sort::Sorter,
     splat::SplatPass,
-    target::{Show, Target},
+    target::Target,
     view_plan::ViewPlan,
 };
-use crate::base::error::Result;
+use crate::base::{camera::Camera, error::Result};
 
 #[derive(Default)]
 pub(super) struct ViewImages {
@@ -33,6 +36,7 @@ pub(super) struct ViewImages {
     splat: SplatPass,
     quads: Quads,
     bloom: Bloom,
+    motion: MotionSums,
 }
 
 #[derive(Default)]
@@ -74,11 +78,13 @@ impl SumImage {
 }
 
 impl ViewImages {
+    /// `size` is that of the host's camera.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
         plan: &ViewPlan<'_>,
-        target: &Target<'_>,
+        (target, output, size): (&Target<'_>, &Output, [u32; 2]),
+        depth: Option<SceneDepth>,
     ) -> Result<()> {
         let orders = self.sorter.sort(commands, plan)?;
         let summed = || plan.batches.iter().filter(|view| view.attachment == Attachment::Medium);
@@ -105,13 +111,12 @@ impl ViewImages {
         }
 
         let kinds = [
-            (Attachment::Covering, TextureFormat::Rgba16Float, 1),
-            // Eight bits clip at white after every blend, as the engines that this imitates do.
-            (Attachment::Displayed, TextureFormat::Rgba8Unorm, 1),
-            (Attachment::Haze, TextureFormat::Rgba16Float, HAZE_SHRINK),
+            (Attachment::Covering, 1),
+            (Attachment::Displayed, 1),
+            (Attachment::Haze, HAZE_SHRINK),
         ];
         let mut attachments = [None; 3];
-        for (((attachment, format, shrink), slot), used) in
+        for (((attachment, shrink), slot), used) in
             kinds.into_iter().zip(&mut self.attachments).zip(&mut attachments)
         {
             if plan.uses(attachment) {
@@ -120,7 +125,7 @@ impl ViewImages {
                     slot,
                     "image",
                     size,
-                    format,
+                    attachment.format(),
                     TextureUsages::RENDER_ATTACHMENT,
                 )?;
                 self.quads.draw(commands, plan, &orders, (attachment, &[texture]))?;
@@ -128,14 +133,18 @@ impl ViewImages {
             }
         }
         let [covering, displayed, haze] = attachments;
-        let glows = target.post.bloom > 0.0 && plan.show == Show::Fire && plan.rect().is_some();
+        let glows = output.glows && plan.rect().is_some();
         let bloom =
             glows.then(|| self.bloom.draw(commands, medium, [smoke, covering])).transpose()?;
-        composite(
-            commands,
-            plan,
-            target,
-            Inputs { medium, smoke, covering, displayed, haze, bloom },
-        )
+        let moves = output.motion_draw().is_some() && plan.rect().is_some();
+        let motion = target.motion.filter(|_| moves).map(|motion| {
+            let previous = output.resolution.reduce(&Camera { size, ..motion.previous });
+            let indices = self.quads.indices(commands.gpu);
+            self.motion.draw(commands, plan, (previous, motion.seconds), &indices)
+        });
+        let (motion, depth) =
+            (motion.transpose()?, depth.filter(|_| output.resolution != Resolution::Full));
+        let inputs = Inputs { medium, smoke, covering, displayed, haze, bloom, motion, depth };
+        composite(commands, plan, (target, output, size), inputs)
     }
 }

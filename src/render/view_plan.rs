@@ -2,52 +2,92 @@
 
 use super::{
     batch_view::{Attachment, BatchView, can_cull, is_lit},
-    gpu::{Resource, Variant},
+    gpu::{Gpu, Resource, Variant},
+    layout::Air,
     particles::{Batch, Simulation},
     rect::Rect,
-    target::Show,
+    target::{Show, Target},
+    variants::Look,
 };
 use crate::{
     base::{
+        camera::Camera,
         error::{Diagnostic, Result},
         limits::MAX_FRAGMENTS,
     },
-    fire::{Lighting, effect::Blend, particles::FramePlan},
+    fire::{Lighting, particles::FramePlan},
 };
+
+/// Stands for an infinite depth.
+pub(super) const ENDLESS: f32 = 1e20;
 
 /// What the passes of one view share.
 pub(super) struct ViewPlan<'a> {
     pub batches: Vec<BatchView<'a>>,
     pub simulation: &'a Simulation,
     pub frame: &'a FramePlan,
+    /// For each stream of the frame, what `motion::drift` gives.
+    pub drifts: &'a [[f32; 4]],
     /// `view`, `importance_map`, `culling`, `bilinear` and `scene_depth`.
     pub resources: Vec<(&'static str, Resource)>,
     pub size: [u32; 2],
     pub has_depth: bool,
+    pub has_fog: bool,
+    pub has_range: bool,
     pub cull: bool,
     pub show: Show,
     pub lighting: Lighting,
 }
 
 impl ViewPlan<'_> {
-    /// The constants of `particle.wgsl` for a batch.
-    pub fn variant(&self, batch: &Batch) -> Variant {
+    pub fn look<'a>(&self, batch: &'a Batch) -> Look<'a> {
+        Look {
+            plan: &batch.plan,
+            show: self.show,
+            is_culled: self.cull && can_cull(&batch.plan),
+            is_lit: self.is_lit(batch),
+            has_smoke: self.has_smoke(),
+            has_depth: self.has_depth,
+        }
+    }
+
+    /// Sets those of the general flags that a batch needs in this frame.
+    pub fn with_general(&self, variant: Variant, batch: &Batch) -> Variant {
         let streams = || batch.streams.iter().map(|&stream| &self.frame.streams[stream]);
-        Variant::of_layer(&batch.plan.constants.look)
+        variant
             .flag("CHANGING", streams().any(|stream| stream.poses.len() > 1))
             .flag("LOCAL", streams().any(|stream| stream.local_rotation.is_some()))
             .flag("GREYED", streams().any(|stream| stream.saturation < 1.0))
-            .flag("CULL", self.cull && can_cull(batch))
-            .flag("LIT", self.is_lit(batch))
-            .number("SHOW", self.show as u32)
+            .flag("FOG", self.has_fog)
+            .flag("RANGE", self.has_range)
+    }
+
+    /// The constants of `particle.wgsl` for a batch.
+    pub fn variant(&self, batch: &Batch) -> Variant {
+        self.with_general(self.look(batch).variant(), batch)
     }
 
     /// The same with the constants of `shade.wgsl`, for a pass that draws.
     pub fn drawing_variant(&self, view: &BatchView<'_>) -> Variant {
-        self.variant(view.batch)
-            .flag("SMOKE", view.smoke)
-            .flag("ORDERED", self.has_smoke() && view.attachment == Attachment::Medium)
-            .flag("DEPTH", self.has_depth)
+        self.with_general(self.look(view.batch).drawing(view.attachment), view.batch)
+    }
+
+    /// Takes the fog and the depth range of `target`.
+    pub fn set_air(&mut self, gpu: &mut Gpu, camera: &Camera, target: &Target<'_>) {
+        let (anchor, fog) = (self.frame.anchor, target.fog.filter(|_| self.show == Show::Fire));
+        let range = target.range.unwrap_or([-ENDLESS, ENDLESS]);
+        let mut air = Air {
+            eye: (camera.eye() - anchor).as_vec3().into(),
+            range: range.map(|depth| depth.clamp(-ENDLESS, ENDLESS)),
+            ..Air::default()
+        };
+        if let Some(fog) = fog {
+            air.fog_base = (fog.base - anchor.y) as f32;
+            (air.fog_color, air.fog_opacity) = (fog.color, fog.opacity);
+            (air.falloff, air.thinning) = (fog.coefficients(), fog.height.map_or(0.0, f32::recip));
+        }
+        (self.has_fog, self.has_range) = (fog.is_some(), target.range.is_some());
+        self.resources.push(("air", gpu.uniform(&air)));
     }
 
     pub fn has_smoke(&self) -> bool {
@@ -56,7 +96,7 @@ impl ViewPlan<'_> {
 
     /// Whether a batch scatters the light of the sun, the sky and fires.
     pub fn is_lit(&self, batch: &Batch) -> bool {
-        self.show == Show::Fire && is_lit(batch, self.lighting)
+        self.show == Show::Fire && is_lit(&batch.plan, self.lighting.sun.is_some())
     }
 
     /// What `particle.wgsl` reads for a batch, after a pass's `own` resources.
@@ -66,11 +106,6 @@ impl ViewPlan<'_> {
         own: &'a [(&'static str, Resource)],
     ) -> [&'a [(&'static str, Resource)]; 4] {
         [own, &batch.resources, &self.simulation.resources, &self.resources]
-    }
-
-    /// The debug views add up every layer.
-    pub fn blend(&self, batch: &Batch) -> Blend {
-        if self.show == Show::Fire { batch.plan.layer().blend } else { Blend::Add }
     }
 
     /// Refuses a view that would keep the GPU busy until the driver resets the GPU.

@@ -59,6 +59,29 @@ impl Effect {
     }
 }
 
+/// What [`Source::effects`] finds.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Effects {
+    /// In the order of the file. There is at least one.
+    pub effects: Vec<Arc<Effect>>,
+    /// The other files that were read for them, such as textures.
+    pub files: Vec<PathBuf>,
+}
+
+impl Source {
+    /// The effects that it defines. Its emitters and the rest of its scene are not loaded.
+    pub fn effects(&self) -> Result<Effects> {
+        let mut inputs = Inputs::default();
+        let effects = defined_by(self, &mut inputs, &mut Flows::default())?;
+        if effects.is_empty() {
+            let file = self.path().unwrap_or(Path::new(self.name()));
+            pick(&effects, None).map_err(|error| files::in_file(error, file))?;
+        }
+        Ok(Effects { effects, files: inputs.files })
+    }
+}
+
 /// The effects of one scene. Each is made once, so that emitters share it.
 pub(super) struct Library<'a> {
     flows: Flows<'a>,

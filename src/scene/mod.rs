@@ -41,6 +41,7 @@ mod tests;
 mod values;
 mod words;
 
+pub use effects::Effects;
 pub use model::Scene;
 pub(crate) use model::{Atlas, CameraRig, Model};
 pub use source::Source;

@@ -50,6 +50,14 @@ impl Source {
         }
     }
 
+    /// A TOML file that the caller has read, as an engine's asset system does. Messages name
+    /// `path`, and the paths in the text are relative to it.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: &[u8]) -> Result<Self> {
+        let path = path.as_ref();
+        let text = files::decode_text(bytes).map_err(|error| files::in_file(error, path))?;
+        Ok(Self::read_from(path, text))
+    }
+
     /// The built-in scene called `name`, whatever files there are.
     pub fn builtin(name: &str) -> Result<Self> {
         let (name, text) = builtin::scene(name).ok_or_else(|| {

@@ -1,6 +1,6 @@
 //! The public renderer: a front over the fire's renderer and the sprite layer.
 
-use std::path::Path;
+use std::{path::Path, sync::Arc};
 
 use glam::DVec3;
 
@@ -12,11 +12,12 @@ use super::{
 use crate::{
     base::{camera::Camera, error::Result},
     fire::{
-        Fires, Lighting,
+        Fires, Lighting, Settings,
+        effect::Effect,
         particles::{FramePlan, Light},
     },
     render::{
-        self, Draw, FireRenderer, Particle, Show, Stats, Target,
+        self, Draw, FireRenderer, Particle, Precompile, Resolution, Show, Stats, Target,
         gpu::{Commands, Gpu, Program, Shaders, Timings},
     },
 };
@@ -30,6 +31,7 @@ pub struct Renderer {
     fire: FireRenderer,
     layers: Layers,
     lighting: Lighting,
+    resolution: Resolution,
 }
 
 /// What is drawn behind a world's fire.
@@ -42,14 +44,44 @@ struct Layers {
 impl Renderer {
     /// Needs no more than the default limits, and no optional feature, though it is faster with the
     /// [`useful_features`](crate::useful_features). Pipelines are compiled when
-    /// an effect first needs them.
+    /// an effect first needs them, or ahead by [`precompile`](Self::precompile).
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue) -> Self {
-        Self {
-            gpu: Gpu::new(device, queue),
-            fire: FireRenderer::default(),
-            layers: Layers::default(),
-            lighting: Lighting::default(),
-        }
+        Self::on(Gpu::new(device, queue))
+    }
+
+    /// A new renderer for other fires, which shares this one's compiled pipelines from now on.
+    #[must_use]
+    pub fn fork(&self) -> Self {
+        Self::on(self.gpu.fork())
+    }
+
+    fn on(gpu: Gpu) -> Self {
+        let (fire, layers, lighting, resolution) = Default::default();
+        Self { gpu, fire, layers, lighting, resolution }
+    }
+
+    /// The work of compiling all that `effect` can need, for [`Precompile::run`] on any thread.
+    ///
+    /// After it, [`prepare`](Self::prepare) and [`draw`](Self::draw) compile nothing for that effect
+    /// on a target of this kind, at the present resolution and under settings with the same
+    /// sampling, culling and gusts. The target's size, fog and range do not matter.
+    pub fn precompile(
+        &self,
+        effect: &Arc<Effect>,
+        settings: &Settings,
+        target: &Target<'_>,
+    ) -> Precompile {
+        Precompile::new(&self.gpu, (effect, settings), &as_drawn(target), self.resolution)
+    }
+
+    /// How many pipelines have been compiled so far. It does not wait for the GPU.
+    pub fn pipelines(&self) -> u32 {
+        self.gpu.library().count()
+    }
+
+    /// Sets the size at which the fire is drawn, from the next `prepare` on.
+    pub fn set_resolution(&mut self, resolution: Resolution) {
+        self.resolution = resolution;
     }
 
     /// Chooses how particles become pixels.
@@ -95,7 +127,7 @@ impl Renderer {
     ) -> Result<()> {
         // Before anything is recorded, so that a refusal costs the other views nothing.
         self.fire.camera_for(view, target, &self.gpu)?;
-        self.record(encoder, |fire, _, commands| fire.paint(commands, view, target))
+        self.record(encoder, |fire, _, commands| fire.paint(commands, view, &as_drawn(target)))
     }
 
     /// Call this after dropping an encoder that holds its work, unsubmitted. The next frame then
@@ -234,7 +266,7 @@ impl Renderer {
     }
 
     fn begin_frame(&mut self, lighting: Lighting) {
-        self.fire.lighting = lighting;
+        (self.fire.lighting, self.fire.resolution) = (lighting, self.resolution);
         self.gpu.begin_frame();
         self.fire.simulation.ticks = 0;
     }
@@ -249,6 +281,10 @@ impl Renderer {
         // The host may well drop the encoder now, and with it work that was taken as done.
         recorded.inspect_err(|_| self.forget())
     }
+}
+
+fn as_drawn<'a>(target: &Target<'a>) -> Target<'a> {
+    Target { has_open_backdrop: target.transparent, ..*target }
 }
 
 /// Every shader program.

@@ -4,6 +4,7 @@
 mod births;
 mod children;
 mod colliders;
+mod compositing;
 mod controls;
 mod cost;
 mod detail;
@@ -19,6 +20,7 @@ mod light;
 mod look;
 mod motion;
 mod pool_fires;
+mod precompile;
 mod questions;
 mod realism;
 mod refusals;

@@ -6,7 +6,9 @@ use std::{
 };
 
 use glam::DVec2;
-use pyrelight::{Draw, Headless, Image, Particle, Result, Scene, Show, Source, Stats, World};
+use pyrelight::{
+    Draw, Headless, Image, Particle, Resolution, Result, Scene, Show, Source, Stats, World,
+};
 use rand_pcg::{Pcg32, rand_core::Rng};
 
 /// A [`Sketch`] shows 4 m by 4 m round the origin, so a metre is 32 pixels.
@@ -30,6 +32,7 @@ pub fn gpu() -> Gpu {
     let renderer = shared.get_or_insert_with(|| Headless::new(None).unwrap()).renderer();
     renderer.set_draw(Draw::Auto);
     renderer.set_show(Show::Fire);
+    renderer.set_resolution(Resolution::Full);
     Gpu(shared)
 }
 

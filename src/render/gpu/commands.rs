@@ -5,7 +5,8 @@ use std::{ops::Range, time::Instant};
 use super::{
     Gpu, Program, Raster, Resource, Variant,
     errors::{ErrorScopes, wait},
-    pipeline::{Pipeline, Stages},
+    library::Pipeline,
+    pipeline::Stages,
     timer::SPARE_QUERY,
 };
 use crate::base::error::Result;

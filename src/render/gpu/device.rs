@@ -1,6 +1,9 @@
 //! A device, and what is kept for it between frames.
 
+use std::sync::Arc;
+
 use super::{
+    library::Library,
     pipeline,
     resource::{self, Counters, Resource},
     shader::Shaders,
@@ -45,7 +48,7 @@ impl Gpu {
             limits: device.limits(),
             counters: Counters::default(),
             timer: None,
-            pipelines: pipeline::Pipelines::default(),
+            pipelines: pipeline::Pipelines::new(Library::new(device, Shaders::default())),
             uniforms: uniforms::Uniforms::default(),
             byte_counter: resource::ByteCounter::default(),
             blanks,
@@ -56,6 +59,16 @@ impl Gpu {
                 ..Default::default()
             }),
         }
+    }
+
+    /// Another for the same device, which shares the compiled pipelines and nothing else.
+    pub fn fork(&self) -> Self {
+        let pipelines = pipeline::Pipelines::new(self.library().clone());
+        Self { pipelines, ..Self::new(&self.device, &self.queue) }
+    }
+
+    pub fn library(&self) -> &Arc<Library> {
+        &self.pipelines.library
     }
 
     /// Starts a frame. The commands of the one before must have been submitted.
@@ -105,7 +118,7 @@ impl Gpu {
 
     /// Replaces the shader sources. Pipelines are rebuilt as they are next used.
     pub fn set_shaders(&mut self, shaders: Shaders) {
-        self.pipelines = pipeline::Pipelines::new(shaders);
+        self.pipelines = pipeline::Pipelines::new(Library::new(&self.device, shaders));
     }
 
     pub fn set_timing(&mut self, enabled: bool) {

@@ -23,6 +23,9 @@ pub(crate) struct Program {
     pub files: &'static [(&'static str, &'static str)],
     /// The `bool` constants that a [`Variant`] may set.
     pub flags: &'static [&'static str],
+    /// Those of `flags` that only save time when they are off. Precompiling sets them all, which
+    /// spares compiling each mix.
+    pub general: &'static [&'static str],
     /// The `u32` constants that it may set.
     pub numbers: &'static [&'static str],
     /// Writes the constants and structs that the files share with Rust.
@@ -37,6 +40,7 @@ impl Program {
             name,
             files,
             flags: &[],
+            general: &[],
             numbers: &[],
             declarations: String::new,
             default_layer: String::new,
@@ -77,6 +81,19 @@ impl Variant {
     pub fn number(mut self, name: &'static str, value: u32) -> Self {
         self.values.extend((value != 0).then_some((name, value)));
         self
+    }
+
+    /// The same whatever the order in which its constants were set.
+    pub(super) fn sorted(&self) -> Self {
+        let mut sorted = self.clone();
+        sorted.values.sort_unstable();
+        sorted.values.dedup();
+        sorted
+    }
+
+    /// With all the general flags of `program` set.
+    pub(super) fn general(&self, program: &Program) -> Self {
+        program.general.iter().fold(self.clone(), |all, name| all.flag(name, true)).sorted()
     }
 
     fn header(&self, program: &Program) -> Result<String> {

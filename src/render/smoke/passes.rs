@@ -16,7 +16,7 @@ use crate::{
         particle_program::look_program,
         particles::Batch,
         rect::Rect,
-        view_plan::ViewPlan,
+        view_plan::{ENDLESS, ViewPlan},
     },
 };
 
@@ -45,7 +45,7 @@ const POINTS: [f32; 2] = [200_000.0, 1024.0];
 
 /// What `shade.wgsl` shares with Rust.
 pub(in crate::render) fn declarations() -> String {
-    constants![HIDDEN_DEPTH]
+    constants![HIDDEN_DEPTH, ENDLESS]
 }
 
 /// The smoke between the sun and the ground.

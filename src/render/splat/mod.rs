@@ -23,6 +23,7 @@ use crate::base::{error::Result, layout::constants};
 pub(super) static DEPOSIT: Program = look_program!(
     "deposit",
     [
+        "smoke/air.wgsl",
         "smoke/grid.wgsl",
         "smoke/shade.wgsl",
         "splat/pyramid.wgsl",
@@ -35,6 +36,7 @@ pub(super) static DEPOSIT: Program = look_program!(
 );
 pub(super) static RESOLVE: Program = Program {
     flags: &["BLURRED", "SHARP", "COARSER", "SMOKE"],
+    general: &["SMOKE"],
     declarations: || constants![MARK_SIZE, STRIP, MARGIN],
     ..Program::new(
         "resolve",

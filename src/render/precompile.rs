@@ -1,0 +1,165 @@
+//! Compiling, ahead of any frame, every pipeline that an effect can need.
+
+use std::sync::Arc;
+
+use super::{
+    batch_view::{Attachment, attachment, can_cull, is_lit, is_plain},
+    bloom::BLOOM,
+    composite::COMPOSITE,
+    depth::{self, LINEAR_DEPTH},
+    gpu::{Gpu, Library, Program, Raster, Stages, Variant},
+    importance::IMPORTANCE,
+    motion::{self, MOTION},
+    output::Output,
+    particles::programs::{BIRTH, STEP},
+    quads::QUADS,
+    resolution::Resolution,
+    smoke::{DENSITY, SMOKE_LIGHT},
+    sort::{SORT, SORT_KEYS},
+    splat::{DEPOSIT, RESOLVE},
+    target::{Show, Target},
+    variants::Look,
+};
+use crate::{
+    base::error::Result,
+    fire::{
+        Emitter, Fires, Settings,
+        effect::{Blend, Effect},
+        particles::{LayerPlan, PlanCache},
+    },
+};
+
+/// The work of [`Renderer::precompile`](crate::Renderer::precompile). It borrows nothing, so it can
+/// go to another thread while frames are drawn.
+#[must_use = "nothing is compiled until it is run"]
+pub struct Precompile {
+    library: Arc<Library>,
+    effect: Arc<Effect>,
+    settings: Settings,
+    output: Output,
+}
+
+/// `false`, and `true` as well if it can be.
+fn cases(can_be: bool) -> impl Iterator<Item = bool> {
+    [false].into_iter().chain(can_be.then_some(true))
+}
+
+impl Precompile {
+    pub(crate) fn new(
+        gpu: &Gpu,
+        (effect, settings): (&Arc<Effect>, &Settings),
+        target: &Target<'_>,
+        resolution: Resolution,
+    ) -> Self {
+        Self {
+            library: gpu.library().clone(),
+            effect: effect.clone(),
+            settings: settings.clone(),
+            output: Output::new(target, Show::Fire, resolution),
+        }
+    }
+
+    /// Compiles the pipelines that are not there yet, and hands each to the renderer.
+    pub fn run(self) -> Result<()> {
+        let mut fires = Fires::new(self.settings.clone())?;
+        fires.spawn(Emitter::new(self.effect.clone(), [0.0; 3]))?;
+        let mut plans = PlanCache::default();
+        plans.follow(&fires);
+        self.for_any_effect()?;
+        fires.iter().try_for_each(|(_, fire)| {
+            plans.of(fire).iter().try_for_each(|plan| {
+                self.for_motion(plan)?;
+                self.for_looks(plan)
+            })
+        })
+    }
+
+    fn compute(&self, program: &Program, entries: &[&'static str], of: &Variant) -> Result<()> {
+        let compile = |&entry| self.library.precompile(program, of, Stages::Compute(entry));
+        entries.iter().try_for_each(compile)
+    }
+
+    fn raster(&self, program: &Program, (variant, raster): (Variant, Raster)) -> Result<()> {
+        self.library.precompile(program, &variant, Stages::Raster(raster))
+    }
+
+    fn for_any_effect(&self) -> Result<()> {
+        let (output, plain) = (&self.output, Variant::default);
+        let depth = output.depth.map(|samples| depth::converting(samples > 1));
+        let reducing = depth.filter(|_| output.resolution != Resolution::Full);
+        for raster in depth.into_iter().chain(reducing.map(|_| depth::REDUCING)) {
+            self.raster(&LINEAR_DEPTH, (plain(), raster))?;
+        }
+        for bits in 0..8 {
+            let flags = ["BLURRED", "SHARP", "COARSER"].into_iter().enumerate();
+            let variant =
+                flags.fold(plain(), |all, (bit, name)| all.flag(name, bits >> bit & 1 == 1));
+            self.compute(&RESOLVE, &["resolve"], &variant)?;
+        }
+        if output.glows {
+            self.compute(&BLOOM, &["gather", "shrink", "enlarge"], &plain())?;
+            self.compute(&BLOOM, &["enlarge"], &plain().flag("ROUND", true))?;
+        }
+        if self.settings.detail.cull > 0.0 {
+            self.compute(&IMPORTANCE, &["measure", "find_median", "find_gain"], &plain())?;
+        }
+        // Other effects may share the view, so it can have any kind of layer.
+        let draws = [output.draws(false, true), output.draws(true, true)].concat();
+        let mut draws = draws.into_iter().chain(output.motion_draw()).chain(output.reactive_draw());
+        draws.try_for_each(|raster| self.raster(&COMPOSITE, (output.variant(), raster)))
+    }
+
+    fn for_motion(&self, plan: &LayerPlan) -> Result<()> {
+        self.compute(&BIRTH, &["birth"], &Variant::of_layer(&plan.constants.birth))?;
+        if !plan.is_ballistic {
+            self.compute(&STEP, &["advance"], &Variant::of_layer(&plan.constants.step))?;
+        }
+        Ok(())
+    }
+
+    /// With the sun and without, and with other effects' smoke and without.
+    fn for_looks(&self, plan: &LayerPlan) -> Result<()> {
+        let Some(attachment) = attachment(plan, Show::Fire) else { return Ok(()) };
+        let is_culled = self.settings.detail.cull > 0.0 && can_cull(plan);
+        for (has_sun, others) in [(false, false), (false, true), (true, false), (true, true)] {
+            let look = Look {
+                plan,
+                show: Show::Fire,
+                is_culled,
+                is_lit: is_lit(plan, has_sun),
+                has_smoke: others || plan.layer().absorbs(),
+                has_depth: self.output.depth.is_some(),
+            };
+            self.for_look(&look, attachment)?;
+        }
+        Ok(())
+    }
+
+    fn for_look(&self, look: &Look<'_>, attachment: Attachment) -> Result<()> {
+        let (layer, plain) = (look.plan.layer(), Variant::default());
+        let can_splat = attachment == Attachment::Medium && layer.texture.is_none();
+        for wide_only in cases(can_splat && look.has_depth) {
+            self.raster(&QUADS, look.quads(attachment, wide_only))?;
+        }
+        for nearest in cases(is_plain(look.plan)).filter(|_| can_splat) {
+            let variant = look.drawing(attachment).flag("NEAREST", nearest);
+            self.compute(&DEPOSIT, &["deposit"], &variant)?;
+        }
+        if let Some(pipeline) = self.output.motion_draw().and(motion::pipeline(look, attachment)) {
+            self.raster(&MOTION, pipeline)?;
+        }
+        if layer.absorbs() {
+            self.compute(&DENSITY, &["add_particles"], &look.variant())?;
+            self.compute(&SMOKE_LIGHT, &["sweep", "illuminate"], &plain)?;
+        }
+        if layer.blend == Blend::Alpha {
+            self.compute(&SORT_KEYS, &["sort_keys"], &look.variant())?;
+            self.compute(&SORT, &["merge_near", "merge_far"], &plain)?;
+        }
+        if look.is_culled {
+            let whole = Look { is_culled: false, ..*look }.variant();
+            self.compute(&IMPORTANCE, &["add_samples", "score"], &whole)?;
+        }
+        Ok(())
+    }
+}

@@ -16,7 +16,7 @@ impl Fires {
     /// Adds a solid, whose path counts from the present time. Each layer's
     /// [`collide`](crate::effect::Layer::collide) says what its particles do there.
     ///
-    /// The very first one makes every layer take steps and compile anew, so add it while loading.
+    /// The very first one makes every layer take steps, and replays it, so add it while loading.
     pub fn add_collider(&mut self, collider: Collider) -> Result<ColliderId> {
         collider.check_keys()?;
         self.colliders.check_room_for(&collider)?;

@@ -23,7 +23,7 @@ use super::{
 use crate::{
     base::error::Result,
     fire::{
-        Emitter, Fires, Settings,
+        Collider, ColliderShape, Emitter, Fires, Settings,
         effect::{Blend, Effect},
         particles::{LayerPlan, PlanCache},
     },
@@ -63,9 +63,16 @@ impl Precompile {
     pub fn run(self) -> Result<()> {
         let mut fires = Fires::new(self.settings.clone())?;
         fires.spawn(Emitter::new(self.effect.clone(), [0.0; 3]))?;
-        let mut plans = PlanCache::default();
-        plans.follow(&fires);
         self.for_any_effect()?;
+        self.for_fires(&fires)?;
+        // The first collider changes the steps of every layer.
+        fires.add_collider(Collider::new(ColliderShape::Plane, [0.0; 3]))?;
+        self.for_fires(&fires)
+    }
+
+    fn for_fires(&self, fires: &Fires) -> Result<()> {
+        let mut plans = PlanCache::default();
+        plans.follow(fires);
         fires.iter().try_for_each(|(_, fire)| {
             plans.of(fire).iter().try_for_each(|plan| {
                 self.for_motion(plan)?;
@@ -110,9 +117,11 @@ impl Precompile {
     }
 
     fn for_motion(&self, plan: &LayerPlan) -> Result<()> {
-        self.compute(&BIRTH, &["birth"], &Variant::of_layer(&plan.constants.birth))?;
-        if !plan.is_ballistic {
-            self.compute(&STEP, &["advance"], &Variant::of_layer(&plan.constants.step))?;
+        for stage in plan.stages() {
+            self.compute(&BIRTH, &["birth"], &Variant::of_layer(stage.birth))?;
+            if !plan.is_ballistic {
+                self.compute(&STEP, &["advance"], &Variant::of_layer(stage.step))?;
+            }
         }
         Ok(())
     }

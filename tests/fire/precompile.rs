@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use pyrelight::{
-    Camera, Draw, Emitter, Falloff, Fires, Fog, Lighting, Motion, Renderer, Resolution, Settings,
-    Sun, Target, Viewpoint, effect::Effect,
+    Camera, Collider, ColliderShape, Draw, Emitter, Falloff, Fires, Fog, Lighting, Motion,
+    Renderer, Resolution, Settings, Sun, Target, Viewpoint, effect::Effect,
 };
 use wgpu::TextureFormat as Format;
 
@@ -16,6 +16,7 @@ use crate::{
 const TORCH: &str = "format = 1
     [effect.torch]
     flame = { rate = 3000, life = 0.5, velocity = [0, 1, 0], drag = 1, size = 0.1, alpha = 0.05 }
+    trail = { parent = { layer = 'haze', on = 'life' }, rate = 10, life = 0.2, size = 0.05 }
     haze = { rate = 20, life = 0.5, size = 0.3, alpha = 0.02, blend = 'haze' }";
 const CHIMNEY: &str = "format = 1
     [effect.chimney]
@@ -46,7 +47,7 @@ fn play(
     let mut fires = Fires::new(settings.clone()).unwrap();
     let id = fires.spawn(Emitter::new(torch.clone(), [0.0; 3])).unwrap();
     let (mut distance, mut compiled) = (3.0, Vec::new());
-    let steps = "start move wind recolour local near far smoke sun fog range quads alone";
+    let steps = "start move wind recolour local near far smoke sun fog range collider quads alone";
     for step in steps.split(' ') {
         fires.set_time(fires.time() + 0.1).unwrap();
         match step {
@@ -68,6 +69,9 @@ fn play(
             }
             "fog" => target.fog = Some(Fog::new([0.5; 3], Falloff::Exponential { density: 0.1 })),
             "range" => target.range = Some([0.0, 2.0]),
+            "collider" => {
+                fires.add_collider(Collider::new(ColliderShape::Sphere(0.1), [0.0; 3])).unwrap();
+            }
             "quads" => renderer.set_draw(Draw::Quads),
             "alone" => assert!(fires.remove(id)),
             _ => {}

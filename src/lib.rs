@@ -57,8 +57,8 @@ pub use render::{
 };
 #[cfg(feature = "import")]
 pub use scene::import;
-pub use scene::{Effects, Palette, Scene, Source};
-pub use world::{Renderer, World};
+pub use scene::{Atlas, Effects, Palette, Scene, Source};
+pub use world::{Renderer, Sprite, World};
 
 /// The manual's pages that hold Rust, so that `cargo test` checks their snippets.
 #[cfg(doctest)]
@@ -75,6 +75,12 @@ mod manual {
 
     #[doc = include_str!("../docs/paths.md")]
     struct Paths;
+
+    #[doc = include_str!("../docs/spread.md")]
+    struct Spread;
+
+    #[doc = include_str!("../docs/sprites.md")]
+    struct Sprites;
 
     #[doc = include_str!("../docs/squads.md")]
     struct Squads;

@@ -12,6 +12,10 @@ struct Card {
     setback: f32,
     // 1 for a prop that carries a flame, 2 if that is out. Its depth stays behind the flame.
     holder: u32,
+    // For a burning prop, the shares of its texels that are black, that glow, and that are gone.
+    charred: f32,
+    embers: f32,
+    consumed: f32,
 }
 
 @group(0) @binding(9) var<storage> cards: array<Card>;
@@ -29,6 +33,8 @@ struct Varyings {
     @location(4) @interpolate(flat) exposure: f32,
     // The light of its glowing texels.
     @location(5) @interpolate(flat) glow: f32,
+    // `charred`, `embers` and `consumed`.
+    @location(6) @interpolate(flat) burning: vec3f,
 }
 
 struct Output {
@@ -49,14 +55,18 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let texel = vec2f(corner.x, 1.0 - corner.y) * card.rect.zw;
     let exposure = select(1.3, 0.7, card.holder == HOLDS_FLAME);
     let glow = select(GLOW, COLD_COALS, card.holder == GONE_OUT);
-    return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, card.rect, sign(card.size.x), exposure, glow);
+    let burning = vec3f(card.charred, card.embers, card.consumed);
+    return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, card.rect, sign(card.size.x), exposure, glow, burning);
 }
 
 @fragment
 fn fragment(in: Varyings) -> Output {
     let place = in_atlas(in.rect, in.texel, fwidth(in.texel));
     let color = color_at(place);
-    if color.a < 0.06 {
+    // A prop burns in ragged patches, from the bottom up.
+    let grain = unit(cell_hash(vec2i(in.texel)));
+    let turn = 0.4 * (1.0 - in.texel.y / in.rect.w) + 0.4 * unit(cell_hash(vec2i(in.texel / 4.0))) + 0.2 * grain;
+    if color.a < 0.06 || (in.burning.z > 0.0 && turn <= in.burning.z) {
         discard;
     }
     let relief = slope_at(place);
@@ -66,7 +76,11 @@ fn fragment(in: Varyings) -> Output {
     // Compress strong light, so that a torchbearer is not washed out.
     let compressed = fire / (1.0 + 0.12 * luminance(fire));
     let light = stage.ambient + 0.5 * stage.moon + 0.7 * moonlight(normal) + in.exposure * compressed;
-    let shaded = decode_srgb(color.rgb / color.a) * mix(light, vec3f(in.glow), relief.z);
+    var shaded = decode_srgb(color.rgb / color.a) * mix(light, vec3f(in.glow), relief.z);
+    if in.burning.x > 0.0 && turn <= in.burning.x {
+        let heat = saturate(2.5 * (in.burning.y - grain));
+        shaded = decode_srgb(charcoal(color.rgb / color.a)) * light + ember_light(heat);
+    }
     // Clamp the depth to the ground, so that parts below it still show.
     let depth = max(in.pixel.z, dot(stage.floor_depth, vec3f(in.pixel.xy, 1.0)));
     return Output(vec4f(shaded, 1.0) * color.a, min(depth, 1.0));

@@ -38,9 +38,10 @@ fn ground_light(point: vec2f, normal: vec3f) -> vec3f {
     return occlusion * (stage.ambient + moonlit * past_smoke(point) * moonlight(normal) + fire);
 }
 
-fn shade_surface(surface: Surface, light: vec3f) -> vec4f {
+fn shade_surface(burnt: Burnt, light: vec3f) -> vec4f {
+    let surface = burnt.surface;
     let albedo = decode_srgb(surface.color.rgb);
-    return vec4f(albedo * max(light, vec3f(2.0 * surface.relief.z)), surface.color.a);
+    return vec4f(albedo * max(light, vec3f(2.0 * surface.relief.z)) + burnt.glow, surface.color.a);
 }
 
 fn ground_under(pixel: vec2f) -> vec2f {
@@ -59,7 +60,7 @@ fn light_texels(@builtin(position) texel: vec4f) -> @location(0) vec4f {
     let point = stage.seen.xy + texel.xy / stage.density;
     let surface = surface_at(point, vec2f(0.0), true);
     let slope = surface.relief.xy * stage.relief;
-    return shade_surface(surface, ground_light(point, normalize(vec3f(slope.x, 1.0, slope.y))));
+    return shade_surface(burn(surface, point, vec2f(0.0)), ground_light(point, normalize(vec3f(slope.x, 1.0, slope.y))));
 }
 
 @fragment
@@ -85,5 +86,6 @@ fn minify(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
     let point = ground_under(pixel.xy);
     let uv = pixel.xy / (stage.coarseness * vec2f(textureDimensions(lit_ground)));
     let light = textureSampleLevel(lit_ground, bilinear, uv, 0.0).rgb;
-    return shade_surface(surface_at(point, fwidth(point), false), light);
+    let pixel_size = fwidth(point);
+    return shade_surface(burn(surface_at(point, pixel_size, false), point, pixel_size), light);
 }

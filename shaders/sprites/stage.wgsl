@@ -30,9 +30,13 @@ struct Stage {
     // The corner and size of the ground that `smoke_shadow` covers, and the share of it in use.
     smoke: vec4f,
     smoke_used: vec2f,
+    // From 0 to 1 and round again, as embers brighten and dim.
+    ember_phase: f32,
     // The corner and size of the ground in view, and of the sprites' shadow mask.
     seen: vec4f,
     shaded: vec4f,
+    // The same for the texture `scorch`.
+    scorched: vec4f,
     // The cell at (0, 0), counted from the map's first.
     origin: vec2i,
     map_size: vec2i,
@@ -131,6 +135,16 @@ fn slope_at(place: vec3f) -> vec3f {
     let uv = place.xy / vec2f(textureDimensions(normals));
     let stored = textureSampleLevel(normals, bilinear, uv, place.z);
     return vec3f(stored.xy * (255.0 / 127.0) - 128.0 / 127.0, stored.z);
+}
+
+// The light of embers, from dull red at a low `heat` to yellow at 1.
+fn ember_light(heat: f32) -> vec3f {
+    return vec3f(1.6, 0.1 + 0.3 * heat * heat, 0.01 + 0.03 * heat * heat) * heat * heat;
+}
+
+// What is left of a colour, in sRGB, once it has burnt.
+fn charcoal(color: vec3f) -> vec3f {
+    return vec3f(0.075, 0.07, 0.07) + 0.22 * luminance(color);
 }
 
 fn toward_eye(point: vec3f) -> vec3f {

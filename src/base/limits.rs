@@ -66,6 +66,8 @@ pub const MAX_WAYPOINTS: usize = 1_000_000;
 pub const MAX_KEYFRAMES: usize = 4096;
 /// Leaders, followers and monsters in a scene.
 pub const MAX_ACTORS: usize = 100_000;
+/// Cells that the ignitions of a scene cross in all.
+pub(crate) const MAX_IGNITED_CELLS: usize = 100_000;
 /// Cells searched in finding all actors their first places. Each searches past those before it.
 pub(crate) const MAX_CELLS_SEARCHED: usize = 5_000_000;
 /// Cells along either side of the open ground that is made for actors without a map.

@@ -149,6 +149,14 @@ impl Fires {
         id
     }
 
+    /// Adds a fire that is made anew for each frame, and whose times count from 0. A renderer keeps
+    /// its particles for as long as the same `key`, which is below 2³¹, comes back.
+    pub(crate) fn insert_derived(&mut self, key: u32, emitter: Emitter) {
+        let id = FireId(FireId::FIRST_DERIVED.0 + u64::from(key));
+        self.revision = new_revision();
+        self.fires.insert(id, Fire::new(emitter, 0.0, &self.settings));
+    }
+
     /// Edits a fire, as if it had always been so. A change of `intensity`, `saturation`, `tint` or
     /// `light` alone is free; most others replay its live particles. A new `position`, `velocity` or
     /// `path` undoes its moves, a new `rotation` its turns, and a new value or new keyframes of a

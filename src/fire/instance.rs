@@ -18,6 +18,11 @@ pub(super) const SPARE_MEMORY: f64 = 2.0;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct FireId(pub(crate) u64);
 
+impl FireId {
+    /// The least id of a fire that is not spawned, but derived from something else.
+    pub(crate) const FIRST_DERIVED: Self = Self(1 << 48);
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Fire {
     pub emitter: Emitter,

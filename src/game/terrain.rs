@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::grid::Grid;
+use super::grid::{Cell, Grid};
 use crate::base::image::Image;
 
 /// The tallest wall that shadows tell apart, in metres. Mirrored in `stage.wgsl`.
@@ -19,12 +19,25 @@ pub(crate) struct Terrain {
     pub grid: Grid,
     pub surface: Surface,
     /// For each cell, row by row: how fast fire crosses it in m/s, and for how many seconds it
-    /// burns. `[0.0, 0.0]` is no fuel, and the list is empty if no cell has any.
-    #[allow(dead_code, reason = "nothing spreads yet")]
+    /// burns. It is empty if no cell has any, and once a scene has made its fuel map of it.
     pub fuel: Vec<[f32; 2]>,
 }
 
+pub(crate) const NO_FUEL: [f32; 2] = [0.0; 2];
+
 impl Terrain {
+    /// Where a cell of the map is in the lists that run row by row.
+    pub fn index(&self, cell: Cell) -> usize {
+        let origin = self.grid.origin();
+        (cell.y - origin.y) as usize * self.grid.width() as usize + (cell.x - origin.x) as usize
+    }
+
+    /// The name of the sprite that stands on a cell of the map.
+    pub fn prop(&self, cell: Cell) -> Option<&str> {
+        let Surface::Letters { cells, legend } = &self.surface else { return None };
+        legend[usize::from(cells[self.index(cell)])].prop.as_deref()
+    }
+
     /// In metres, of the `index`-th cell, row by row; 0 where there is no wall.
     pub fn wall_height(&self, index: usize) -> f32 {
         match &self.surface {

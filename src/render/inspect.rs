@@ -52,7 +52,7 @@ pub struct Stats {
 pub struct Particle {
     /// Unique within its emitter and layer, and the same in every frame.
     pub id: u64,
-    /// Its emitter, counted in the order of spawning.
+    /// Its emitter, counted in the order of spawning. The flames of a spreading fire count from 2⁴⁸.
     pub emitter: usize,
     /// The name of its layer.
     pub layer: Arc<str>,

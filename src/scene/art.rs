@@ -29,7 +29,9 @@ impl Atlas {
     /// The built-in sprites. Alpha is 0, 255, or 254 for a texel that glows.
     pub(crate) fn builtin() -> Arc<Self> {
         static ATLAS: LazyLock<Arc<Atlas>> = LazyLock::new(|| {
-            let sprites = parse(PALETTE, &SHEETS).expect("the embedded art is checked by a test");
+            let mut sprites =
+                parse(PALETTE, &SHEETS).expect("the embedded art is checked by a test");
+            sprites.insert("tree.burnt".into(), sprites["dead_tree"].clone());
             Arc::new(Atlas { pixels_per_metre: PIXELS_PER_METRE, sprites })
         });
         ATLAS.clone()

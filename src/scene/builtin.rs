@@ -13,6 +13,7 @@ macro_rules! scenes {
 /// Each scene's name and text.
 pub(super) const SCENES: &[(&str, &str)] = scenes![
     "camp",
+    "grassfire",
     "formations",
     "lines",
     "campfire",

@@ -12,14 +12,20 @@ use super::{
     format::read_keys,
     idle,
     inputs::Inputs,
-    model::Model,
+    model::{Model, PlacedEmitter},
     node::Node,
-    solids, terrain,
+    solids, spread, terrain,
 };
 use crate::{
-    base::{error::Result, limits::MAX_TIME},
-    fire::collider::Colliders,
+    base::{
+        error::{Diagnostic, Result},
+        limits::MAX_TIME,
+    },
+    fire::{Emitter, collider::Colliders},
 };
+
+/// A still picture shows a spreading fire this many seconds after it is lit.
+const SPREADING_SECONDS: f64 = 8.0;
 
 pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Result<Scene> {
     let mut keys = read_keys(tree)?;
@@ -40,7 +46,7 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
 
     let map_node = tree.nearest("map");
     let has_solid_walls = keys.map.as_ref().is_some_and(|map| map.collide);
-    let map = keys.map.map(|map| terrain::load(map, map_node, folder, sprites, &mut inputs));
+    let map = keys.map.map(|map| terrain::load(map, map_node, source, sprites, &mut inputs));
     let (mut terrain, mut fires, mut map_folder) = (None, Vec::new(), None);
     let mut objects = Default::default();
     if let Some((map, file)) = map.transpose()? {
@@ -49,7 +55,7 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
         (terrain, fires, objects) = (Some(map.terrain), map.fires, map.objects);
         map_folder = file.as_deref().and_then(Path::parent).map(Path::to_owned);
     }
-    let terrain = actors::place(terrain, &keys.squads, &keys.monsters, tree, &objects)?;
+    let mut terrain = actors::place(terrain, &keys.squads, &keys.monsters, tree, &objects)?;
 
     let mut emitters = Emitters::new(keys.settings.seed, keys.squads.len(), sprites);
     for (keys, node) in keys.emitters.into_iter().zip(tree.list("emitter")) {
@@ -81,13 +87,19 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
     }
     let ablaze = models.iter().map(Model::ablaze_time).fold(0.0, f64::max).min(MAX_TIME);
     let emitters = emitters.placed;
+    let spreading =
+        spread::load((keys.spread, &keys.ignitions), terrain.as_mut(), tree, |name, site| {
+            library.find(name, folder, site, &mut inputs)
+        })?;
+    let first_lit = spreading.as_ref().and_then(|spreading| spreading.ignitions.first());
+    let spread_time = first_lit.map_or(0.0, |(time, _)| (time + SPREADING_SECONDS).min(MAX_TIME));
 
     let mut scene = Scene {
         name: source.name().into(),
         time: if tree.has("time") {
             keys.time
         } else {
-            emitters::burning_time(&emitters).max(ablaze)
+            emitters::burning_time(&emitters).max(ablaze).max(spread_time)
         },
         settings: keys.settings,
         post: keys.post,
@@ -98,6 +110,7 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
         colliders: Arc::new(colliders),
         models,
         terrain: terrain.map(Arc::new),
+        spreading: spreading.map(Arc::new),
         lighting: keys.lighting,
         atlas: atlas.map(Arc::new),
         props: keys.props,
@@ -106,6 +119,21 @@ pub(super) fn scene(source: &Source, tree: &Node, mut flows: Flows<'_>) -> Resul
         files: inputs.files,
         warnings: inputs.warnings,
     };
-    scene.warnings.extend(idle::warnings(&scene, tree));
+    let idle = idle_keys(&mut scene, tree);
+    scene.warnings.extend(idle);
     Ok(scene)
+}
+
+/// The effects of a spreading fire burn too, so they count as emitters while this looks.
+fn idle_keys(scene: &mut Scene, tree: &Node) -> Vec<Diagnostic> {
+    let own = scene.emitters.len();
+    let effects = scene.spreading.iter().flat_map(|it| [&it.flame, &it.smoke, &it.props]).flatten();
+    scene.emitters.extend(effects.map(|effect| PlacedEmitter {
+        emitter: Emitter::new(effect.clone(), [0.0; 3]),
+        carrier: None,
+        prop: None,
+    }));
+    let warnings = idle::warnings(scene, tree);
+    scene.emitters.truncate(own);
+    warnings
 }

@@ -33,6 +33,7 @@ mod schema;
 mod shapes;
 mod solids;
 mod source;
+mod spread;
 mod style;
 mod syntax;
 mod terrain;
@@ -42,8 +43,8 @@ mod values;
 mod words;
 
 pub use effects::Effects;
-pub use model::Scene;
-pub(crate) use model::{Atlas, CameraRig, Model};
+pub use model::{Atlas, Scene};
+pub(crate) use model::{CameraRig, Model, Spreading};
 pub use source::Source;
 pub use style::Palette;
 pub(crate) use style::Style;

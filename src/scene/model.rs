@@ -3,9 +3,17 @@
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
 use crate::{
-    base::{camera::Viewpoint, error::Diagnostic, image::Image},
-    fire::{self, Emitter, Post, Settings},
+    base::{
+        bounds::Bounds,
+        camera::Viewpoint,
+        error::{Diagnostic, Error, Result, quoted},
+        image::Image,
+        limits::MAX_IMAGE_SIDE,
+    },
+    fire::{self, Emitter, Post, Settings, effect::Effect},
     game::{
+        grid::Cell,
+        spread::{Embers, FuelMap},
         squad::{Monster, Squad},
         terrain::Terrain,
     },
@@ -27,6 +35,7 @@ pub struct Scene {
     pub(crate) colliders: Arc<fire::collider::Colliders>,
     pub(crate) models: Vec<Model>,
     pub(crate) terrain: Option<Arc<Terrain>>,
+    pub(crate) spreading: Option<Arc<Spreading>>,
     pub(crate) lighting: Lighting,
     /// The user's own sprites, which replace built-in ones of the same name.
     pub(crate) atlas: Option<Arc<Atlas>>,
@@ -82,6 +91,21 @@ pub(crate) struct Model {
     pub burning: Option<(f64, fire::effect::Creep)>,
 }
 
+/// A map's fuel, what lights it, and the effects that show it burning.
+#[derive(Debug)]
+pub(crate) struct Spreading {
+    pub fuel: FuelMap,
+    /// In order of time.
+    pub ignitions: Vec<(f64, Cell)>,
+    /// A world gives them the seed of its settings.
+    pub embers: Option<Embers>,
+    pub flame: Option<Arc<Effect>>,
+    pub smoke: Option<Arc<Effect>>,
+    pub props: Option<Arc<Effect>>,
+    pub scale: f32,
+    pub light: f32,
+}
+
 /// An upright sprite that stands still.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Prop {
@@ -110,7 +134,36 @@ impl Default for Lighting {
 
 /// Named sprites, each a list of frames or variants of one size.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Atlas {
-    pub pixels_per_metre: f32,
-    pub sprites: BTreeMap<String, Vec<Image>>,
+pub struct Atlas {
+    pub(crate) pixels_per_metre: f32,
+    pub(crate) sprites: BTreeMap<String, Vec<Image>>,
+}
+
+impl Atlas {
+    /// An empty atlas, whose sprites have this many pixels to a metre of the world.
+    pub fn new(pixels_per_metre: f32) -> Result<Self> {
+        Bounds::new(1.0, MAX_IMAGE_SIDE.into()).check("pixels_per_metre", pixels_per_metre)?;
+        Ok(Self { pixels_per_metre, sprites: BTreeMap::new() })
+    }
+
+    /// Adds or replaces a sprite. Its `frames`, one or more, must be of one size. Names are
+    /// compared in lower case.
+    pub fn insert(&mut self, name: &str, frames: impl IntoIterator<Item = Image>) -> Result<()> {
+        let frames = Vec::from_iter(frames);
+        let size = |image: &Image| [image.width(), image.height()];
+        let fault = match frames.first().map(size) {
+            None => "has no frame".into(),
+            Some(first) if frames.iter().any(|frame| size(frame) != first) => {
+                "has frames of different sizes".into()
+            }
+            Some([width, height]) if width.max(height) > MAX_IMAGE_SIDE => {
+                format!("is above the limit of {MAX_IMAGE_SIDE} pixels a side")
+            }
+            Some(_) => {
+                self.sprites.insert(name.to_lowercase(), frames);
+                return Ok(());
+            }
+        };
+        Err(Error::invalid(format!("sprite {} {fault}", quoted(name))))
+    }
 }

@@ -34,6 +34,7 @@ pub struct Source {
     /// The file that it was read from, if it was not embedded.
     pub(super) texture_file: Option<PathBuf>,
     pub(super) warnings: Vec<Diagnostic>,
+    pub(super) skips_tiles: bool,
 }
 
 impl Source {
@@ -47,6 +48,7 @@ impl Source {
             texture: None,
             texture_file: None,
             warnings: Vec::new(),
+            skips_tiles: false,
         }
     }
 
@@ -173,7 +175,15 @@ impl Source {
             texture: self.texture.clone(),
             texture_file: self.texture_file.clone(),
             warnings: self.warnings.clone(),
+            skips_tiles: self.skips_tiles,
         }
+    }
+
+    /// For a scene that is only simulated, as on a server: the pictures of a Tiled map are not
+    /// decoded, and so that map is not drawn.
+    #[must_use]
+    pub fn without_tiles(self) -> Self {
+        Self { skips_tiles: true, ..self }
     }
 
     pub(super) fn tree(&self) -> Result<Node> {

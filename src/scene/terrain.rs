@@ -11,13 +11,14 @@ use super::{
     inputs::{Inputs, asked_at},
     keys::MapKeys,
     node::{Data, Node, Site},
+    source::Source,
 };
 pub(super) use crate::game::terrain::{middle, whole_view};
 use crate::{
     base::error::{Error, Result, quoted},
     game::{
         grid::{Cell, Grid, MAX_SIDE},
-        terrain::{CellKind, Surface, Terrain},
+        terrain::{CellKind, NO_FUEL, Surface, Terrain},
     },
 };
 
@@ -32,6 +33,8 @@ struct Letter {
     letter: char,
     kind: CellKind,
     solid: bool,
+    /// As in [`Terrain::fuel`].
+    fuel: [f32; 2],
 }
 
 impl Default for Legend {
@@ -49,7 +52,7 @@ impl Default for Legend {
         ] {
             let kind =
                 CellKind { ground: ground.map(Into::into), wall, prop: prop.map(Into::into) };
-            legend.define(Letter { letter, kind, solid });
+            legend.define(Letter { letter, kind, solid, fuel: NO_FUEL });
         }
         legend
     }
@@ -89,7 +92,8 @@ impl Legend {
             }
             kind.wall = if node.has("wall") { keys.wall } else { kind.wall };
             let solid = if node.has("solid") { keys.solid } else { kind.wall > 0.0 || solid };
-            legend.define(Letter { letter, kind, solid });
+            let fuel = keys.fuel.map_or(NO_FUEL, |fuel| [fuel.0.spread, fuel.0.burn]);
+            legend.define(Letter { letter, kind, solid, fuel });
         }
         Ok(legend)
     }
@@ -101,12 +105,16 @@ impl Legend {
         };
         let grid = Grid::from_fn(width as u32, height as u32, is_open)
             .map_err(|error| Error::invalid(error.to_string()))?;
-        Ok(Terrain { grid, surface: self.surface(cells), fuel: Vec::new() })
+        Ok(self.on_grid(grid, cells))
     }
 
-    fn surface(&self, cells: Vec<u8>) -> Surface {
+    fn on_grid(&self, grid: Grid, cells: Vec<u8>) -> Terrain {
+        let fuel = match self.letters.iter().any(|letter| letter.fuel != NO_FUEL) {
+            true => cells.iter().map(|&cell| self.letters[usize::from(cell)].fuel).collect(),
+            false => Vec::new(),
+        };
         let legend = self.letters.iter().map(|letter| letter.kind.clone()).collect();
-        Surface::Letters { cells, legend }
+        Terrain { grid, surface: Surface::Letters { cells, legend }, fuel }
     }
 
     /// The index of each ASCII letter, which spares large maps a hash for each cell.
@@ -119,7 +127,7 @@ impl Legend {
 pub(super) fn load(
     mut keys: MapKeys,
     node: &Node,
-    folder: &Path,
+    source: &Source,
     sprites: Sprites<'_>,
     inputs: &mut Inputs,
 ) -> Result<(Map, Option<PathBuf>)> {
@@ -134,13 +142,14 @@ pub(super) fn load(
     }
     match (node.get("file"), node.get("rows")) {
         (Some(file), None) => {
-            let path = inputs.find(folder, &keys.file, &file.site)?;
+            let path = inputs.find(source.folder(), &keys.file, &file.site)?;
             if let Some(legend) = node.get("legend").filter(|_| foreign::is_tiled_path(&path)) {
                 return Err(legend
                     .site
                     .error("a Tiled map has no letters, so it takes no `legend`"));
             }
-            let mut map = open(&path, &legend).map_err(|error| asked_at(&file.site, error))?;
+            let mut map = open(&path, &legend, source.skips_tiles)
+                .map_err(|error| asked_at(&file.site, error))?;
             inputs.record(map.files.drain(..));
             inputs.warnings.append(&mut map.warnings);
             Ok((map, Some(path)))
@@ -151,9 +160,9 @@ pub(super) fn load(
     }
 }
 
-fn open(path: &Path, legend: &Legend) -> Result<Map> {
+fn open(path: &Path, legend: &Legend, skips_tiles: bool) -> Result<Map> {
     if foreign::is_tiled_path(path) {
-        return foreign::tiled(path);
+        return if skips_tiles { foreign::tiled_undrawn(path) } else { foreign::tiled(path) };
     }
     let map = foreign::moving_ai(path)?;
     let ascii = legend.ascii();
@@ -163,7 +172,7 @@ fn open(path: &Path, legend: &Legend) -> Result<Map> {
     let grid = map.into_grid();
     let mut pairs = legend.letters.iter().zip(Legend::default().letters);
     if pairs.all(|(letter, default)| letter.solid == default.solid) {
-        return Ok(Terrain { grid, surface: legend.surface(cells), fuel: Vec::new() }.into());
+        return Ok(legend.on_grid(grid, cells).into());
     }
     let (width, height) = (grid.width() as usize, grid.height() as usize);
     drop(grid);

@@ -208,16 +208,17 @@ impl Renderer {
         self.begin_frame(world.scene().lighting.outside);
         self.record(encoder, |fire, layers, commands| {
             let camera_at = |time: f64| world.camera_at(time, target.size());
-            fire.advance_exactly(commands, world.fires(), (camera_at, world.scene().post), true)?;
+            let frame = world.frame_fires(target.size())?;
+            fire.advance_exactly(commands, &frame.fires, (camera_at, world.scene().post), true)?;
             let [r, g, b] = world.scene().background;
             let clear = if target.transparent { [0.0; 4] } else { [r, g, b, 1.0] };
             let target = Target { clear: Some(clear), ..*target };
-            let has_sprites = SpriteLayer::is_needed(world.scene());
+            let has_sprites = SpriteLayer::is_needed(world);
             if !has_sprites && world.scene().models.is_empty() {
                 *layers = Layers::default();
                 return fire.paint(commands, 0, &target);
             }
-            let lights = fire.plans.lights(world.fires());
+            let lights = frame.pool_lights(fire.plans.lights(&frame.fires));
             let camera = camera_at(world.time());
             let shadow = SpriteLayer::ground_in_view(world, &camera)
                 .map(|ground| fire.ground_shadow(commands, ground));
@@ -251,7 +252,8 @@ impl Renderer {
         self.begin_frame(world.scene().lighting.outside);
         self.record(encoder, |fire, _, commands| {
             let camera_at = |time: f64| world.camera_at(time, size);
-            fire.advance_exactly(commands, world.fires(), (camera_at, world.scene().post), sleep)
+            let frame = world.frame_fires(size)?;
+            fire.advance_exactly(commands, &frame.fires, (camera_at, world.scene().post), sleep)
         })
     }
 

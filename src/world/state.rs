@@ -1,8 +1,15 @@
 //! A scene at one time: its fires, its actors and its camera. Nothing here uses the GPU.
 
-use glam::{DVec3, Vec2};
+use std::sync::Arc;
 
-use super::timeline::ActorTimeline;
+use glam::{DVec2, DVec3};
+
+use super::{
+    front::{FrameFires, FrontEffects},
+    host::HostArt,
+    spreading::{self, level, refused},
+    timeline::{ActorTimeline, first_crowd},
+};
 use crate::{
     base::{
         camera::{Camera, Viewpoint},
@@ -11,7 +18,7 @@ use crate::{
     },
     fire::{FireId, Fires, Waypoint},
     game::{
-        grid::Cell,
+        spread::Wildfire,
         squad::{Actor, Crowd},
     },
     scene::Scene,
@@ -21,15 +28,22 @@ use crate::{
 const FOLLOW_SECONDS: f64 = 1.5;
 
 /// A scene at one time. The state at a time is the same however that time is reached.
+///
+/// To roll back, keep a clone and put it back.
 #[derive(Clone)]
 pub struct World {
-    scene: Scene,
-    fires: Fires,
-    timeline: Option<ActorTimeline>,
+    pub(super) scene: Scene,
+    pub(super) fires: Fires,
+    pub(super) timeline: Option<ActorTimeline>,
+    pub(super) wildfire: Option<Wildfire>,
+    /// The wind when `fires` was lent out, to tell whether the game has changed it.
+    pub(super) lent_wind: Option<[f32; 3]>,
+    front: Option<Arc<FrontEffects>>,
+    pub(super) host: HostArt,
     /// Each carried fire, with its carrier and its offset from the carrier's feet.
     carried: Vec<(FireId, usize, DVec3)>,
     /// Seconds of the leaders' past that a frame can need.
-    memory: f64,
+    pub(super) memory: f64,
     viewpoint: Option<Viewpoint>,
     overlays: bool,
 }
@@ -57,8 +71,15 @@ impl World {
                 "the carried fires must remember {ticks} ticks of motion, above the limit of {MAX_POSES}"
             )));
         }
+        let spreading = scene.spreading.as_deref();
+        let wildfire = spreading.map(|spreading| spreading::wildfire(spreading, &scene.settings));
         let mut world = Self {
-            timeline: ActorTimeline::new(scene, memory)?,
+            timeline: first_crowd(scene)?
+                .map(|crowd| ActorTimeline::new(scene, crowd, &fires, memory)),
+            wildfire: wildfire.transpose().map_err(refused)?,
+            lent_wind: None,
+            front: spreading.map(|spreading| Arc::new(FrontEffects::new(spreading))),
+            host: HostArt::default(),
             scene: scene.clone(),
             fires,
             carried,
@@ -72,11 +93,17 @@ impl World {
 
     /// Goes to `time`, in seconds, in either direction.
     pub fn seek(&mut self, time: f64) -> Result<()> {
+        if self.lent_wind.take().is_some_and(|wind| wind != self.fires.wind()) {
+            self.drive_wildfire()?;
+        }
         self.fires.set_time(time)?;
+        if let Some(wildfire) = &mut self.wildfire {
+            wildfire.set_time(time).map_err(refused)?;
+        }
         let Some(timeline) = &mut self.timeline else { return Ok(()) };
         let (tick_rate, (tick, _)) =
             (self.scene.settings.tick_rate, self.scene.settings.tick_at(time));
-        timeline.seek(tick as u64);
+        timeline.seek(tick as u64, (&self.fires, self.wildfire.as_ref()));
         for &(id, carrier, offset) in &self.carried {
             let first = tick - (self.memory * tick_rate) as i64;
             let [x, y, z] = self.fires.get(id).map_or([0.0; 3], |emitter| emitter.rotation);
@@ -117,23 +144,29 @@ impl World {
         &self.fires
     }
 
-    /// Its fires, to change while it runs. Set the time with [`seek`](Self::seek).
+    /// Its fires, to change while it runs. Set the time with [`seek`](Self::seek). Actors and the
+    /// spreading fire feel a change from now on; their past stays as it was.
     pub fn fires_mut(&mut self) -> &mut Fires {
+        self.lent_wind.get_or_insert(self.fires.wind());
+        self.timeline.iter_mut().for_each(ActorTimeline::change_fires);
         &mut self.fires
+    }
+
+    /// The fire that spreads over its map; `None` if that has no fuel. Its flames are not among
+    /// [`fires`](Self::fires).
+    pub fn wildfire(&self) -> Option<&Wildfire> {
+        self.wildfire.as_ref()
+    }
+
+    /// Gives the spreading fire the wind that the particles have now.
+    pub(super) fn drive_wildfire(&mut self) -> Result<()> {
+        let Some(wildfire) = &mut self.wildfire else { return Ok(()) };
+        wildfire.hold_wind(level(self.fires.wind())).map_err(refused)
     }
 
     /// Its actors at the first tick that is not before its time; `None` without a map.
     pub fn crowd(&self) -> Option<&Crowd> {
         self.timeline.as_ref().map(|timeline| &timeline.crowd)
-    }
-
-    /// Sends the leader of the scene's `squad`-th squad to `goal`. The order is remembered, so
-    /// going back and playing again repeats it; any order that came later is forgotten.
-    pub fn send_leader(&mut self, squad: usize, goal: Cell) -> Result<()> {
-        let timeline =
-            self.timeline.as_mut().ok_or_else(|| Error::invalid("the scene has no squad"))?;
-        timeline.order(squad, goal)?;
-        Ok(())
     }
 
     /// Where the camera is now.
@@ -169,10 +202,19 @@ impl World {
         self.scene.lighting.outside.sun = Some(sun);
     }
 
-    /// The actors, each where it is drawn at the present time.
-    pub(crate) fn actors(&self) -> impl Iterator<Item = Actor> + '_ {
+    /// The actors of its crowd in order of id, each where it is drawn at the present time.
+    pub(super) fn own_actors(&self) -> impl Iterator<Item = Actor> + '_ {
         let (_, lag) = self.scene.settings.tick_at(self.time());
         self.timeline.iter().flat_map(move |timeline| timeline.actors(lag as f32))
+    }
+
+    /// Its own fires, and the flames of its spreading fire in the detail that a picture needs.
+    pub(super) fn frame_fires(&self, size: [u32; 2]) -> Result<FrameFires<'_>> {
+        let Some(front) = self.wildfire.as_ref().zip(self.front.as_deref()) else {
+            return Ok(FrameFires::without_front(&self.fires));
+        };
+        let atlases = self.host.atlases(&self.scene);
+        FrameFires::new(&self.fires, front, (&self.scene, &atlases), &self.camera(size))
     }
 
     /// For a time no more than a few ticks ago.
@@ -200,6 +242,6 @@ impl World {
     }
 }
 
-fn on_ground(position: Vec2) -> DVec3 {
-    DVec3::new(position.x.into(), 0.0, position.y.into())
+fn on_ground(position: DVec2) -> DVec3 {
+    DVec3::new(position.x, 0.0, position.y)
 }

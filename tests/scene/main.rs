@@ -17,4 +17,5 @@ mod pictures;
 mod reference;
 #[cfg(feature = "export")]
 mod schema;
+mod spread;
 mod support;

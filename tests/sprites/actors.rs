@@ -58,7 +58,7 @@ fn walkers(atlas: &str, far: i32, view: &str) -> World {
 #[test]
 fn each_actor_is_drawn_where_the_simulation_has_it() {
     let (_folder, atlas) = atlas(ROLES);
-    for far in [0, 1_000_000] {
+    for far in [0, 9_000_000] {
         let middle = [far.into(), 0.0];
         for view in [from_above(middle, 9.0), from_the_south(middle)] {
             let mut world = walkers(&atlas, far, &view);
@@ -69,7 +69,7 @@ fn each_actor_is_drawn_where_the_simulation_has_it() {
                     let channel = [Role::Leader, Role::Follower, Role::Monster]
                         .iter()
                         .position(|&r| r == actor.role);
-                    let [x, z] = actor.position.map(f64::from);
+                    let [x, z] = actor.position_f64;
                     // A card sinks by one texel, so the middle of its four is one texel up.
                     let [foot, beside] =
                         [x, x + 1.0 / 12.0].map(|x| camera.project([x, 0.0, z]).unwrap());

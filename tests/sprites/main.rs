@@ -3,7 +3,9 @@
 #[cfg(feature = "export")]
 mod actors;
 mod depth;
+mod front;
 mod ground;
+mod host;
 mod light;
 mod support;
 #[cfg(all(feature = "export", feature = "import"))]

@@ -7,11 +7,15 @@ use std::{
 };
 
 use clap::ArgGroup;
-use pyrelight::{Diagnostic, Particle, Result, Scene, World, squad::Actor};
+use pyrelight::{
+    Diagnostic, Particle, Result, Scene, World,
+    spread::{Burn, Wildfire},
+    squad::Actor,
+};
 
 use super::{
     interrupt,
-    options::{DEFAULT_SIZE, GpuOptions, SceneOptions},
+    options::{self, DEFAULT_SIZE, GpuOptions, SceneOptions},
     output::{Output, Outputs},
     stats, terminal, values,
 };
@@ -32,6 +36,9 @@ pub struct Args {
     /// Write a line of actors for each tick until then; this alone needs no GPU
     #[arg(long, value_name = "F.jsonl", group = "dump")]
     actors: Option<PathBuf>,
+    /// Write a row for each cell that has caught fire by then; this alone needs no GPU
+    #[arg(long, value_name = "F.csv", group = "dump")]
+    burn: Option<PathBuf>,
     /// Write the particle counts as JSON
     #[arg(long, value_name = "F.json", group = "dump")]
     stats: Option<PathBuf>,
@@ -43,11 +50,12 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let scene = args.scene.load()?;
+    let scene = options::load(&args.scene.source()?.without_tiles(), &args.scene.overrides())?;
     let time = args.time.unwrap_or(scene.time());
     let mut outputs = Outputs::sparing(scene.files());
     let particles_file = outputs.claim_data_if(args.particles.as_ref())?;
     let actors_file = outputs.claim_data_if(args.actors.as_ref())?;
+    let burn_file = outputs.claim_data_if(args.burn.as_ref())?;
     let stats_file = outputs.claim_data_if(args.stats.as_ref())?;
 
     let mut world = World::new(&scene)?;
@@ -55,6 +63,9 @@ pub fn run(args: &Args) -> Result<()> {
     let headless = needs_gpu.then(|| args.gpu.open()).transpose()?;
     if let Some(output) = &actors_file {
         dump_actors(&scene, &mut world, time, output)?;
+    }
+    if let Some(output) = &burn_file {
+        dump_burns(&scene, time, output)?;
     }
     let Some(mut headless) = headless else { return Ok(()) };
     world.seek(time)?;
@@ -90,9 +101,31 @@ fn dump_actors(scene: &Scene, world: &mut World, time: f64, output: &Output) -> 
     })
 }
 
+fn dump_burns(scene: &Scene, time: f64, output: &Output) -> Result<()> {
+    // Taken from the world at its start, so that no actor has to walk.
+    let mut wildfire = World::new(scene)?.wildfire().cloned();
+    match &mut wildfire {
+        Some(wildfire) => {
+            wildfire.set_time(time).map_err(|error| Diagnostic::new(error.to_string()))?
+        }
+        None => terminal::warn(
+            &Diagnostic::new("the scene's map has no fuel")
+                .with_help("give a letter of its legend `fuel`"),
+        ),
+    }
+    output.stream(|file| {
+        writeln!(file, "x,y,lit,out").map_err(|error| output.failed(error))?;
+        wildfire.iter().flat_map(Wildfire::burns).try_for_each(|Burn { cell, lit, out, .. }| {
+            interrupt::check()?;
+            writeln!(file, "{},{},{lit},{out}", cell.x, cell.y)
+                .map_err(|error| output.failed(error))
+        })
+    })
+}
+
 fn write_tick(file: &mut dyn Write, tick: u64, actors: &[Actor]) -> io::Result<()> {
     write!(file, r#"{{"tick": {tick}, "actors": ["#)?;
-    for (index, &Actor { id, role, cell, position: [x, y], .. }) in actors.iter().enumerate() {
+    for (index, &Actor { id, role, cell, position_f64: [x, y], .. }) in actors.iter().enumerate() {
         let (comma, role) = (if index == 0 { "" } else { ", " }, role.name());
         write!(file, r#"{comma}{{"id": {id}, "role": "{role}", "#)?;
         write!(file, r#""cell": [{}, {}], "x": {x:?}, "y": {y:?}}}"#, cell.x, cell.y)?;

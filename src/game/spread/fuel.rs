@@ -133,7 +133,7 @@ impl FuelMap {
         })
     }
 
-    pub(super) fn check_ignitable(&self, cell: Cell) -> Result<(), SpreadError> {
+    pub(crate) fn check_ignitable(&self, cell: Cell) -> Result<(), SpreadError> {
         if !self.contains(cell) {
             return Err(Cause::OffMap { cell, first: self.origin, last: self.last() }.into());
         }

@@ -83,10 +83,11 @@ impl History {
         index
     }
 
-    /// Removes the commands whose time is after `time`.
-    pub fn forget_after(&mut self, time: f64) {
+    /// Removes those of the commands after `time` that are meant.
+    pub fn forget_after(&mut self, time: f64, is_meant: impl Fn(Action) -> bool) {
         let pending = self.commands.split_off(self.started_by(time));
-        let kept = pending.into_iter().filter(|command| command.time <= time);
+        let kept =
+            pending.into_iter().filter(|command| command.time <= time || !is_meant(command.action));
         kept.for_each(|command| self.commands.push(command));
     }
 }

@@ -75,7 +75,7 @@ impl Wildfire {
     /// If `time` is out of range.
     pub fn roll_back(&mut self, time: f64) -> Result<(), SpreadError> {
         self.set_time(time)?;
-        self.history.forget_after(time);
+        self.history.forget_after(time, |_| true);
         Ok(())
     }
 
@@ -103,6 +103,13 @@ impl Wildfire {
     /// If a component is not from -10⁶ to 10⁶.
     pub fn set_wind(&mut self, time: f64, wind: [f32; 2]) -> Result<(), SpreadError> {
         self.command(time, Action::Wind(wind))
+    }
+
+    /// Sets the wind from the present on, in place of any later changes.
+    pub(crate) fn hold_wind(&mut self, wind: [f32; 2]) -> Result<(), SpreadError> {
+        self.set_wind(self.time(), wind)?;
+        self.history.forget_after(self.time(), |action| matches!(action, Action::Wind(_)));
+        Ok(())
     }
 
     /// Changes the wind linearly between two keys, each a time and a wind, and leaves it at the

@@ -5,6 +5,7 @@ mod emitter;
 mod flow;
 mod layer;
 mod solids;
+mod spread;
 mod squad_index;
 mod style;
 mod top;
@@ -17,6 +18,7 @@ pub(super) use layer::EffectKeys;
 #[cfg(feature = "export")]
 pub(super) use layer::{KindTable, LayerKeys, Lengths, RESPONSES, SwitchedTable, fields_of};
 pub(super) use solids::{ColliderKeys, ColliderKind, ModelKeys};
+pub(super) use spread::{IgnitionKeys, SpreadKeys};
 #[cfg(feature = "export")]
 pub(super) use squad_index::SquadIndex;
 #[cfg(feature = "export")]

@@ -1,7 +1,7 @@
 //! The top-level keys, and those of `[detail]`, `[post]` and `[camera]`.
 
 use super::{
-    AtlasOrPath, ColliderKeys, EffectKeys, EmitterKeys, MapKeys, ModelKeys, control::control,
+    AtlasOrPath, ColliderKeys, EffectKeys, EmitterKeys, IgnitionKeys, MapKeys, SpreadKeys, ModelKeys, control::control,
     squad_index::SquadIndex,
 };
 use crate::{
@@ -42,6 +42,8 @@ pub(in crate::scene) struct SceneKeys {
     pub colliders: Vec<ColliderKeys>,
     pub models: Vec<ModelKeys>,
     pub map: Option<MapKeys>,
+    pub ignitions: Vec<IgnitionKeys>,
+    pub spread: SpreadKeys,
     pub props: Vec<Prop>,
     pub lighting: Lighting,
     pub atlas: Option<AtlasOrPath>,
@@ -78,6 +80,8 @@ impl Record for SceneKeys {
                 .at_most(MAX_COLLIDERS),
             field("model", &mut self.models, "Meshes that are drawn and lit, and can burn.").at_most(MAX_MODELS),
             field("map", &mut self.map, "The ground and its walls."),
+            field("ignition", &mut self.ignitions, "Where and when the map's fuel is lit."),
+            field("spread", &mut self.spread, "How fire that spreads over the map looks, and whether it throws embers."),
             field("prop", &mut self.props, "Upright sprites that stand still."),
             field("lighting", &mut self.lighting, "The light that does not come from fires."),
             field("atlas", &mut self.atlas, "Your own sprites, or the path of a TOML file with the same keys."),

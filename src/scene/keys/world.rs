@@ -1,5 +1,6 @@
 //! The keys of maps, sprites, light and actors.
 
+use super::spread::FuelKeys;
 use crate::{
     base::{bounds::Bounds, error::Result, limits::MAX_IMAGE_SIDE},
     fire::Sun,
@@ -70,6 +71,7 @@ pub(in crate::scene) struct LetterKeys {
     pub wall: f32,
     pub prop: Option<String>,
     pub solid: bool,
+    pub fuel: Option<FuelKeys>,
 }
 
 impl Record for LetterKeys {
@@ -84,6 +86,7 @@ impl Record for LetterKeys {
                 .derived(),
             field("solid", &mut self.solid, "Whether it blocks walkers. By default a wall does, and whatever does in the default legend.")
                 .derived(),
+            field("fuel", &mut self.fuel, "Lets fire spread over it."),
         ]
     }
 }

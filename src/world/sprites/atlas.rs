@@ -1,4 +1,4 @@
-//! The sprite atlas on the GPU: the scene's own sprites, and the built-in ones that it leaves.
+//! The sprite atlas on the GPU: the host's sprites, the scene's, and the built-in ones that they leave.
 
 use std::{
     collections::{BTreeMap, BTreeSet, HashMap},
@@ -64,22 +64,25 @@ pub(super) struct Pose {
 type Skin = [[Pose; 2]; 4];
 
 pub(super) struct GpuAtlas {
-    own: Option<Arc<Atlas>>,
+    sources: Vec<Arc<Atlas>>,
     pub colors: Texture,
     pub normals: Texture,
     pub frames: Vec<Frame>,
     billboards: HashMap<String, Sprite>,
     tiles: BTreeMap<String, Sprite>,
+    /// What fire leaves of a sprite, by the first frame of that.
+    remains: HashMap<u32, Sprite>,
     /// For leaders, followers and monsters.
     skins: [Vec<Skin>; 3],
 }
 
 impl GpuAtlas {
-    pub fn new(gpu: &mut Gpu, scene: &Scene) -> Result<Self> {
-        let (builtin, own, tiled) = (Atlas::builtin(), scene.atlas.as_deref(), tile_names(scene));
+    /// Of the `sources` that have a name, the first gives the sprite.
+    pub fn new(gpu: &mut Gpu, scene: &Scene, sources: Vec<Arc<Atlas>>) -> Result<Self> {
+        let tiled = tile_names(scene);
         let (mut pictures, mut billboards, mut tiles) =
             (Vec::new(), HashMap::new(), BTreeMap::new());
-        for atlas in own.into_iter().chain([&*builtin]) {
+        for atlas in &sources {
             for (name, images) in &atlas.sprites {
                 if billboards.contains_key(name) {
                     continue;
@@ -97,24 +100,35 @@ impl GpuAtlas {
         }
         let layout = AtlasLayout::pack("sprites", &pictures, gpu.limits.max_texture_dimension_2d)?;
         let skins = [Role::Leader, Role::Follower, Role::Monster].map(|role| {
-            let own =
-                own.map(|own| role_skins(role, own, &billboards)).filter(|own| !own.is_empty());
-            own.unwrap_or_else(|| role_skins(role, &builtin, &billboards))
+            let mut skins = sources.iter().map(|atlas| role_skins(role, atlas, &billboards));
+            skins.find(|skins| !skins.is_empty()).unwrap_or_default()
         });
+        let remains = billboards.iter().filter_map(|(name, sprite)| {
+            let source = sources.iter().find(|atlas| atlas.sprites.contains_key(name))?;
+            let burnt =
+                Some(format!("{name}.burnt")).filter(|it| source.sprites.contains_key(it))?;
+            Some((sprite.first, billboards[&burnt]))
+        });
+        let remains = remains.collect();
         let (colors, normals) = (layout.colors(gpu)?, layout.normals(gpu)?);
-        let (own, frames) = (scene.atlas.clone(), layout.frames);
-        Ok(Self { own, colors, normals, frames, billboards, tiles, skins })
+        let frames = layout.frames;
+        Ok(Self { sources, colors, normals, frames, billboards, tiles, remains, skins })
     }
 
     /// Whether this is still the atlas that `scene` needs.
-    pub fn matches(&self, scene: &Scene) -> bool {
-        self.own.as_ref().map(Arc::as_ptr) == scene.atlas.as_ref().map(Arc::as_ptr)
+    pub fn matches(&self, scene: &Scene, sources: &[Arc<Atlas>]) -> bool {
+        self.sources.iter().map(Arc::as_ptr).eq(sources.iter().map(Arc::as_ptr))
             && self.tiles.keys().eq(tile_names(scene))
     }
 
     /// A sprite to draw as a billboard.
     pub fn sprite(&self, name: &str) -> Option<Sprite> {
         self.billboards.get(name).copied()
+    }
+
+    /// The sprite `NAME.burnt`, if the atlas that gave `sprite` has one.
+    pub fn remains(&self, sprite: Sprite) -> Option<Sprite> {
+        self.remains.get(&sprite.first).copied()
     }
 
     /// A sprite to tile over the ground or a wall.

@@ -4,14 +4,13 @@ use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     atlas::{BillboardFrame, GpuAtlas, Heading, Sprite, bounding_radius},
-    hash::cell_hash,
     shaders::{Card, GONE_OUT, HOLDS_FLAME},
     view::View,
 };
 use crate::{
     fire::{Emitter, FireId},
-    game::squad::Actor,
-    world::World,
+    game::{grid::Cell, spread::Wildfire, squad::Actor},
+    world::{World, hash::cell_hash},
 };
 
 /// Metres walked in one walk cycle.
@@ -21,22 +20,31 @@ const IDLE_FRAMES_A_SECOND: f64 = 1.6;
 const FLAME_HEIGHTS: [(&str, f32); 2] = [("logs", 7.0), ("brazier", 19.0)];
 /// The widest flame that `logs` hold at their own size, in metres from its axis.
 const HEARTH_RADIUS: f32 = 0.4;
+/// The shares of its cell's burn after which a prop is all black, and has no ember left.
+const CHARRED: f32 = 0.35;
+const COOLED: f32 = 2.0;
+/// The share of a burning prop's texels that glow at first.
+const EMBERS: f32 = 0.5;
 
 pub(super) struct Billboards<'a> {
     atlas: &'a GpuAtlas,
     view: &'a View,
+    wildfire: Option<&'a Wildfire>,
     pub instances: Vec<Card>,
 }
 
 impl<'a> Billboards<'a> {
     /// `on_map` are the props of the map's cells, and where they stand.
     pub fn new(
-        world: &World,
+        world: &'a World,
         on_map: impl Iterator<Item = (Sprite, DVec3)>,
         atlas: &'a GpuAtlas,
         view: &'a View,
     ) -> Self {
-        let (mut billboards, scene) = (Self { atlas, view, instances: Vec::new() }, world.scene());
+        let (mut billboards, scene) = (
+            Self { atlas, view, wildfire: world.wildfire(), instances: Vec::new() },
+            world.scene(),
+        );
         on_map.for_each(|(sprite, position)| billboards.add_prop(sprite, position, 1.0));
         for prop in &scene.props {
             if let Some(sprite) = atlas.sprite(&prop.sprite) {
@@ -53,7 +61,15 @@ impl<'a> Billboards<'a> {
                 }
             }
         }
-        world.actors().for_each(|actor| billboards.add_actor(&actor, world.time()));
+        for placed in &world.host.sprites {
+            let Some(sprite) = atlas.sprite(&placed.name) else { continue };
+            let frame = atlas.billboard_frame(sprite, placed.frame);
+            let card = billboards.card(frame, placed.position.into(), placed.scale);
+            billboards.instances.extend(card.map(|card| mirrored_if(placed.mirrored, card)));
+        }
+        for actor in world.own_actors().chain(world.host.actors.iter().copied()) {
+            billboards.add_actor(&actor, world.time());
+        }
         let depth_key =
             |card: &Card| view.right.perp_dot(Vec3::from(card.anchor).xz()) - card.setback;
         billboards.instances.sort_by(|a, b| depth_key(a).total_cmp(&depth_key(b)));
@@ -76,8 +92,28 @@ impl<'a> Billboards<'a> {
 
     fn add_prop(&mut self, sprite: Sprite, position: DVec3, scale: f32) {
         let bits = cell_hash((position.xz() * 16.0).round().as_ivec2());
-        let card = self.card(self.atlas.billboard_frame(sprite, bits >> 8), position, scale);
-        self.instances.extend(card.map(|card| Card { setback: depth_bias(bits), ..card }));
+        let (burnt, remains) = (self.burnt_share(position), self.atlas.remains(sprite));
+        let card = |sprite| {
+            let card = self.card(self.atlas.billboard_frame(sprite, bits >> 8), position, scale)?;
+            let embers = EMBERS * (1.0 - burnt / COOLED).max(0.0);
+            Some(Card { setback: depth_bias(bits), charred: burnt / CHARRED, embers, ..card })
+        };
+        let consumed = if remains.is_some() { (burnt - CHARRED) / (1.0 - CHARRED) } else { 0.0 };
+        let cards = [
+            remains.filter(|_| consumed > 0.0).and_then(card),
+            card(sprite).filter(|_| consumed < 1.0).map(|card| Card { consumed, ..card }),
+        ];
+        self.instances.extend(cards.into_iter().flatten());
+    }
+
+    /// How far the cell at `position` is through its burn. It goes on past 1 as the cell cools.
+    fn burnt_share(&self, position: DVec3) -> f32 {
+        let cell = Cell::new(position.x.round() as i32, position.z.round() as i32);
+        let share = self.wildfire.and_then(|wildfire| {
+            let lit = wildfire.burn(cell)?.lit;
+            Some((wildfire.time() - lit) as f32 / wildfire.map().fuel(cell)?.burn)
+        });
+        share.unwrap_or_default()
     }
 
     /// A holder hangs from its flame and lies just behind it, whatever the angle of the view.
@@ -112,15 +148,16 @@ impl<'a> Billboards<'a> {
                 true => f64::from(actor.walked / WALK_CYCLE * pose.sprite.count as f32),
                 false => time * IDLE_FRAMES_A_SECOND,
             };
-        let foot = DVec3::new(actor.position[0].into(), 0.0, actor.position[1].into());
-        if let Some(mut card) =
-            self.card(self.atlas.billboard_frame(pose.sprite, number as u32), foot, 1.0)
-        {
-            card.size[0] *= if pose.mirrored { -1.0 } else { 1.0 };
-            card.setback = depth_bias(actor.id);
-            self.instances.push(card);
-        }
+        let foot = DVec3::new(actor.position_f64[0], 0.0, actor.position_f64[1]);
+        let card = self.card(self.atlas.billboard_frame(pose.sprite, number as u32), foot, 1.0);
+        let card = card.map(|card| Card { setback: depth_bias(actor.id), ..card });
+        self.instances.extend(card.map(|card| mirrored_if(pose.mirrored, card)));
     }
+}
+
+fn mirrored_if(mirrored: bool, mut card: Card) -> Card {
+    card.size[0] *= if mirrored { -1.0 } else { 1.0 };
+    card
 }
 
 /// A small depth offset that stops billboards in one row from z-fighting.

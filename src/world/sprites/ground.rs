@@ -28,7 +28,7 @@ const MANY_LAMPS: usize = 64;
 
 /// How one frame's ground is drawn.
 pub(super) struct GroundPlan {
-    seen: Rect,
+    pub seen: Rect,
     shaded: Rect,
     mask_density: f64,
     /// The size of the lighting pass's target.

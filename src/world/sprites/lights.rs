@@ -48,9 +48,11 @@ impl BinnedLights {
     pub fn new(world: &World, lights: &[Light], view: &View, walls: Option<&Chunks>) -> Self {
         let (mut lamps, mut unshadowed, mut lit) = (Vec::new(), Vec::new(), None::<Rect>);
         let most_shadowed = SHADOW_SIZES[SHADOW_SIZES.len() - 1].0;
+        let of_front = world.scene().spreading.as_ref().map_or(1.0, |spreading| spreading.light);
         for light in lights {
             // The scene's own multipliers apply linearly, outside the response curve.
-            let own = world.fires().controls(light.fire).map_or(1.0, |controls| controls.light);
+            let own =
+                world.fires().controls(light.fire).map_or(of_front, |controls| controls.light);
             let gain = GAIN * own * world.scene().lighting.fire;
             let strength = gain * (light.power / own).powf(RESPONSE);
             let range = (strength / FAINTEST).sqrt().min(LONGEST_RANGE);
@@ -239,7 +241,7 @@ impl BinGrid {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::sprites::hash::cell_hash;
+    use crate::world::hash::cell_hash;
 
     #[test]
     fn a_bin_lists_every_lamp_that_reaches_it_and_none_far_beyond() {

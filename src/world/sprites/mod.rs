@@ -11,10 +11,10 @@ mod atlas;
 mod billboards;
 mod chunks;
 mod ground;
-mod hash;
 mod lights;
 mod overlays;
 mod packing;
+mod scorch;
 pub(crate) mod shaders;
 mod sprite_shadows;
 mod tilemap;
@@ -27,6 +27,7 @@ use atlas::GpuAtlas;
 use billboards::Billboards;
 use ground::{GroundPasses, GroundPlan, LIGHT_FORMAT};
 use lights::BinnedLights;
+use scorch::ScorchMap;
 use shaders::{CARDS, FADE_MARGIN, GROUND, MARKS, SHADOWS, Stage, WALLS};
 use tilemap::GpuTilemap;
 use view::View;
@@ -37,13 +38,13 @@ use crate::{
     fire::particles::Light,
     render::GroundShadow,
     render::gpu::{Commands, Gpu, GrowingBuffer, Raster, Resource, Table, Texture, Variant},
-    scene::Scene,
 };
 
 const TO_MOON: Vec3 = Vec3::new(-0.52, 0.78, 0.35);
 /// The sine of the lowest sun whose shadows are drawn at their full length.
 const LOWEST_SUN: f32 = 0.25;
 const WATER_FRAMES_A_SECOND: f64 = 1.5;
+const EMBER_PULSES_A_SECOND: f64 = 0.6;
 
 type Bindings = Vec<(&'static str, Resource)>;
 
@@ -53,6 +54,7 @@ pub(crate) struct SpriteLayer {
     atlas: Option<GpuAtlas>,
     tilemap: Option<GpuTilemap>,
     ground: GroundPasses,
+    scorch: ScorchMap,
     buffers: Buffers,
     shadow_maps: Option<Texture>,
     color: Option<Texture>,
@@ -86,9 +88,12 @@ struct DrawList {
 }
 
 impl SpriteLayer {
-    /// Whether the scene has anything for this layer to draw.
-    pub fn is_needed(scene: &Scene) -> bool {
-        scene.terrain.is_some() || !scene.props.is_empty()
+    /// Whether the world has anything for this layer to draw.
+    pub fn is_needed(world: &World) -> bool {
+        let (scene, host) = (world.scene(), &world.host);
+        scene.terrain.is_some()
+            || host.atlas.is_some()
+            || !(scene.props.is_empty() && host.sprites.is_empty() && host.actors.is_empty())
     }
 
     /// Opposite corners of the ground that smoke could be seen to shadow.
@@ -140,7 +145,7 @@ impl SpriteLayer {
         (lights, smoke): (&[Light], Option<GroundShadow>),
     ) -> Result<DrawList> {
         let (atlas, tilemap) = (&mut self.atlas, &mut self.tilemap);
-        let atlas = load(gpu, world.scene(), atlas, tilemap)?;
+        let atlas = load(gpu, world, atlas, tilemap)?;
         let map_bindings =
             tilemap.as_mut().map(|tilemap| tilemap.resources(gpu, world.time())).transpose()?;
         let (map_bindings, tilemap) = (map_bindings.unwrap_or_default(), tilemap.as_ref());
@@ -154,6 +159,12 @@ impl SpriteLayer {
             let covered = view::Rect { min: smoke.corner, max: smoke.corner + smoke.size };
             stage.smoke = view.local_rect(covered);
             stage.smoke_used = smoke.used.as_vec2().into();
+        }
+        let mut scorch = gpu.blank();
+        if let Some((wildfire, plan)) = world.wildfire().zip(plan.as_ref()) {
+            let covered;
+            (scorch, covered) = self.scorch.upload(gpu, wildfire, plan.seen)?;
+            stage.scorched = view.local_rect(covered);
         }
         lamps.write_uniforms(&mut stage);
         plan.iter().for_each(|plan| plan.write_uniforms(view, &mut stage));
@@ -172,6 +183,7 @@ impl SpriteLayer {
         let buffers = &mut self.buffers;
         let shared = vec![
             ("smoke_shadow", smoke.map_or_else(|| gpu.blank_array(), |smoke| smoke.volume)),
+            ("scorch", scorch),
             ("stage", gpu.uniform(&stage)),
             ("bilinear", gpu.bilinear()),
             ("colors", (&atlas.colors).into()),
@@ -188,7 +200,10 @@ impl SpriteLayer {
         let is_tiled = tilemap.is_some_and(|tilemap| tilemap.layers().is_some());
         Ok(DrawList {
             plan,
-            ground_variant: variant.clone().flag("TILED", is_tiled),
+            ground_variant: variant
+                .clone()
+                .flag("TILED", is_tiled)
+                .flag("SCORCHED", world.wildfire().is_some()),
             variant,
             map_bindings,
             shared,
@@ -277,18 +292,19 @@ impl DrawList {
     }
 }
 
-/// Uploads the atlas and the map of `scene`, if they have changed.
+/// Uploads the atlas and the map of `world`, if they have changed.
 fn load<'a>(
     gpu: &mut Gpu,
-    scene: &Scene,
+    world: &World,
     atlas: &'a mut Option<GpuAtlas>,
     tilemap: &mut Option<GpuTilemap>,
 ) -> Result<&'a GpuAtlas> {
-    let atlas = match atlas.take().filter(|atlas| atlas.matches(scene)) {
+    let (scene, sources) = (world.scene(), world.host.atlases(world.scene()));
+    let atlas = match atlas.take().filter(|atlas| atlas.matches(scene, &sources)) {
         Some(kept) => atlas.insert(kept),
         None => {
             *tilemap = None;
-            atlas.insert(GpuAtlas::new(gpu, scene)?)
+            atlas.insert(GpuAtlas::new(gpu, scene, sources)?)
         }
     };
     tilemap.take_if(|tilemap| !tilemap.matches(scene));
@@ -315,6 +331,7 @@ fn uniforms(world: &World, view: &View, tilemap: Option<&GpuTilemap>) -> Stage {
         moon: key_color.into(),
         to_moon: to_key.into(),
         ripple: (world.time() * WATER_FRAMES_A_SECOND) as u32,
+        ember_phase: (world.time() * EMBER_PULSES_A_SECOND).fract() as f32,
         distant_pixel: chunks::MOST_CELLS_IN_VIEW as f32 / view.size[1] as f32,
         ..view.uniforms()
     };

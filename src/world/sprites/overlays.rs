@@ -1,6 +1,6 @@
 //! The overlays: the paths being walked, and each squad's slots with the followers heading for them.
 
-use glam::{DVec2, DVec3, Vec2};
+use glam::{DVec2, DVec3};
 
 use super::{
     shaders::{CELL, DIGIT, Mark, OUTLINE, STROKE},
@@ -14,8 +14,6 @@ use crate::{
     world::World,
 };
 
-// The shapes of `marks.wgsl`.
-
 const LEADER: [u8; 3] = [255, 214, 92];
 const MONSTER: [u8; 3] = [226, 96, 255];
 const FREE_SLOT: [u8; 3] = [150, 170, 190];
@@ -26,7 +24,7 @@ const SHARED_SLOT: [u8; 3] = [255, 96, 80];
 pub(super) fn marks(world: &World, view: &View) -> Vec<Mark> {
     let mut marks = OverlayBuilder { view, marks: Vec::new() };
     let Some(crowd) = world.crowd().filter(|_| world.overlays()) else { return marks.marks };
-    let actors: Vec<_> = world.actors().collect();
+    let actors: Vec<_> = world.own_actors().collect();
     for actor in &actors {
         marks.add_path(actor, crowd.path(actor.id));
     }
@@ -60,8 +58,9 @@ impl OverlayBuilder<'_> {
         let at = centre(slot.cell);
         let color = [FREE_SLOT, CLAIMED_SLOT, SHARED_SLOT][slot.weight.min(2) as usize];
         self.add(OUTLINE, [at; 2], 0.44, color, 200);
-        for actor in slot.actors.iter().filter_map(|&id| actors.get(id as usize)) {
-            self.add(STROKE, [position(actor), at], 0.025, color, 200);
+        let find = |id| actors.binary_search_by_key(id, |actor: &Actor| actor.id).ok();
+        for index in slot.actors.iter().filter_map(find) {
+            self.add(STROKE, [position(&actors[index]), at], 0.025, color, 200);
         }
         // In the near corner, where whoever stands on the slot does not hide it.
         let mut spot = at + DVec2::new(0.26, 0.22);
@@ -82,7 +81,7 @@ impl OverlayBuilder<'_> {
 }
 
 fn position(actor: &Actor) -> DVec2 {
-    Vec2::from(actor.position).as_dvec2()
+    actor.position_f64.into()
 }
 
 fn centre(cell: Cell) -> DVec2 {

@@ -46,8 +46,8 @@ pub(crate) static CASTS: Program = sprite_program!("casts", ["sprites/casts.wgsl
 pub(crate) static MARKS: Program = sprite_program!("marks", ["sprites/marks.wgsl"], &[]);
 pub(crate) static GROUND: Program = sprite_program!(
     "ground",
-    ["sprites/light.wgsl", "sprites/terrain.wgsl", "sprites/ground.wgsl"],
-    &["WALLS", "TILED"]
+    ["sprites/light.wgsl", "sprites/terrain.wgsl", "sprites/scorch.wgsl", "sprites/ground.wgsl"],
+    &["WALLS", "TILED", "SCORCHED"]
 );
 pub(crate) static WALLS: Program =
     sprite_program!("walls", ["sprites/light.wgsl", "sprites/walls.wgsl"], &["WALLS"]);
@@ -76,9 +76,11 @@ shared_structs! {
         bins_per_metre: f32,
         smoke: [f32; 4],
         smoke_used: [f32; 2],
-        _padding: [f32; 2],
+        ember_phase: f32,
+        _padding: f32,
         seen: [f32; 4],
         shaded: [f32; 4],
+        scorched: [f32; 4],
         origin: [i32; 2],
         map_size: [i32; 2],
         density: [f32; 2],
@@ -131,6 +133,10 @@ shared_structs! {
         size: [f32; 2],
         setback: f32,
         holder: u32,
+        charred: f32,
+        embers: f32,
+        consumed: f32,
+        _padding: f32,
     }
 
     struct Silhouette {

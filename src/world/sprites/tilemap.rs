@@ -8,7 +8,6 @@ use wgpu::TextureFormat;
 use super::{
     atlas::{GpuAtlas, WALL_TOP},
     chunks::Chunks,
-    hash::cell_hash,
     packing::{AtlasImage, AtlasLayout},
     shaders::{FADE_MARGIN, Frame, Ground, NOISE_SIDE},
     view::Rect,
@@ -18,6 +17,7 @@ use crate::{
     game::terrain::{CellKind, Surface, Terrain, Tile, TileLayers, wall_level},
     render::gpu::{Gpu, Resource, Table, Texture},
     scene::Scene,
+    world::hash::cell_hash,
 };
 
 /// Lighting is per texel, so coarser tiles are subdivided to at least this many texels a metre.
@@ -59,7 +59,13 @@ impl GpuTilemap {
         // The shader declares the bindings of both kinds of map, so the unused ones need stand-ins.
         let unused = tilemap.static_bindings[0].1.clone();
         tilemap.static_bindings.extend([("grounds", unused.clone()), ("opacities", unused)]);
-        tilemap.static_bindings.extend([("noise", gpu.blank()), ("heights", gpu.blank())]);
+        tilemap.static_bindings.push(("heights", gpu.blank()));
+        let side = NOISE_SIDE + 1;
+        let spots = (0..side * side).map(|at| IVec2::new(at % side, at / side) % NOISE_SIDE);
+        let noise: Vec<_> = spots.flat_map(|spot| cell_hash(spot).to_le_bytes()).collect();
+        let size = [side as u32; 2];
+        tilemap
+            .keep("noise", gpu.texture_with("noise", size, TextureFormat::Rgba8Unorm, &[&noise])?);
         Ok(tilemap)
     }
 
@@ -81,11 +87,6 @@ impl GpuTilemap {
             ("grounds", self.tables[1].upload(gpu, "map's letters", &grounds)?),
             ("frames", self.tables[2].upload(gpu, "sprites' frames", &atlas.frames)?),
         ];
-        let side = NOISE_SIDE + 1;
-        let spots = (0..side * side).map(|at| IVec2::new(at % side, at / side) % NOISE_SIDE);
-        let noise: Vec<_> = spots.flat_map(|spot| cell_hash(spot).to_le_bytes()).collect();
-        let size = [side as u32; 2];
-        self.keep("noise", gpu.texture_with("noise", size, TextureFormat::Rgba8Unorm, &[&noise])?);
         if self.chunks.has_walls() {
             let levels: Vec<_> = legend.iter().map(|kind| wall_level(kind.wall)).collect();
             let heights: Vec<_> = cells.iter().map(|&cell| levels[usize::from(cell)]).collect();

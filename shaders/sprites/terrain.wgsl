@@ -27,13 +27,13 @@ struct Surface {
 
 // From -0.5 to 0.5. `frequency` is a multiple of 1/16, so that the pattern repeats with the origin.
 fn noise_at(point: vec2f, frequency: f32) -> vec4f {
-    let wrapped = fract((point + vec2f(stage.origin & vec2i(1023))) * (frequency / NOISE_SIDE));
+    let wrapped = fract((point + vec2f(globals.origin & vec2i(1023))) * (frequency / NOISE_SIDE));
     return textureSampleLevel(noise, bilinear, (wrapped * NOISE_SIDE + 0.5) / (NOISE_SIDE + 1.0), 0.0) - 0.5;
 }
 
 fn ground_of(point: vec2f) -> Ground {
-    let cell = clamp(vec2i(floor(point)) + stage.origin, vec2i(0), stage.map_size - 1);
-    let index = u32(cell.y * stage.map_size.x + cell.x);
+    let cell = clamp(vec2i(floor(point)) + globals.origin, vec2i(0), globals.map_size - 1);
+    let index = u32(cell.y * globals.map_size.x + cell.x);
     let stored = entry(grounds, (word(cells, index >> 2u) >> ((index & 3u) * 8u)) & 0xffu);
     return Ground(stored.x, stored.y, stored.z, stored.w);
 }
@@ -45,12 +45,12 @@ fn beyond_mips(texels_per_pixel: vec2f) -> f32 {
 
 fn letters(point: vec2f, pixel_size: vec2f, close: bool) -> Surface {
     // Domain warping: offset the lookup by noise, so that borders between grounds are ragged.
-    let snapped = (floor(point * stage.density) + 0.5) / stage.density;
+    let snapped = (floor(point * globals.density) + 0.5) / globals.density;
     let broad = noise_at(snapped, 1.25);
     let warped = snapped + 0.75 * broad.xy + 0.3 * noise_at(snapped, 7.0).xy;
     let ground = ground_of(warped);
 
-    let variant = (cell_hash(vec2i(floor(point)) + stage.origin) >> 8u) + ground.ripples * stage.ripple;
+    let variant = (cell_hash(vec2i(floor(point)) + globals.origin) >> 8u) + ground.ripples * globals.ripple;
     let frame = frame_at(ground.first + variant % max(ground.count, 1u));
     let rect = frame_rect(frame);
     let texels_per_pixel = pixel_size * rect.zw;
@@ -61,15 +61,15 @@ fn letters(point: vec2f, pixel_size: vec2f, close: bool) -> Surface {
     if close {
         surface.relief = slope_at(place);
         let behind = ground_of(warped - vec2f(0.0, 0.07));
-        tone *= select(1.0, 1.0 - 0.24 * stage.relief, behind.first != ground.first);
+        tone *= select(1.0, 1.0 - 0.24 * globals.relief, behind.first != ground.first);
     } else {
         surface.color = mix(surface.color, unpack4x8unorm(frame.average), beyond_mips(texels_per_pixel));
-        let distance = saturate(2.0 * min(pixel_size.x, pixel_size.y) / stage.distant_pixel - 1.0);
+        let distance = saturate(2.0 * min(pixel_size.x, pixel_size.y) / globals.distant_pixel - 1.0);
         surface.color = mix(surface.color, unpack4x8unorm(ground.distant), distance);
     }
 
-    let on_map = point + vec2f(stage.origin);
-    let outside = length(max(max(-on_map, on_map - vec2f(stage.map_size)), vec2f(0.0)));
+    let on_map = point + vec2f(globals.origin);
+    let outside = length(max(max(-on_map, on_map - vec2f(globals.map_size)), vec2f(0.0)));
     let presence = select(1.0 - smoothstep(0.0, FADE_MARGIN, outside), 0.0, ground.count == 0u);
     surface.color *= vec4f(vec3f(tone), 1.0) * presence;
     return surface;
@@ -77,11 +77,11 @@ fn letters(point: vec2f, pixel_size: vec2f, close: bool) -> Surface {
 
 // Layers blend on sRGB values, as they do in Tiled.
 fn tiles(point: vec2f, pixel_size: vec2f) -> Surface {
-    let cell = clamp(vec2i(floor(point)) + stage.origin, vec2i(0), stage.map_size - 1);
-    let index = u32(cell.y * stage.map_size.x + cell.x);
-    let stride = u32(stage.map_size.x * stage.map_size.y);
+    let cell = clamp(vec2i(floor(point)) + globals.origin, vec2i(0), globals.map_size - 1);
+    let index = u32(cell.y * globals.map_size.x + cell.x);
+    let stride = u32(globals.map_size.x * globals.map_size.y);
     var color = vec4f(0.0);
-    for (var layer = 0u; layer < stage.layers; layer++) {
+    for (var layer = 0u; layer < globals.layers; layer++) {
         let stored = word(cells, layer * stride + index);
         if stored == 0u {
             continue;

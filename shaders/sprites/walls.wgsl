@@ -8,7 +8,7 @@ struct Face {
     // 0 to 3 look east, south, west and north; 4 looks up.
     side: u32,
     // A bit for each of those four sides that is higher than its neighbour.
-    brinks: u32,
+    exposed_edges: u32,
     // The variants to choose from.
     first: u32,
     count: u32,
@@ -36,7 +36,7 @@ struct Varyings {
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let face = faces[instance];
     let corner = quad_corner(index);
-    let cell = vec2f(face.cell - stage.origin);
+    let cell = vec2f(face.cell - globals.origin);
     var out: Varyings;
     if face.side == TOP {
         out.normal = vec3f(0.0, 1.0, 0.0);
@@ -50,11 +50,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         out.position = vec3f(point.x, select(face.bottom, face.top, corner.y > 0.5), point.y);
         out.place = vec2f(corner.x, -TILES_PER_METRE * out.position.y);
     }
-    out.style = vec4u(cell_hash(face.cell) + face.side, face.brinks, face.first, face.count);
+    out.style = vec4u(cell_hash(face.cell) + face.side, face.exposed_edges, face.first, face.count);
     out.top = face.top;
-    let drawn = out.position * vec3f(1.0, stage.wall_rise, 1.0);
-    let faces_eye = dot(out.normal, stage.eye.xyz - drawn * stage.eye.w) > 0.0;
-    out.pixel = select(vec4f(0.0, 0.0, 0.0, 1.0), stage.to_clip * vec4f(drawn, 1.0), faces_eye);
+    let drawn = out.position * vec3f(1.0, globals.wall_rise, 1.0);
+    let faces_eye = dot(out.normal, globals.eye.xyz - drawn * globals.eye.w) > 0.0;
+    out.pixel = select(vec4f(0.0, 0.0, 0.0, 1.0), globals.to_clip * vec4f(drawn, 1.0), faces_eye);
     return out;
 }
 
@@ -86,6 +86,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let edge = saturate((0.06 - gap) / max(max(pixel_size.x, pixel_size.y), 1e-4) + 0.5);
     let occlusion = mix(select(0.5 + 0.5 * saturate(in.position.y * 1.1), TOP_TONE, is_top), 1.5, edge);
 
-    let light = occlusion * (stage.ambient + moonlight(normal) + fire);
+    let light = occlusion * (globals.ambient + moonlight(normal) + fire);
     return vec4f(decode_srgb(color_at(place).rgb) * max(light, vec3f(2.0 * relief.z)), 1.0);
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::grid::{Cell, Grid};
 use crate::base::image::Image;
 
-/// The tallest wall that shadows tell apart, in metres. Mirrored in `stage.wgsl`.
+/// The tallest wall that shadows tell apart, in metres.
 pub(crate) const TALLEST_WALL: f32 = 12.75;
 
 /// A wall's height in 255ths of [`TALLEST_WALL`].

@@ -1,10 +1,10 @@
-//! Billboards: the actors and props in view, sorted from back to front. Each is one `Card`.
+//! Billboards: the actors and props in view, sorted from back to front.
 
 use glam::{DVec3, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::{
     atlas::{BillboardFrame, GpuAtlas, Heading, Sprite, bounding_radius},
-    shaders::{Card, GONE_OUT, HOLDS_FLAME},
+    shaders::{Billboard, GONE_OUT, HOLDS_FLAME},
     view::View,
 };
 use crate::{
@@ -30,7 +30,7 @@ pub(super) struct Billboards<'a> {
     atlas: &'a GpuAtlas,
     view: &'a View,
     wildfire: Option<&'a Wildfire>,
-    pub instances: Vec<Card>,
+    pub instances: Vec<Billboard>,
 }
 
 impl<'a> Billboards<'a> {
@@ -64,28 +64,31 @@ impl<'a> Billboards<'a> {
         for placed in &world.host.sprites {
             let Some(sprite) = atlas.sprite(&placed.name) else { continue };
             let frame = atlas.billboard_frame(sprite, placed.frame);
-            let card = billboards.card(frame, placed.position.into(), placed.scale);
-            billboards.instances.extend(card.map(|card| mirrored_if(placed.mirrored, card)));
+            let billboard = billboards.billboard(frame, placed.position.into(), placed.scale);
+            billboards
+                .instances
+                .extend(billboard.map(|billboard| mirrored_if(placed.mirrored, billboard)));
         }
         for actor in world.own_actors().chain(world.host.actors.iter().copied()) {
             billboards.add_actor(&actor, world.time());
         }
-        let depth_key =
-            |card: &Card| view.right.perp_dot(Vec3::from(card.anchor).xz()) - card.setback;
+        let depth_key = |billboard: &Billboard| {
+            view.right.perp_dot(Vec3::from(billboard.anchor).xz()) - billboard.setback
+        };
         billboards.instances.sort_by(|a, b| depth_key(a).total_cmp(&depth_key(b)));
         billboards
     }
 
     /// A billboard anchored at `foot`, unless it is culled.
-    fn card(&self, frame: BillboardFrame, foot: DVec3, scale: f32) -> Option<Card> {
+    fn billboard(&self, frame: BillboardFrame, foot: DVec3, scale: f32) -> Option<Billboard> {
         let size = frame.size * scale;
         self.view.may_see(foot - bounding_radius(size), foot + bounding_radius(size)).then(|| {
-            Card {
+            Billboard {
                 rect: frame.rect,
                 anchor: self.view.local(foot).into(),
                 hang: 2.0 * frame.texel * scale,
                 size: size.into(),
-                ..Card::default()
+                ..Billboard::default()
             }
         })
     }
@@ -93,17 +96,25 @@ impl<'a> Billboards<'a> {
     fn add_prop(&mut self, sprite: Sprite, position: DVec3, scale: f32) {
         let bits = cell_hash((position.xz() * 16.0).round().as_ivec2());
         let (burnt, remains) = (self.burnt_share(position), self.atlas.remains(sprite));
-        let card = |sprite| {
-            let card = self.card(self.atlas.billboard_frame(sprite, bits >> 8), position, scale)?;
+        let billboard = |sprite| {
+            let billboard =
+                self.billboard(self.atlas.billboard_frame(sprite, bits >> 8), position, scale)?;
             let embers = EMBERS * (1.0 - burnt / COOLED).max(0.0);
-            Some(Card { setback: depth_bias(bits), charred: burnt / CHARRED, embers, ..card })
+            Some(Billboard {
+                setback: depth_bias(bits),
+                charred: burnt / CHARRED,
+                embers,
+                ..billboard
+            })
         };
         let consumed = if remains.is_some() { (burnt - CHARRED) / (1.0 - CHARRED) } else { 0.0 };
-        let cards = [
-            remains.filter(|_| consumed > 0.0).and_then(card),
-            card(sprite).filter(|_| consumed < 1.0).map(|card| Card { consumed, ..card }),
+        let billboards = [
+            remains.filter(|_| consumed > 0.0).and_then(billboard),
+            billboard(sprite)
+                .filter(|_| consumed < 1.0)
+                .map(|billboard| Billboard { consumed, ..billboard }),
         ];
-        self.instances.extend(cards.into_iter().flatten());
+        self.instances.extend(billboards.into_iter().flatten());
     }
 
     /// How far the cell at `position` is through its burn. It goes on past 1 as the cell cools.
@@ -127,9 +138,14 @@ impl<'a> Billboards<'a> {
         let top = frame.size.y - frame.texel;
         let hang = known.map_or(top, |(_, texels)| (texels / 24.0 + frame.texel).min(top)) * scale;
         let setback = (0.4 * frame.size.x * scale).max(0.15);
-        let card = self.card(frame, flame, scale);
+        let billboard = self.billboard(frame, flame, scale);
         let holder = if is_lit { HOLDS_FLAME } else { GONE_OUT };
-        self.instances.extend(card.map(|card| Card { hang, setback, holder, ..card }));
+        self.instances.extend(billboard.map(|billboard| Billboard {
+            hang,
+            setback,
+            holder,
+            ..billboard
+        }));
     }
 
     fn add_actor(&mut self, actor: &Actor, time: f64) {
@@ -149,15 +165,17 @@ impl<'a> Billboards<'a> {
                 false => time * IDLE_FRAMES_A_SECOND,
             };
         let foot = DVec3::new(actor.position_f64[0], 0.0, actor.position_f64[1]);
-        let card = self.card(self.atlas.billboard_frame(pose.sprite, number as u32), foot, 1.0);
-        let card = card.map(|card| Card { setback: depth_bias(actor.id), ..card });
-        self.instances.extend(card.map(|card| mirrored_if(pose.mirrored, card)));
+        let billboard =
+            self.billboard(self.atlas.billboard_frame(pose.sprite, number as u32), foot, 1.0);
+        let billboard =
+            billboard.map(|billboard| Billboard { setback: depth_bias(actor.id), ..billboard });
+        self.instances.extend(billboard.map(|billboard| mirrored_if(pose.mirrored, billboard)));
     }
 }
 
-fn mirrored_if(mirrored: bool, mut card: Card) -> Card {
-    card.size[0] *= if mirrored { -1.0 } else { 1.0 };
-    card
+fn mirrored_if(mirrored: bool, mut billboard: Billboard) -> Billboard {
+    billboard.size[0] *= if mirrored { -1.0 } else { 1.0 };
+    billboard
 }
 
 /// A small depth offset that stops billboards in one row from z-fighting.

@@ -143,25 +143,25 @@ impl Chunks {
         if top <= 0.0 {
             return;
         }
-        let face = |side, bottom, brinks, Sprite { first, count, .. }| Face {
+        let face = |side, bottom, exposed_edges, Sprite { first, count, .. }| Face {
             cell: cell.into(),
             bottom,
             top,
             side,
-            brinks,
+            exposed_edges,
             first,
             count,
         };
         // A bit for each side that is higher than its neighbour.
-        let mut brinks = 0;
+        let mut exposed_edges = 0;
         for (side, outward) in (0..).zip(OUTWARD) {
             let (beside, _) = self.letter(cell + outward);
             if beside < top {
-                brinks |= 1 << side;
+                exposed_edges |= 1 << side;
                 visible.faces.push(face(side, beside, 0, self.side));
             }
         }
-        visible.faces.push(face(TOP, top, brinks, self.top));
+        visible.faces.push(face(TOP, top, exposed_edges, self.top));
     }
 
     /// The height of the wall on a cell of the world.

@@ -5,7 +5,7 @@ use glam::{DVec2, DVec3, UVec2};
 use wgpu::{BlendComponent, BlendOperation, BlendState, TextureFormat, TextureUsages};
 
 use super::{
-    shaders::{CASTS, GROUND, Stage},
+    shaders::{GROUND, Globals, SILHOUETTES},
     tilemap::GpuTilemap,
     view::{Rect, View},
 };
@@ -23,7 +23,7 @@ const MASK_DENSITIES: [f64; 3] = [6.0, 12.0, 24.0];
 const MASK_RADIUS: f64 = 960.0;
 /// The ground's texels are lit in texture space while there are at most this many for each pixel.
 const MOST_TEXELS_A_PIXEL: f64 = 1.25;
-/// With more lamps than this in view, screen-space lighting runs at quarter resolution, not half.
+/// With more lights than this in view, screen-space lighting runs at quarter resolution, not half.
 const MANY_LAMPS: usize = 64;
 
 /// How one frame's ground is drawn.
@@ -41,7 +41,7 @@ pub(super) struct GroundPlan {
 
 impl GroundPlan {
     /// `None` if no ground is in view.
-    pub fn new(gpu: &Gpu, tilemap: &GpuTilemap, view: &View, lamps: usize) -> Option<Self> {
+    pub fn new(gpu: &Gpu, tilemap: &GpuTilemap, view: &View, lights: usize) -> Option<Self> {
         let extent = tilemap.extent();
         let seen = view.visible_part(extent, 0.0)?.grown(0.1).whole_cells().intersection(extent)?;
         let focus = view.origin_cell.as_dvec2().clamp(seen.min, seen.max);
@@ -58,7 +58,7 @@ impl GroundPlan {
             texels.element_product() / pixels.as_dvec2().element_product() / MOST_TEXELS_A_PIXEL;
         let fits = texels.max_element() <= gpu.limits.max_texture_dimension_2d.into();
         let in_texture_space = share <= 1.0 && fits;
-        let coarseness = if lamps > MANY_LAMPS { 4 } else { 2 };
+        let coarseness = if lights > MANY_LAMPS { 4 } else { 2 };
         let size = if in_texture_space {
             texels.as_uvec2()
         } else {
@@ -69,10 +69,10 @@ impl GroundPlan {
         Some(Self { seen, shaded, mask_density, size, in_texture_space, relief, coarseness })
     }
 
-    pub fn write_uniforms(&self, view: &View, stage: &mut Stage) {
-        (stage.seen, stage.shaded) =
+    pub fn write_uniforms(&self, view: &View, globals: &mut Globals) {
+        (globals.seen, globals.shaded) =
             (view.local_rect(self.seen), view.local_rect(self.mask_extent()));
-        (stage.relief, stage.coarseness) = (self.relief, self.coarseness as f32);
+        (globals.relief, globals.coarseness) = (self.relief, self.coarseness as f32);
     }
 
     /// The entry point that puts the ground on screen.
@@ -125,7 +125,7 @@ impl GroundPasses {
             let blend = Some(BlendState { color: darker, alpha: darker });
             commands.render("silhouettes", &shadow_mask.view, clear, |pass| {
                 pass.bind(
-                    &CASTS,
+                    &SILHOUETTES,
                     &Variant::default(),
                     Raster { blend, ..Raster::new(format) },
                     &[shared],

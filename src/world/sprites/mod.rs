@@ -2,7 +2,7 @@
 //!
 //! A frame is at most six draws and one dispatch, however much is in it:
 //!
-//! 1. Each fire becomes a point light, a `Lamp`; those near walls get a shadow map (`lights`).
+//! 1. Each fire becomes a `PointLight`; those near walls get a shadow map (`lights`).
 //! 2. The shadows of sprites are drawn into a mask over the ground (`sprite_shadows`).
 //! 3. The ground is lit into a texture (`ground`).
 //! 4. One pass with depth draws the ground, the overlays, the walls and the billboards.
@@ -28,7 +28,7 @@ use billboards::Billboards;
 use ground::{GroundPasses, GroundPlan, LIGHT_FORMAT};
 use lights::BinnedLights;
 use scorch::ScorchMap;
-use shaders::{CARDS, FADE_MARGIN, GROUND, MARKS, SHADOWS, Stage, WALLS};
+use shaders::{BILLBOARDS, FADE_MARGIN, GROUND, Globals, OVERLAYS, SHADOWS, WALLS};
 use tilemap::GpuTilemap;
 use view::View;
 
@@ -63,12 +63,12 @@ pub(crate) struct SpriteLayer {
 
 #[derive(Default)]
 struct Buffers {
-    lamps: Table,
+    lights: Table,
     bins: Table,
     silhouettes: GrowingBuffer,
-    marks: GrowingBuffer,
+    overlays: GrowingBuffer,
     faces: GrowingBuffer,
-    cards: GrowingBuffer,
+    billboards: GrowingBuffer,
 }
 
 /// One frame's uploaded bindings and instance counts.
@@ -80,11 +80,11 @@ struct DrawList {
     /// The map's bindings. The ground prefers them to shared ones of the same name.
     map_bindings: Bindings,
     shared: Bindings,
-    lamps: BinnedLights,
+    lights: BinnedLights,
     silhouettes: u32,
-    marks: u32,
+    overlays: u32,
     faces: u32,
-    cards: u32,
+    billboards: u32,
 }
 
 impl SpriteLayer {
@@ -112,9 +112,10 @@ impl SpriteLayer {
         commands: &mut Commands<'_>,
         world: &World,
         camera: &Camera,
-        (lights, smoke): (&[Light], Option<GroundShadow>),
+        (fire_lights, smoke): (&[Light], Option<GroundShadow>),
     ) -> Result<(TextureView, TextureView)> {
-        let mut draws = self.prepare(commands.gpu, world, &View::new(camera), (lights, smoke))?;
+        let mut draws =
+            self.prepare(commands.gpu, world, &View::new(camera), (fire_lights, smoke))?;
         let shadow_maps = self.render_shadow_maps(commands, &draws)?;
         draws.shared.push(("shadow_maps", shadow_maps));
         if let Some(plan) = &draws.plan {
@@ -142,7 +143,7 @@ impl SpriteLayer {
         gpu: &mut Gpu,
         world: &World,
         view: &View,
-        (lights, smoke): (&[Light], Option<GroundShadow>),
+        (fire_lights, smoke): (&[Light], Option<GroundShadow>),
     ) -> Result<DrawList> {
         let (atlas, tilemap) = (&mut self.atlas, &mut self.tilemap);
         let atlas = load(gpu, world, atlas, tilemap)?;
@@ -151,23 +152,23 @@ impl SpriteLayer {
         let (map_bindings, tilemap) = (map_bindings.unwrap_or_default(), tilemap.as_ref());
         let chunks = tilemap.map(|tilemap| &tilemap.chunks);
 
-        let lamps = BinnedLights::new(world, lights, view, chunks);
+        let lights = BinnedLights::new(world, fire_lights, view, chunks);
         let plan =
-            tilemap.and_then(|tilemap| GroundPlan::new(gpu, tilemap, view, lamps.lamps.len()));
-        let mut stage = uniforms(world, view, tilemap);
+            tilemap.and_then(|tilemap| GroundPlan::new(gpu, tilemap, view, lights.lights.len()));
+        let mut globals = uniforms(world, view, tilemap);
         if let Some(smoke) = &smoke {
             let covered = view::Rect { min: smoke.corner, max: smoke.corner + smoke.size };
-            stage.smoke = view.local_rect(covered);
-            stage.smoke_used = smoke.used.as_vec2().into();
+            globals.smoke = view.local_rect(covered);
+            globals.smoke_used = smoke.used.as_vec2().into();
         }
         let mut scorch = gpu.blank();
         if let Some((wildfire, plan)) = world.wildfire().zip(plan.as_ref()) {
             let covered;
             (scorch, covered) = self.scorch.upload(gpu, wildfire, plan.seen)?;
-            stage.scorched = view.local_rect(covered);
+            globals.scorched = view.local_rect(covered);
         }
-        lamps.write_uniforms(&mut stage);
-        plan.iter().for_each(|plan| plan.write_uniforms(view, &mut stage));
+        lights.write_uniforms(&mut globals);
+        plan.iter().for_each(|plan| plan.write_uniforms(view, &mut globals));
 
         let visible = chunks.map(|chunks| chunks.in_view(view)).unwrap_or_default();
         let on_map = visible.props.iter().map(|&(sprite, cell)| {
@@ -175,25 +176,25 @@ impl SpriteLayer {
             (sprite, DVec3::new(cell.x.into(), height.into(), cell.y.into()))
         });
         let billboards = Billboards::new(world, on_map, atlas, view);
-        let (silhouettes, marks) = (
-            sprite_shadows::silhouettes(&billboards.instances, view, &lamps, &stage),
-            overlays::marks(world, view),
+        let (silhouettes, overlays) = (
+            sprite_shadows::silhouettes(&billboards.instances, view, &lights, &globals),
+            overlays::shapes(world, view),
         );
 
         let buffers = &mut self.buffers;
         let shared = vec![
             ("smoke_shadow", smoke.map_or_else(|| gpu.blank_array(), |smoke| smoke.volume)),
             ("scorch", scorch),
-            ("stage", gpu.uniform(&stage)),
+            ("globals", gpu.uniform(&globals)),
             ("bilinear", gpu.bilinear()),
             ("colors", (&atlas.colors).into()),
             ("normals", (&atlas.normals).into()),
-            ("lamps", buffers.lamps.upload(gpu, "lights", &lamps.lamps)?),
-            ("bins", buffers.bins.upload(gpu, "lists of lights", &lamps.bins)?),
+            ("lights", buffers.lights.upload(gpu, "lights", &lights.lights)?),
+            ("bins", buffers.bins.upload(gpu, "lists of lights", &lights.bins)?),
             ("silhouettes", buffers.silhouettes.upload(gpu, "shadows of sprites", &silhouettes)?),
-            ("marks", buffers.marks.upload(gpu, "overlays", &marks)?),
+            ("overlays", buffers.overlays.upload(gpu, "overlays", &overlays)?),
             ("faces", buffers.faces.upload(gpu, "walls", &visible.faces)?),
-            ("cards", buffers.cards.upload(gpu, "sprites", &billboards.instances)?),
+            ("billboards", buffers.billboards.upload(gpu, "sprites", &billboards.instances)?),
         ];
         let variant =
             Variant::default().flag("WALLS", chunks.is_some_and(|chunks| chunks.has_walls()));
@@ -207,11 +208,11 @@ impl SpriteLayer {
             variant,
             map_bindings,
             shared,
-            lamps,
+            lights,
             silhouettes: silhouettes.len() as u32,
-            marks: marks.len() as u32,
+            overlays: overlays.len() as u32,
             faces: visible.faces.len() as u32,
-            cards: billboards.instances.len() as u32,
+            billboards: billboards.instances.len() as u32,
         })
     }
 
@@ -220,11 +221,11 @@ impl SpriteLayer {
         commands: &mut Commands<'_>,
         draws: &DrawList,
     ) -> Result<Resource> {
-        let count = draws.lamps.shadowed;
+        let count = draws.lights.shadowed;
         if count == 0 {
             return Ok(commands.gpu.blank());
         }
-        let ([angles, distances], columns) = draws.lamps.shadow_layout();
+        let ([angles, distances], columns) = draws.lights.shadow_layout();
         let size = [angles * columns, distances * count.div_ceil(columns).next_power_of_two()];
         let (format, usage) = (TextureFormat::Rgba8Unorm, TextureUsages::STORAGE_BINDING);
         let maps =
@@ -278,9 +279,9 @@ impl DrawList {
                 pass.draw(0..6, 1);
             }
             for (program, variant, raster, count) in [
-                (&MARKS, plain, flat, self.marks),
+                (&OVERLAYS, plain, flat, self.overlays),
                 (&WALLS, walled, solid, self.faces),
-                (&CARDS, walled, blended, self.cards),
+                (&BILLBOARDS, walled, blended, self.billboards),
             ] {
                 if count > 0 {
                     pass.bind(program, variant, raster, &[&self.shared, &self.map_bindings])?;
@@ -315,7 +316,7 @@ fn load<'a>(
 }
 
 /// The frame's uniforms, except those that the lights and the ground fill in.
-fn uniforms(world: &World, view: &View, tilemap: Option<&GpuTilemap>) -> Stage {
+fn uniforms(world: &World, view: &View, tilemap: Option<&GpuTilemap>) -> Globals {
     let scene = world.scene();
     // A sun takes the moon's place.
     let (to_key, key_color) =
@@ -326,7 +327,7 @@ fn uniforms(world: &World, view: &View, tilemap: Option<&GpuTilemap>) -> Stage {
                 Vec3::from(sun.color) * direction.y.max(0.0),
             )
         });
-    let stage = Stage {
+    let globals = Globals {
         ambient: scene.lighting.outside.ambient,
         moon: key_color.into(),
         to_moon: to_key.into(),
@@ -335,11 +336,11 @@ fn uniforms(world: &World, view: &View, tilemap: Option<&GpuTilemap>) -> Stage {
         distant_pixel: chunks::MOST_CELLS_IN_VIEW as f32 / view.size[1] as f32,
         ..view.uniforms()
     };
-    tilemap.map_or(stage, |tilemap| Stage {
+    tilemap.map_or(globals, |tilemap| Globals {
         origin: (view.origin_cell - tilemap.first_cell()).into(),
         map_size: tilemap.size().into(),
         density: tilemap.density.into(),
         layers: tilemap.layers().unwrap_or_default(),
-        ..stage
+        ..globals
     })
 }

@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3};
 
 use super::{
-    shaders::{CELL, DIGIT, Mark, OUTLINE, STROKE},
+    shaders::{CELL, DIGIT, OUTLINE, OverlayShape, STROKE},
     view::View,
 };
 use crate::{
@@ -21,22 +21,22 @@ const CLAIMED_SLOT: [u8; 3] = [84, 230, 240];
 const SHARED_SLOT: [u8; 3] = [255, 96, 80];
 
 /// The overlay shapes in view.
-pub(super) fn marks(world: &World, view: &View) -> Vec<Mark> {
-    let mut marks = OverlayBuilder { view, marks: Vec::new() };
-    let Some(crowd) = world.crowd().filter(|_| world.overlays()) else { return marks.marks };
+pub(super) fn shapes(world: &World, view: &View) -> Vec<OverlayShape> {
+    let mut builder = OverlayBuilder { view, shapes: Vec::new() };
+    let Some(crowd) = world.crowd().filter(|_| world.overlays()) else { return builder.shapes };
     let actors: Vec<_> = world.own_actors().collect();
     for actor in &actors {
-        marks.add_path(actor, crowd.path(actor.id));
+        builder.add_path(actor, crowd.path(actor.id));
     }
     for slot in crowd.squads().flat_map(|squad| crowd.slots(squad)) {
-        marks.add_slot(&slot, &actors);
+        builder.add_slot(&slot, &actors);
     }
-    marks.marks
+    builder.shapes
 }
 
 struct OverlayBuilder<'a> {
     view: &'a View,
-    marks: Vec<Mark>,
+    shapes: Vec<OverlayShape>,
 }
 
 impl OverlayBuilder<'_> {
@@ -70,12 +70,19 @@ impl OverlayBuilder<'_> {
         }
     }
 
-    fn add(&mut self, shape: u32, ends: [DVec2; 2], radius: f32, [r, g, b]: [u8; 3], alpha: u8) {
+    fn add(&mut self, kind: u32, ends: [DVec2; 2], radius: f32, [r, g, b]: [u8; 3], alpha: u8) {
         let [from, to] = ends.map(|end| DVec3::new(end.x, 0.0, end.y));
         if self.view.may_see(from.min(to) - 1.0, from.max(to) + 1.0) {
             let [start, end] = ends.map(|end| self.view.local_2d(end).into());
             let color = [r, g, b, alpha];
-            self.marks.push(Mark { start, end, radius, shape, color, ..Mark::default() });
+            self.shapes.push(OverlayShape {
+                start,
+                end,
+                radius,
+                kind,
+                color,
+                ..OverlayShape::default()
+            });
         }
     }
 }

@@ -6,7 +6,7 @@ use crate::{
     render::gpu::{Program, shader_files},
 };
 
-/// The states of a holder, a prop that carries a flame. The same in `cards.wgsl`.
+/// The states of a holder, a prop that carries a flame.
 pub(super) const HOLDS_FLAME: u32 = 1;
 pub(super) const GONE_OUT: u32 = 2;
 pub(super) const TOP: u32 = 4;
@@ -14,11 +14,11 @@ pub(super) const STROKE: u32 = 0;
 pub(super) const CELL: u32 = 1;
 pub(super) const OUTLINE: u32 = 2;
 pub(super) const DIGIT: u32 = 3;
-/// One more than `LAST_MIP` in `stage.wgsl`.
+/// Of the atlas.
 pub(super) const MIP_LEVELS: u32 = 4;
-/// The cells over which the ground fades out past the map's edge. The same in `terrain.wgsl`.
+/// The cells over which the ground fades out past the map's edge.
 pub(super) const FADE_MARGIN: f64 = 8.0;
-/// The period of the noise texture. The same in `terrain.wgsl`.
+/// The period of the noise texture.
 pub(super) const NOISE_SIDE: i32 = 64;
 
 fn declarations() -> String {
@@ -36,14 +36,15 @@ macro_rules! sprite_program {
         Program {
             flags: $flags,
             declarations,
-            ..Program::new($name, shader_files!["common.wgsl", "table.wgsl", "sprites/stage.wgsl", $($file),+])
+            ..Program::new($name, shader_files!["common.wgsl", "table.wgsl", "sprites/globals.wgsl", $($file),+])
         }
     };
 }
 
 pub(crate) static SHADOWS: Program = sprite_program!("shadows", ["sprites/shadows.wgsl"], &[]);
-pub(crate) static CASTS: Program = sprite_program!("casts", ["sprites/casts.wgsl"], &[]);
-pub(crate) static MARKS: Program = sprite_program!("marks", ["sprites/marks.wgsl"], &[]);
+pub(crate) static SILHOUETTES: Program =
+    sprite_program!("silhouettes", ["sprites/silhouettes.wgsl"], &[]);
+pub(crate) static OVERLAYS: Program = sprite_program!("overlays", ["sprites/overlays.wgsl"], &[]);
 pub(crate) static GROUND: Program = sprite_program!(
     "ground",
     ["sprites/light.wgsl", "sprites/terrain.wgsl", "sprites/scorch.wgsl", "sprites/ground.wgsl"],
@@ -51,14 +52,15 @@ pub(crate) static GROUND: Program = sprite_program!(
 );
 pub(crate) static WALLS: Program =
     sprite_program!("walls", ["sprites/light.wgsl", "sprites/walls.wgsl"], &["WALLS"]);
-pub(crate) static CARDS: Program =
-    sprite_program!("cards", ["sprites/light.wgsl", "sprites/cards.wgsl"], &["WALLS"]);
+pub(crate) static BILLBOARDS: Program =
+    sprite_program!("billboards", ["sprites/light.wgsl", "sprites/billboards.wgsl"], &["WALLS"]);
 
-pub(crate) static PROGRAMS: &[&Program] = &[&SHADOWS, &CASTS, &GROUND, &MARKS, &WALLS, &CARDS];
+pub(crate) static PROGRAMS: &[&Program] =
+    &[&SHADOWS, &SILHOUETTES, &GROUND, &OVERLAYS, &WALLS, &BILLBOARDS];
 
 // The fields are described in WGSL.
 shared_structs! {
-    struct Stage {
+    struct Globals {
         to_clip: [[f32; 4]; 4],
         to_ground: [[f32; 4]; 3],
         floor_depth: [f32; 3],
@@ -100,7 +102,7 @@ shared_structs! {
         _padding: u32,
     }
 
-    struct Lamp {
+    struct PointLight {
         position: [f32; 3],
         range: f32,
         color: [f32; 3],
@@ -121,12 +123,12 @@ shared_structs! {
         bottom: f32,
         top: f32,
         side: u32,
-        brinks: u32,
+        exposed_edges: u32,
         first: u32,
         count: u32,
     }
 
-    struct Card {
+    struct Billboard {
         rect: [f32; 4],
         anchor: [f32; 3],
         hang: f32,
@@ -148,11 +150,11 @@ shared_structs! {
         darkness: [u8; 4],
     }
 
-    struct Mark {
+    struct OverlayShape {
         start: [f32; 2],
         end: [f32; 2],
         radius: f32,
-        shape: u32,
+        kind: u32,
         color: [u8; 4],
         _padding: u32,
     }

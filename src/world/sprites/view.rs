@@ -2,7 +2,7 @@
 
 use glam::{DMat3, DMat4, DVec2, DVec3, DVec4, IVec2, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 
-use super::shaders::Stage;
+use super::shaders::Globals;
 use crate::base::camera::Camera;
 
 /// The most that a billboard is stretched to undo foreshortening. In steeper views it leans back.
@@ -147,7 +147,7 @@ impl View {
     }
 
     /// The camera's part of the uniforms.
-    pub fn uniforms(&self) -> Stage {
+    pub fn uniforms(&self) -> Globals {
         let to_clip = self.to_clip * DMat4::from_translation(self.origin());
         let to_ground = self.pixel_to_plane(to_clip, 0.0);
         let depth = to_clip.row(2);
@@ -156,7 +156,7 @@ impl View {
         let is_above = self.eye.y > 2.0 * FLOOR;
         // Seen from straight above, a wall hides nothing, and so must not hide the billboards that lean over it.
         let is_top_down = self.eye.w == 0.0 && self.eye.y > 0.9999;
-        Stage {
+        Globals {
             to_clip: to_clip.as_mat4().to_cols_array_2d(),
             to_ground: to_ground
                 .to_cols_array_2d()
@@ -167,7 +167,7 @@ impl View {
             stretch: self.stretch,
             up: self.up.as_vec3().into(),
             wall_rise: if is_top_down { 0.004 } else { 1.0 },
-            ..Stage::default()
+            ..Globals::default()
         }
     }
 

@@ -1,5 +1,5 @@
 // Draws the shadow mask: the silhouettes of sprites, projected onto the ground. Red, green and blue
-// each serve a group of lamps; alpha holds the moon's shadows and contact shadows.
+// each serve a group of lights; alpha holds the moon's shadows and contact shadows.
 
 struct Silhouette {
     // In the atlas; with no size, a round contact shadow.
@@ -30,7 +30,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let width = 1.0 + shape.spread * corner.y;
     let across = (corner.x - 0.5) * width;
     let point = shape.foot + shape.across * across + shape.along * corner.y;
-    let clip = ((point - stage.shaded.xy) / stage.shaded.zw - 0.5) * vec2f(2.0, -2.0);
+    let clip = ((point - globals.shaded.xy) / globals.shaded.zw - 0.5) * vec2f(2.0, -2.0);
     let place = vec3f(across, corner.y, width);
     return Varyings(vec4f(clip, 0.0, 1.0), place, shape.rect, unpack4x8unorm(shape.darkness));
 }

@@ -1,21 +1,21 @@
 // The overlays: strokes, cells and digits, flat on the ground.
 
-struct Mark {
+struct OverlayShape {
     start: vec2f,
     end: vec2f,
     // Half the width of a stroke, the side of a square or the height of a digit.
     radius: f32,
     // STROKE, CELL, OUTLINE, or DIGIT plus its value.
-    shape: u32,
+    kind: u32,
     // sRGB and opacity.
     color: u32,
 }
 
-@group(0) @binding(7) var<storage> marks: array<Mark>;
+@group(0) @binding(7) var<storage> overlays: array<OverlayShape>;
 
 struct Varyings {
     @builtin(position) pixel: vec4f,
-    // From the middle of the mark, along it and across it.
+    // From the middle of the shape, along it and across it.
     @location(0) place: vec2f,
     // Half its length, and its radius.
     @location(1) @interpolate(flat) extent: vec2f,
@@ -24,13 +24,13 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let mark = marks[instance];
-    let half = 0.5 * distance(mark.start, mark.end);
-    let along = select(vec2f(1.0, 0.0), (mark.end - mark.start) / max(2.0 * half, 1e-6), half > 1e-4);
-    let place = (2.0 * quad_corner(index) - 1.0) * (vec2f(half, 0.0) + mark.radius + 0.05);
-    let point = 0.5 * (mark.start + mark.end) + place.x * along + place.y * vec2f(-along.y, along.x);
-    let pixel = stage.to_clip * vec4f(point.x, 0.0, point.y, 1.0);
-    return Varyings(pixel, place, vec2f(half, mark.radius), vec2u(mark.shape, mark.color));
+    let shape = overlays[instance];
+    let half = 0.5 * distance(shape.start, shape.end);
+    let along = select(vec2f(1.0, 0.0), (shape.end - shape.start) / max(2.0 * half, 1e-6), half > 1e-4);
+    let place = (2.0 * quad_corner(index) - 1.0) * (vec2f(half, 0.0) + shape.radius + 0.05);
+    let point = 0.5 * (shape.start + shape.end) + place.x * along + place.y * vec2f(-along.y, along.x);
+    let pixel = globals.to_clip * vec4f(point.x, 0.0, point.y, 1.0);
+    return Varyings(pixel, place, vec2f(half, shape.radius), vec2u(shape.kind, shape.color));
 }
 
 // Three dots by five; each octal digit is a row, from the top.

@@ -1,7 +1,7 @@
 // The uniforms and bindings of every sprite pass. Positions are in metres from a floating origin,
 // the corner of a cell near the view.
 
-struct Stage {
+struct Globals {
     to_clip: mat4x4f,
     // From a pixel to homogeneous x and z on the ground.
     to_ground: mat3x3f,
@@ -63,7 +63,7 @@ struct Frame {
 }
 
 // A fire's point light.
-struct Lamp {
+struct PointLight {
     position: vec3f,
     range: f32,
     color: vec3f,
@@ -73,15 +73,15 @@ struct Lamp {
     channel: u32,
 }
 
-@group(0) @binding(0) var<uniform> stage: Stage;
+@group(0) @binding(0) var<uniform> globals: Globals;
 @group(0) @binding(1) var bilinear: sampler;
 // Premultiplied sRGB.
 @group(0) @binding(2) var colors: texture_2d<f32>;
 // The slope to the right and downwards, and the emissive mask.
 @group(0) @binding(3) var normals: texture_2d<f32>;
-// Tables of `Frame` and of `Lamp`.
+// Tables of `Frame` and of `PointLight`.
 @group(0) @binding(4) var frames: texture_2d<u32>;
-@group(0) @binding(5) var lamps: texture_2d<u32>;
+@group(0) @binding(5) var lights: texture_2d<u32>;
 @group(0) @binding(6) var heights: texture_2d<f32>;
 
 // The heights at which a shadow map holds the light.
@@ -101,10 +101,10 @@ fn frame_at(index: u32) -> Frame {
     return Frame(stored.x, stored.y, stored.z);
 }
 
-fn lamp_at(index: u32) -> Lamp {
-    let place = float_entry(lamps, 3u * index);
-    let light = float_entry(lamps, 3u * index + 1u);
-    return Lamp(place.xyz, place.w, light.rgb, light.a, entry(lamps, 3u * index + 2u).x);
+fn light_at(index: u32) -> PointLight {
+    let place = float_entry(lights, 3u * index);
+    let color = float_entry(lights, 3u * index + 1u);
+    return PointLight(place.xyz, place.w, color.rgb, color.a, entry(lights, 3u * index + 2u).x);
 }
 
 fn frame_rect(frame: Frame) -> vec4f {
@@ -148,16 +148,16 @@ fn charcoal(color: vec3f) -> vec3f {
 }
 
 fn toward_eye(point: vec3f) -> vec3f {
-    return normalize(stage.eye.xyz - point * stage.eye.w);
+    return normalize(globals.eye.xyz - point * globals.eye.w);
 }
 
 // The distance at row t of a shadow map, from 0 to 1, is x t + y t^2. The quadratic term lets a bright
-// lamp reach far and still resolve the walls near it.
+// light reach far and still resolve the walls near it.
 fn shadow_row_spacing(range: f32) -> vec2f {
     let even = min(range, 16.0);
     return vec2f(even, min(range, 64.0) - even);
 }
 
-fn shadow_corner(lamp: u32) -> vec2u {
-    return vec2u(lamp % stage.shadow_columns, lamp / stage.shadow_columns) * stage.shadow_size;
+fn shadow_corner(light: u32) -> vec2u {
+    return vec2u(light % globals.shadow_columns, light / globals.shadow_columns) * globals.shadow_size;
 }

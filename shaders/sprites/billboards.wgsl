@@ -1,7 +1,7 @@
 // Billboards for actors and props, from back to front. Each is stretched or tilted so that it is never
 // foreshortened, but has the depth of an upright quad.
 
-struct Card {
+struct Billboard {
     rect: vec4f,
     anchor: vec3f,
     // How far the picture reaches below the anchor.
@@ -18,7 +18,7 @@ struct Card {
     consumed: f32,
 }
 
-@group(0) @binding(9) var<storage> cards: array<Card>;
+@group(0) @binding(9) var<storage> billboards: array<Billboard>;
 
 const GLOW = 2.2;
 const COLD_COALS = 0.02;
@@ -44,19 +44,19 @@ struct Output {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
-    let card = cards[instance];
+    let billboard = billboards[instance];
     let corner = quad_corner(index);
-    let base = card.anchor + stage.right * (corner.x - 0.5) * card.size.x;
-    let rise = corner.y * card.size.y - card.hang;
-    let upright = base + vec3f(0.0, rise * select(stage.stretch, stage.up.y, card.holder > 0u), 0.0);
-    let shown = stage.to_clip * vec4f(base + stage.up * rise, 1.0);
-    let deep = stage.to_clip * vec4f(upright - card.setback * toward_eye(upright), 1.0);
+    let base = billboard.anchor + globals.right * (corner.x - 0.5) * billboard.size.x;
+    let rise = corner.y * billboard.size.y - billboard.hang;
+    let upright = base + vec3f(0.0, rise * select(globals.stretch, globals.up.y, billboard.holder > 0u), 0.0);
+    let shown = globals.to_clip * vec4f(base + globals.up * rise, 1.0);
+    let deep = globals.to_clip * vec4f(upright - billboard.setback * toward_eye(upright), 1.0);
     let depth = select(shown.z, deep.z / deep.w * shown.w, min(deep.w, shown.w) > 1e-3);
-    let texel = vec2f(corner.x, 1.0 - corner.y) * card.rect.zw;
-    let exposure = select(1.3, 0.7, card.holder == HOLDS_FLAME);
-    let glow = select(GLOW, COLD_COALS, card.holder == GONE_OUT);
-    let burning = vec3f(card.charred, card.embers, card.consumed);
-    return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, card.rect, sign(card.size.x), exposure, glow, burning);
+    let texel = vec2f(corner.x, 1.0 - corner.y) * billboard.rect.zw;
+    let exposure = select(1.3, 0.7, billboard.holder == HOLDS_FLAME);
+    let glow = select(GLOW, COLD_COALS, billboard.holder == GONE_OUT);
+    let burning = vec3f(billboard.charred, billboard.embers, billboard.consumed);
+    return Varyings(vec4f(shown.xy, depth, shown.w), upright, texel, billboard.rect, sign(billboard.size.x), exposure, glow, burning);
 }
 
 @fragment
@@ -70,18 +70,18 @@ fn fragment(in: Varyings) -> Output {
         discard;
     }
     let relief = slope_at(place);
-    let front = vec3f(-stage.right.z, 0.35, stage.right.x);
-    let normal = normalize(front + 1.6 * (stage.right * relief.x * in.mirror - vec3f(0.0, relief.y, 0.0)));
+    let front = vec3f(-globals.right.z, 0.35, globals.right.x);
+    let normal = normalize(front + 1.6 * (globals.right * relief.x * in.mirror - vec3f(0.0, relief.y, 0.0)));
     let fire = firelight(Receiver(in.position, normal, 0.6, in.position, 0.0, vec3f(1.0)));
     // Compress strong light, so that a torchbearer is not washed out.
     let compressed = fire / (1.0 + 0.12 * luminance(fire));
-    let light = stage.ambient + 0.5 * stage.moon + 0.7 * moonlight(normal) + in.exposure * compressed;
+    let light = globals.ambient + 0.5 * globals.moon + 0.7 * moonlight(normal) + in.exposure * compressed;
     var shaded = decode_srgb(color.rgb / color.a) * mix(light, vec3f(in.glow), relief.z);
     if in.burning.x > 0.0 && turn <= in.burning.x {
         let heat = saturate(2.5 * (in.burning.y - grain));
         shaded = decode_srgb(charcoal(color.rgb / color.a)) * light + ember_light(heat);
     }
     // Clamp the depth to the ground, so that parts below it still show.
-    let depth = max(in.pixel.z, dot(stage.floor_depth, vec3f(in.pixel.xy, 1.0)));
+    let depth = max(in.pixel.z, dot(globals.floor_depth, vec3f(in.pixel.xy, 1.0)));
     return Output(vec4f(shaded, 1.0) * color.a, min(depth, 1.0));
 }

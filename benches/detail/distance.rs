@@ -102,8 +102,7 @@ pub fn field(bench: &mut Bench) -> Result {
 
     let scene = builtin("wildfire", &[])?;
     let mut world = burning(&scene)?;
-    let method =
-        format!("{} fires at {}x{}.", world.fires().ids().count(), study.size[0], study.size[1]);
+    let method = format!("At {}x{}.", study.size[0], study.size[1]);
     bench.report.table(
         "`wildfire` and the default budget",
         &method,

@@ -154,6 +154,7 @@ impl Fires {
     pub(crate) fn insert_derived(&mut self, key: u32, emitter: Emitter) {
         let id = FireId(FireId::FIRST_DERIVED.0 + u64::from(key));
         self.revision = new_revision();
+        self.memo.note(id);
         self.fires.insert(id, Fire::new(emitter, 0.0, &self.settings));
     }
 

@@ -1,10 +1,10 @@
 //! A scene at one time. It joins fire and game, and draws the sprites.
 
-mod models;
 mod front;
 mod hash;
 mod hazards;
 mod host;
+mod models;
 mod play;
 mod renderer;
 mod rig;

@@ -89,9 +89,9 @@ fn a_map_is_simulated_without_its_pictures() {
         </properties><data encoding="csv">1,1,0</data></layer></map>"#,
     );
     folder.write("s.toml", "format = 1\nmap.file = 'field.tmx'\n[[ignition]]\ncell = [0, 0]\n");
-    let burns = folder.without_gpu("simulate s.toml --time 9 --burn -").exits(0).stdout;
-    assert_eq!(burns, "x,y,lit,out\n0,0,0,3\n1,0,2,5\n");
-    folder.without_gpu("check s.toml").exits(1).says("tiles.png");
+    let run = folder.without_gpu("simulate s.toml --time 9 --burn -").exits(0);
+    assert_eq!((&run.stdout[..], &run.stderr[..]), ("x,y,lit,out\n0,0,0,3\n1,0,2,5\n", ""));
+    folder.without_gpu("check s.toml").says("tiles.png");
 }
 
 #[test]

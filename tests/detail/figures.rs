@@ -116,7 +116,7 @@ fn a_field_of_campfires_looks_the_same_with_a_tenth_of_the_particles() -> Result
 fn wildfire_burns_inside_the_default_budget() -> Result {
     let (gpu, scene) = (&mut gpu(), builtin("wildfire", &[])?);
     let (mut world, budget) = (burning(&scene)?, Detail::default().budget);
-    assert!(world.fires().ids().count() >= 1000);
+    assert!(world.wildfire().unwrap().alight_at(world.time()).count() >= 1000);
     assert_eq!(scene.settings().detail.budget, budget);
     let mut places = Vec::new();
     for time in field::wildfire_moments(&scene) {

@@ -172,7 +172,7 @@ fn the_reader_keeps_to_the_ranges_of_the_schema() {
 fn no_key_lacks_the_range_that_its_meaning_needs() {
     let signed = "direction wind position target velocity rotation orbit axis speed heading inherit force \
                   buoyancy radial tangential rise orbit.radius attractor.strength \
-                  squad.0.start monster.0.start";
+                  squad.0.start monster.0.start ignition.0.cell ignition.0.to";
     let shares = "albedo out lumpiness floor cull oblique saturation taper amount bounce";
     let is_in = |names: &str, key: &str| {
         names.split(' ').any(|name| format!(".{key}").ends_with(&format!(".{name}")))

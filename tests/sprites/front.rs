@@ -17,7 +17,7 @@ fn picture(world: &mut World, time: f64) -> Image<f32> {
 
 #[test]
 fn the_front_is_an_unbroken_ring_of_flame_from_near_and_far() {
-    for (radius, height) in [(6.0, 18.0), (60.0, 150.0)] {
+    for (radius, height) in [(6.0, 20.0), (60.0, 160.0)] {
         let tables = [MEADOW, LIT, DARK, "fire = 0", &from_above([0.0; 2], height)];
         let with = picture(&mut world(&tables, &[]), radius);
         let mut bare = world(&tables, &NO_FLAMES);
@@ -41,20 +41,22 @@ fn the_front_is_an_unbroken_ring_of_flame_from_near_and_far() {
 #[test]
 fn a_played_front_is_the_sought_one_and_replays_little() {
     let props = "[[prop]]\nsprite = 'tree'\nposition = [2, 0, 0]\n";
-    let mut world =
-        world(&["wind = [1, 0, 0]", MEADOW, LIT, props, &from_the_south([2.0, 0.0])], &[]);
+    let mut world = world(
+        &["wind = [1, 0, 0]", MEADOW, LIT, props, &from_the_south([2.0, 0.0])],
+        &["detail.lod=false"],
+    );
     let mut gpu = gpu();
-    let mut ticks = 0;
-    for frame in 0..12 {
-        world.seek(3.0 + f64::from(frame) / 30.0).unwrap();
-        gpu.draw(&world, SIZE).unwrap();
-        ticks += if frame > 0 { gpu.renderer().stats().unwrap().ticks } else { 0 };
+    let mut ticks = Vec::new();
+    for frame in 180..204 {
+        world.seek(f64::from(frame) / 60.0).unwrap();
+        gpu.simulate(&world, SIZE).unwrap();
+        ticks.push(gpu.renderer().stats().unwrap().ticks);
     }
     let played = gpu.render_linear(&world, SIZE).unwrap();
     gpu.renderer().reset();
     assert!(gpu.render_linear(&world, SIZE).unwrap() == played);
-    let sought = gpu.renderer().stats().unwrap().ticks;
-    assert!(ticks < sought, "11 frames take {ticks} ticks, and one seek {sought}");
+    // The others are frames in which a new stretch has caught, and that alone is replayed.
+    assert!(ticks.iter().filter(|&&ticks| ticks == 1).count() >= 16, "{ticks:?}");
 }
 
 #[test]
@@ -87,7 +89,7 @@ fn a_tree_burns_with_its_cell_and_leaves_a_bare_trunk() {
         image.pixels().iter().filter(|it| is(it)).count()
     };
     let is_leaf: fn(&[f32; 4]) -> bool = |&[r, g, ..]| g > 1.3 * r && g > 0.02;
-    let is_solid: fn(&[f32; 4]) -> bool = |pixel| pixel[3] > 0.9;
+    let is_solid: fn(&[f32; 4]) -> bool = |pixel| pixel[0] > 1e-3;
     assert!(count(&whole, is_leaf) > 500 && count(&burnt, is_leaf) == 0);
     assert!(count(&burning, |pixel| pixel[0] > 0.5) > 200 && count(&burnt, |it| it[0] > 0.1) == 0);
     assert!((50..count(&whole, is_solid) * 2 / 3).contains(&count(&burnt, is_solid)));

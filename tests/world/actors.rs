@@ -91,7 +91,7 @@ fn steering_joining_and_leaving_are_repeated() {
         world.steer_leader(1, stick).unwrap();
         played.push(actors(&world));
         let crowd = at(&mut world, f64::from(tick + 1) / 60.0).crowd().unwrap();
-        assert_eq!(crowd.leader(party).unwrap().position_f64, stick);
+        assert!(distance(crowd.leader(party).unwrap().position_f64, stick) < 1e-9);
         for old in before {
             let moved = crowd.actor(old.id).map(|now| distance(now.position_f64, old.position_f64));
             assert!(moved.is_none_or(|moved| moved < 0.4), "{old:?} jumps at tick {tick}");

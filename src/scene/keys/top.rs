@@ -1,8 +1,8 @@
 //! The top-level keys, and those of `[detail]`, `[post]` and `[camera]`.
 
 use super::{
-    AtlasOrPath, ColliderKeys, EffectKeys, EmitterKeys, IgnitionKeys, MapKeys, SpreadKeys, ModelKeys, control::control,
-    squad_index::SquadIndex,
+    AtlasOrPath, ColliderKeys, EffectKeys, EmitterKeys, IgnitionKeys, MapKeys, ModelKeys,
+    SpreadKeys, control::control, squad_index::SquadIndex,
 };
 use crate::{
     base::{

@@ -1,6 +1,6 @@
 //! The flame of one burning cell over time.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, FloatExt, IVec2, Vec2};
 
 use crate::{
     game::spread::{Burn, Wildfire},
@@ -20,6 +20,8 @@ const LOW: f32 = 0.16;
 /// Flames grow with the front's speed to this power, as they do by Byram's law.
 const SPEED_EXPONENT: f32 = 0.46;
 const SIZES: [f32; 2] = [0.65, 1.35];
+/// Fuel is never even: patches of these many metres change its flames' size by up to these shares.
+const PATCHES: [(i32, f32); 2] = [(5, 0.25), (23, 0.3)];
 
 pub(super) struct CellFlame {
     pub cell: IVec2,
@@ -50,7 +52,8 @@ impl CellFlame {
             cell,
             direction,
             size: (pace / fuel.spread.max(1e-6)).powf(SPEED_EXPONENT).clamp(SIZES[0], SIZES[1])
-                * (0.85 + 0.3 * size),
+                * (0.9 + 0.2 * size)
+                * patchiness(cell),
             centre: cell.as_dvec2() + ((Vec2::new(x, y) - 0.5) * 2.0 * JITTER).as_dvec2(),
             speed: front.map_or(0.0, |front| front.speed),
             lit: burn.lit,
@@ -82,4 +85,17 @@ impl CellFlame {
         let ahead = (self.speed * (time - self.lit) as f32 - run).min(run);
         self.centre + (self.direction * ahead).as_dvec2()
     }
+}
+
+/// Smooth value noise about 1.
+fn patchiness(cell: IVec2) -> f32 {
+    let octaves = PATCHES.map(|(side, amount)| {
+        let (corner, within) =
+            (cell.div_euclid(IVec2::splat(side)), cell.rem_euclid(IVec2::splat(side)));
+        let Vec2 { x, y } = within.as_vec2() / side as f32;
+        let [a, b, c, d] = [IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE]
+            .map(|step| cell_draws(corner + step + side)[0]);
+        amount * (2.0 * a.lerp(b, x).lerp(c.lerp(d, x), y) - 1.0)
+    });
+    1.0 + octaves.iter().sum::<f32>()
 }

@@ -55,7 +55,7 @@ impl Wall {
 /// As `copies` of `effect` in a row, over `width` of its own metres.
 fn widened(effect: &Effect, width: f32, copies: u32) -> Arc<Effect> {
     let mut effect = effect.clone();
-    for layer in &mut effect.layers {
+    for layer in effect.layers.iter_mut().filter(|layer| layer.parent.is_none()) {
         layer.shape = match layer.shape {
             // A sheet has no depth, and its light follows its length.
             _ if layer.sheet.is_some() => Shape::line(OVERLAP * width),

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::{
     base::limits::MAX_RATE,
-    fire::effect::{Effect, Shape},
+    fire::effect::{Curve, Effect, Shape, Spread},
     scene::Spreading,
 };
 
@@ -37,7 +37,7 @@ impl FrontEffects {
         let walls = walls.into_iter().filter_map(|(effect, metres, is_flame)| {
             let (effect, first_level) = (effect.as_ref()?, (metres * scale).log2().round() as u32);
             let wider = (first_level + 1..=TOP_LEVEL).map(|level| {
-                widened(effect, (1 << level) as f32 / scale, 1 << (level - first_level))
+                widened(effect, (1 << level) as f32 / scale, 1 << (level - first_level), is_flame)
             });
             let effects = [effect.clone()].into_iter().chain(wider).collect();
             Some(Wall { is_flame, first_level, effects })
@@ -53,7 +53,7 @@ impl Wall {
 }
 
 /// As `copies` of `effect` in a row, over `width` of its own metres.
-fn widened(effect: &Effect, width: f32, copies: u32) -> Arc<Effect> {
+fn widened(effect: &Effect, width: f32, copies: u32, is_flame: bool) -> Arc<Effect> {
     let mut effect = effect.clone();
     for layer in effect.layers.iter_mut().filter(|layer| layer.parent.is_none()) {
         layer.shape = match layer.shape {
@@ -61,8 +61,21 @@ fn widened(effect: &Effect, width: f32, copies: u32) -> Arc<Effect> {
             _ if layer.sheet.is_some() => Shape::line(OVERLAP * width),
             _ => Shape::cuboid([OVERLAP * width, 0.0, layer.shape.reach() / 2.0]),
         };
-        layer.rate = (layer.rate.mean * copies as f32).min(MAX_RATE).into();
+        if is_flame {
+            // A wide block is far away, so its particles can be larger instead of more.
+            layer.size = scaled(&layer.size, (copies as f32).sqrt());
+        } else {
+            layer.rate = (layer.rate.mean * copies as f32).min(MAX_RATE).into();
+        }
         layer.pull = 0.0.into();
     }
     effect.into()
+}
+
+fn scaled(curve: &Curve<f32>, factor: f32) -> Curve<f32> {
+    let mut keys = curve.to_keys();
+    for key in &mut keys {
+        key.value = Spread::new(key.value.mean * factor, key.value.variance * factor);
+    }
+    Curve::Keys(keys)
 }

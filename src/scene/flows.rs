@@ -27,7 +27,8 @@ pub(super) type Solver<'a> = &'a mut dyn FnMut(&FlowSettings) -> Result<Arc<Flow
 pub(super) struct Flows<'a> {
     /// By default, [`Flow::solve`].
     solver: Option<Solver<'a>>,
-    solved: Vec<Arc<Flow>>,
+    /// By what was asked for: a solver may give a stand-in that has other settings.
+    solved: Vec<(FlowSettings, Arc<Flow>)>,
     read: HashMap<PathBuf, Arc<Flow>>,
 }
 
@@ -84,8 +85,8 @@ impl<'a> Flows<'a> {
     }
 
     fn solve(&mut self, settings: &FlowSettings) -> Result<Arc<Flow>> {
-        let known = self.solved.iter().find(|flow| flow.settings() == settings).cloned();
-        if let Some(flow) = known.or_else(|| shipped(settings)) {
+        let known = self.solved.iter().find(|(asked, _)| asked == settings);
+        if let Some(flow) = known.map(|(_, flow)| flow.clone()).or_else(|| shipped(settings)) {
             return Ok(flow);
         }
         self.check_count()?;
@@ -93,7 +94,7 @@ impl<'a> Flows<'a> {
             Some(solver) => solver(settings)?,
             None => Arc::new(Flow::solve(settings)?),
         };
-        self.solved.push(flow.clone());
+        self.solved.push((settings.clone(), flow.clone()));
         Ok(flow)
     }
 

@@ -222,7 +222,7 @@ impl ApplicationHandler for App {
             {
                 self.drop_graphics(event_loop, error);
             }
-            if self.editor.poll_files() | self.poll_shaders() {
+            if self.editor.poll_files() | self.editor.poll_jobs() | self.poll_shaders() {
                 self.next_frame = Some(Instant::now());
             }
             self.next_poll = Instant::now() + POLL_INTERVAL;

@@ -62,6 +62,7 @@ impl FrameLoop {
             editor.quality.add_frame(seconds);
         }
 
+        editor.poll_jobs();
         let context = graphics.input.egui_ctx().clone();
         let (input, reference) =
             (graphics.input.take_egui_input(window), graphics.scene_view.reference);
@@ -92,7 +93,10 @@ impl FrameLoop {
         unused.iter().for_each(|id| graphics.painter.free_texture(id));
         graphics.check()?;
 
-        if let Some(gpu_request) = editor.gpu_request.take() {
+        // A screenshot waits for the flows, since `render` would.
+        let is_solving = editor.document().solver().progress().is_some();
+        let is_due = |request: &mut _| !(is_solving && matches!(request, GpuRequest::Screenshot));
+        if let Some(gpu_request) = editor.gpu_request.take_if(is_due) {
             match gpu_request {
                 GpuRequest::Screenshot => {
                     let saved = self.screenshot(editor, size);

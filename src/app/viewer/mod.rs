@@ -4,7 +4,8 @@
 //!
 //! | Module | Adds |
 //! |---|---|
-//! | `document` | The scene's text, and its undo history |
+//! | `job` | Work on another thread |
+//! | `document` | The scene's text, its undo history and its flows |
 //! | `playback` | A world made from it, a clock and a camera |
 //! | `editor` | Files, the selection and commands |
 //! | `ui` | The egui panels that show all that |
@@ -18,6 +19,7 @@ mod error;
 mod frame;
 mod frame_stats;
 mod graphics;
+mod job;
 mod options;
 mod playback;
 mod quality;
@@ -35,9 +37,10 @@ pub use self::options::Options;
 /// Opens the window, and returns when it is closed.
 pub fn run(options: Options) -> Result<()> {
     let mut app = app::App::new(options)?;
-    EventLoop::new()
-        .map_err(no_window)?
-        .run_app(&mut app)
-        .map_err(|error| app.save_edits_before(no_window(error)))?;
-    app.finish()
+    let ran = EventLoop::new().map_err(no_window)?.run_app(&mut app);
+    let ran = ran.map_err(|error| app.save_edits_before(no_window(error)));
+    // This cancels its jobs.
+    let outcome = app.finish();
+    job::wait_for_all();
+    ran.and(outcome)
 }

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     Document, changed, text,
-    tree::{entries, get, remove, same, slot, unused_name},
+    tree::{Address, entries, get, remove, same, slot, unused_name},
 };
 
 /// An effect that a built-in scene defines.
@@ -46,6 +46,12 @@ impl Document {
         own.or_else(|| builtin(effect).map(|builtin| &builtin.layers))
     }
 
+    /// What a dial at 1 stands for: the built-in effect of that name, or else the effect as the
+    /// scene was opened.
+    pub fn usual_layers(&self, effect: &str) -> &Value {
+        builtin(effect).map_or(get(&self.first_effects, effect), |builtin| &builtin.layers)
+    }
+
     pub fn defines(&self, effect: &str) -> bool {
         get(get(&self.values, "effect"), effect).is_object()
     }
@@ -64,8 +70,7 @@ impl Document {
 
     /// Changes the table of an effect's layers. A built-in effect is copied into the scene first.
     pub fn edit_effect(&mut self, effect: &str, change: impl FnOnce(&mut Value)) -> Result<()> {
-        let text = self.text_defining(effect)?;
-        self.commit(changed(&text, |values| change(slot(slot(values, "effect"), effect)))?)
+        self.edit_at(&Address::of("effect").join(effect), change)
     }
 
     /// Adds a layer under `name` or one like it, and returns the name that it got.
@@ -126,7 +131,7 @@ impl Document {
     }
 
     /// The text, with the effect's tables added if it only names them.
-    fn text_defining(&self, effect: &str) -> Result<String> {
+    pub(super) fn text_defining(&self, effect: &str) -> Result<String> {
         let own = self.source.text();
         if self.defines(effect) {
             return Ok(own.into());

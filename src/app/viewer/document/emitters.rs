@@ -12,7 +12,7 @@ use super::{
 const DEFAULT_EFFECT: &str = "campfire";
 
 /// A place, to the millimetre.
-fn place(position: [f64; 3]) -> Value {
+pub fn place(position: [f64; 3]) -> Value {
     vector(&position.map(|part| rounded(part, 3)))
 }
 
@@ -29,11 +29,7 @@ impl Document {
 
     /// Adds a fire, and returns its index.
     pub fn place_fire(&mut self, effect: &str, position: [f64; 3]) -> Result<usize> {
-        let mut emitters = self.emitters().to_vec();
-        let index = emitters.len();
-        emitters.push(json!({ "effect": effect, "position": place(position) }));
-        self.edit(|values| *slot(values, "emitter") = emitters.into())?;
-        Ok(index)
+        self.push("emitter", json!({ "effect": effect, "position": place(position) }))
     }
 
     pub fn edit_fire(&mut self, index: usize, change: impl FnOnce(&mut Value)) -> Result<()> {
@@ -52,13 +48,6 @@ impl Document {
             shift(slot(emitter, "position"));
             let path = get_mut(emitter, "path").and_then(Value::as_array_mut).into_iter().flatten();
             path.filter_map(|waypoint| get_mut(waypoint, "position")).for_each(shift);
-        })
-    }
-
-    pub fn remove_fire(&mut self, index: usize) -> Result<()> {
-        self.edit(|values| {
-            let emitters = get_mut(values, "emitter").and_then(Value::as_array_mut);
-            emitters.filter(|list| index < list.len()).map(|list| list.remove(index));
         })
     }
 

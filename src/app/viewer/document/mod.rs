@@ -1,21 +1,31 @@
 //! The scene being edited. Its TOML text is the only state: every edit makes a new text, which is
 //! kept only if it is a valid scene, and undo is a stack of texts.
 
+pub mod control;
 pub mod curve;
+pub mod dials;
 mod disk;
 mod effects;
 mod emitters;
+pub mod flows;
+pub mod schema;
+pub mod solids;
+mod solver;
 #[cfg(test)]
 mod tests;
 mod text;
+pub mod tracks;
 pub mod tree;
 
 use std::path::PathBuf;
 
 pub use disk::Reload;
 pub use effects::builtin_effects;
+pub use emitters::place;
 use pyrelight::{Result, Scene, Source};
 use serde_json::Value;
+use solver::Solver;
+use tree::{Address, get, items, slot};
 
 /// The bytes of old texts that are kept for undo.
 const HISTORY_BYTES: usize = 8 << 20;
@@ -25,6 +35,9 @@ pub struct Document {
     overrides: Vec<String>,
     scene: Scene,
     values: Value,
+    /// The effects as they were when the scene was opened.
+    first_effects: Value,
+    solver: Solver,
     /// The file that the text was read or converted from.
     origin: Option<PathBuf>,
     /// The text as it was last read or written.
@@ -37,9 +50,15 @@ pub struct Document {
 
 impl Document {
     pub fn new(source: Source, overrides: Vec<String>) -> Result<Self> {
+        let mut solver = Solver::default();
+        let scene;
+        (scene, solver.ridden) = solver.parse(&source, &overrides)?;
+        let values = text::read(source.text()).unwrap_or_default();
         Ok(Self {
-            scene: Scene::parse(&source, &overrides)?,
-            values: text::read(source.text()).unwrap_or_default(),
+            scene,
+            first_effects: get(&values, "effect").clone(),
+            values,
+            solver,
             origin: origin(&source),
             saved: source.text().into(),
             source,
@@ -61,7 +80,20 @@ impl Document {
 
     /// The scene with further overrides.
     pub fn scene_with(&self, more: &[String]) -> Result<Scene> {
-        Scene::parse(&self.source, &[&self.overrides, more].concat())
+        Ok(self.solver.parse(&self.source, &[&self.overrides, more].concat())?.0)
+    }
+
+    pub fn solver(&self) -> &Solver {
+        &self.solver
+    }
+
+    /// Goes on with solving flows, and says whether the scene has got a better table.
+    pub fn poll_solver(&mut self) -> Result<bool> {
+        let is_news = self.solver.poll();
+        if is_news {
+            self.set_source(self.source.clone())?;
+        }
+        Ok(is_news)
     }
 
     /// What the text says, without the overrides.
@@ -74,7 +106,7 @@ impl Document {
     }
 
     pub fn drop_overrides(&mut self) -> Result<()> {
-        self.scene = Scene::parse(&self.source, &[])?;
+        (self.scene, self.solver.ridden) = self.solver.parse(&self.source, &[])?;
         self.overrides.clear();
         Ok(())
     }
@@ -86,6 +118,35 @@ impl Document {
     /// Changes values. If the result is not a valid scene, nothing changes.
     pub fn edit(&mut self, change: impl FnOnce(&mut Value)) -> Result<()> {
         self.commit(changed(self.source.text(), change)?)
+    }
+
+    /// Changes one value. A built-in effect that it is in is copied into the scene first.
+    pub fn edit_at(&mut self, address: &Address, change: impl FnOnce(&mut Value)) -> Result<()> {
+        let text = match address.effect() {
+            Some(effect) => self.text_defining(effect)?,
+            None => self.source.text().into(),
+        };
+        self.commit(changed(&text, |values| change(address.slot(values)))?)
+    }
+
+    pub fn set(&mut self, address: &Address, value: Value) -> Result<()> {
+        self.edit_at(address, |old| *old = value)
+    }
+
+    /// Adds a table to a list at the top of the scene, and returns its index.
+    pub fn push(&mut self, list: &str, keys: Value) -> Result<usize> {
+        let mut tables = items(get(&self.values, list)).to_vec();
+        tables.push(keys);
+        let index = tables.len() - 1;
+        self.edit(|values| *slot(values, list) = tables.into()).map(|()| index)
+    }
+
+    /// Takes a table out of a list at the top of the scene.
+    pub fn remove(&mut self, list: &str, index: usize) -> Result<()> {
+        self.edit(|values| {
+            let tables = tree::get_mut(values, list).and_then(Value::as_array_mut);
+            tables.filter(|tables| index < tables.len()).map(|tables| tables.remove(index));
+        })
     }
 
     /// Makes the next edit a step of undo of its own. Until then edits merge, as those of a drag do.
@@ -143,7 +204,7 @@ impl Document {
 
     /// Takes `source` if it is a valid scene, and returns the text that it replaces.
     fn set_source(&mut self, source: Source) -> Result<String> {
-        self.scene = Scene::parse(&source, &self.overrides)?;
+        (self.scene, self.solver.ridden) = self.solver.parse(&source, &self.overrides)?;
         self.values = text::read(source.text()).unwrap_or_default();
         Ok(std::mem::replace(&mut self.source, source).text().into())
     }

@@ -1,6 +1,6 @@
-use std::fs;
+use std::{fs, sync::Arc};
 
-use pyrelight::{Image, Source, World, effect::Effect, export::write_png};
+use pyrelight::{Image, Source, World, effect::Effect, export::write_png, flow::Flow};
 use serde_json::json;
 
 use super::{
@@ -8,6 +8,7 @@ use super::{
     curve::{Curve, Form},
     tree::{entries, get, slot},
 };
+use crate::viewer::job;
 
 const TEXT: &str = r#"# My fire.
 format = 1
@@ -114,7 +115,7 @@ fn a_drag_is_one_step_of_undo() {
 fn fires_come_and_go_with_their_own_comments() {
     let mut document = document(TEXT);
     assert_eq!(document.place_fire("mine", [1.000_04, 0.0, -2.5]).unwrap(), 2);
-    document.remove_fire(0).unwrap();
+    document.remove("emitter", 0).unwrap();
     let added = "door\n\n[[emitter]]\neffect = \"mine\"\nposition = [1.0, 0.0, -2.5]\n";
     let expected = TEXT
         .replace("\n# The first.\n[[emitter]]\neffect = \"mine\"\n", "")
@@ -300,4 +301,73 @@ fn keys_stay_in_order_and_within_the_limit() {
     set(&mut document(TEXT), "alpha", curve.write(&json!([]))).unwrap();
     (0..20).for_each(|_| curve.remove(0));
     assert_eq!(curve.write(&json!([])), 1.0);
+}
+
+const SOLVED: &str = "format = 1
+[[emitter]]
+effect = 'mine'
+[effect.mine.flame]
+flow = { table = 'gas' }
+[flow.gas]
+cells = 16
+height = 1.2
+warm_up = 0
+duration = 0.1
+";
+
+fn ridden(document: &Document) -> Arc<Flow> {
+    first_effect(document).layers.remove(0).flow.unwrap().table.unwrap()
+}
+
+/// The cells across each table that the scene rides until its flow is solved.
+fn solve(document: &mut Document) -> Vec<u32> {
+    let mut cells = Vec::new();
+    job::until(|| {
+        if document.poll_solver().unwrap() {
+            cells.push(ridden(document).settings().cells);
+        }
+        document.solver().progress().is_none()
+    });
+    cells
+}
+
+#[test]
+fn an_edited_flow_shows_its_last_table_then_a_coarse_one_and_is_solved_only_once() {
+    let mut document = document(SOLVED);
+    assert_eq!(solve(&mut document), [14, 16]);
+    let first = ridden(&document);
+    assert_eq!(*first, Flow::solve(first.settings()).unwrap());
+    set(&mut document, "rate", json!(250)).unwrap();
+    document.end_gesture();
+    assert!(solve(&mut document).is_empty());
+
+    document.edit(|values| values["flow"]["gas"]["lift"] = 9.into()).unwrap();
+    assert!(Arc::ptr_eq(&ridden(&document), &first));
+    assert_eq!((solve(&mut document), ridden(&document).settings().lift), (vec![14, 16], 9.0));
+    document.undo().unwrap();
+    assert!(Arc::ptr_eq(&ridden(&document), &first) && solve(&mut document).is_empty());
+}
+
+#[test]
+fn a_flow_that_cannot_be_solved_says_why_until_it_is_mended() {
+    let mut document = document(&format!("{SOLVED}obstacles = [{{ size = [9, 1, 9] }}]"));
+    solve(&mut document);
+    assert!(document.solver().failure().unwrap().to_string().contains("bury the source"));
+    document.edit(|values| values["flow"]["gas"]["obstacles"] = json!([])).unwrap();
+    solve(&mut document);
+    assert!(document.solver().failure().is_none());
+}
+
+#[test]
+fn a_copy_of_a_built_in_flow_needs_no_solve() {
+    for name in ["pool", "oil", "blast"] {
+        let mut document = document(&SOLVED.replace("'gas'", &format!("'{name}'")));
+        document.fork_flow("mine", name).unwrap();
+        assert!(document.source().text().contains(&format!("[flow.my-{name}]\n")));
+        assert_eq!(
+            document.layers("mine").unwrap()["flame"]["flow"]["table"],
+            format!("my-{name}")
+        );
+        assert_eq!(ridden(&document), Flow::builtin(name).unwrap());
+    }
 }

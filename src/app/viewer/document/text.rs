@@ -91,7 +91,8 @@ fn of_value(value: &Value) -> Json {
 enum Level {
     Root,
     Effects,
-    Layers,
+    /// A table of named tables: an effect's layers, or the flows.
+    Named,
     Keys,
 }
 
@@ -99,7 +100,8 @@ impl Level {
     fn inside(self, key: &str) -> Self {
         match self {
             Self::Root if same(key, "effect") => Self::Effects,
-            Self::Effects => Self::Layers,
+            Self::Root if same(key, "flow") => Self::Named,
+            Self::Effects => Self::Named,
             _ => Self::Keys,
         }
     }
@@ -129,9 +131,25 @@ fn merge_table(table: &mut dyn TableLike, values: &Map<String, Json>, level: Lev
     is_reshaped
 }
 
+/// Equality that takes 1 for 1.0.
+fn says_the_same(a: &Json, b: &Json) -> bool {
+    match (a, b) {
+        // Seeds are too large to compare as floats.
+        (Json::Number(a), Json::Number(b)) if a.is_f64() || b.is_f64() => a.as_f64() == b.as_f64(),
+        (Json::Array(a), Json::Array(b)) => {
+            a.len() == b.len() && a.iter().zip(b).all(|(a, b)| says_the_same(a, b))
+        }
+        (Json::Object(a), Json::Object(b)) => {
+            let is_in_b = |(key, a)| b.get::<String>(key).is_some_and(|b| says_the_same(a, b));
+            a.len() == b.len() && a.iter().all(is_in_b)
+        }
+        _ => a == b,
+    }
+}
+
 /// The elements to remove from `old` so that those which stay keep their own comments.
 fn removed(old: &[Json], new: &[Json]) -> std::ops::Range<usize> {
-    let first = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let first = old.iter().zip(new).take_while(|(old, new)| says_the_same(old, new)).count();
     first..first + old.len().saturating_sub(new.len())
 }
 
@@ -150,7 +168,7 @@ fn merge_tables(tables: &mut ArrayOfTables, list: &[Json]) {
 
 fn merge_value(value: &mut Value, json: &Json) {
     let old = of_value(value);
-    if old == *json || (old.is_number() && old.as_f64() == json.as_f64()) {
+    if says_the_same(&old, json) {
         return;
     }
     // Tidying the spaces of a value of several lines would lose the comments in it.
@@ -164,6 +182,15 @@ fn merge_value(value: &mut Value, json: &Json) {
         (Value::Array(array), Json::Array(list)) => {
             for index in removed(items(&old), list).rev() {
                 array.remove(index);
+            }
+            // The same the other way round, or all that follow a new element would be rewritten.
+            for index in removed(list, items(&old)).filter(|&index| index < items(&old).len()) {
+                let mut new = new_value(&list[index]);
+                // It takes its neighbour's indent, but not a comment that stands before that.
+                let prefix = array.get(index).and_then(|next| next.decor().prefix()?.as_str());
+                let indent = prefix.and_then(|text| text.rfind('\n').map(|at| &text[at..]));
+                new.decor_mut().set_prefix(indent.unwrap_or(" "));
+                array.insert_formatted(index, new);
             }
             for (index, json) in list.iter().enumerate() {
                 match array.get_mut(index) {

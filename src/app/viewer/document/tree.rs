@@ -22,6 +22,11 @@ pub fn get<'a>(table: &'a Value, key: &str) -> &'a Value {
     entries(table).find(|(name, _)| same(name, key)).map_or(&Value::Null, |(_, value)| value)
 }
 
+/// Whether an optional table is there and not switched off.
+pub fn is_on(value: &Value) -> bool {
+    !matches!(value, Value::Null | Value::Bool(false))
+}
+
 /// The value at `key`, if there is one.
 pub fn get_mut<'a>(table: &'a mut Value, key: &str) -> Option<&'a mut Value> {
     table.as_object_mut()?.iter_mut().find(|(name, _)| same(name, key)).map(|(_, value)| value)
@@ -81,4 +86,49 @@ pub fn vector(parts: &[f64]) -> Value {
 pub fn rounded(value: f64, decimals: i32) -> f64 {
     let scale = 10_f64.powi(decimals.abs());
     if decimals < 0 { (value / scale).round() * scale } else { (value * scale).round() / scale }
+}
+
+/// `value` to so many significant figures.
+pub fn significant(value: f64, figures: i32) -> f64 {
+    rounded(value, figures - 1 - value.abs().max(1e-12).log10().floor() as i32)
+}
+
+/// The way to a value: keys of tables, and places in lists.
+#[derive(Clone, Debug, Default, Hash, PartialEq)]
+pub struct Address(Vec<String>);
+
+impl Address {
+    pub fn of(key: &str) -> Self {
+        Self(vec![key.into()])
+    }
+
+    pub fn item(list: &str, index: usize) -> Self {
+        Self::of(list).join(index)
+    }
+
+    #[must_use]
+    pub fn join(&self, step: impl ToString) -> Self {
+        Self([&self.0[..], &[step.to_string()]].concat())
+    }
+
+    /// The name of the effect that it leads into, if it does.
+    pub fn effect(&self) -> Option<&str> {
+        self.0.get(1).filter(|_| same(&self.0[0], "effect")).map(String::as_str)
+    }
+
+    /// The value there, which is null if there is none.
+    pub fn get<'a>(&self, root: &'a Value) -> &'a Value {
+        self.0.iter().fold(root, |value, step| match step.parse::<usize>() {
+            Ok(index) if value.is_array() => &value[index],
+            _ => get(value, step),
+        })
+    }
+
+    /// The place for the value, made if need be.
+    pub fn slot<'a>(&self, root: &'a mut Value) -> &'a mut Value {
+        self.0.iter().fold(root, |value, step| match step.parse::<usize>() {
+            Ok(index) if index < items(value).len() => &mut value[index],
+            _ => slot(value, step),
+        })
+    }
 }

@@ -14,7 +14,6 @@ use crate::viewer::document::{Document, Reload, tree::unused_name};
 #[derive(Clone, Debug, PartialEq)]
 pub enum Destination {
     Quit,
-    New,
     Builtin(&'static str),
     Open(PathBuf),
 }
@@ -22,6 +21,7 @@ pub enum Destination {
 /// A question that waits for the user. It holds where to go once it is answered.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Prompt {
+    Gallery,
     Open,
     SaveAs(Option<Destination>),
     Unsaved(Destination),
@@ -43,14 +43,13 @@ impl Editor {
         self.prompt = None;
         let source = match destination {
             Destination::Quit => return self.is_done = true,
-            Destination::New => Ok(Source::new("untitled", include_str!("starter.toml"))),
             Destination::Builtin(name) => Source::builtin(name),
             Destination::Open(path) => Source::open(path),
         };
         let document = source.and_then(|source| Document::new(source, Vec::new()));
         match document.and_then(|document| self.playback.open(document)) {
             Ok(()) => {
-                (self.fire, self.effect, self.squad) = (None, None, 0);
+                self.reset_selection();
                 self.clear_file_problems();
                 self.show_first_warning();
             }
@@ -125,7 +124,7 @@ impl Editor {
     pub fn reload(&mut self, discard: bool) {
         let start = Instant::now();
         let outcome = self.playback.edit(|document| document.reload(discard));
-        self.fire = self.fire.filter(|&index| index < self.document().emitters().len());
+        self.check_selection();
         self.problems.has_conflict = matches!(outcome, Ok(Reload::Conflict));
         self.problems.scene = outcome.err();
         let pause = (100 * start.elapsed()).max(Duration::from_secs(1));

@@ -1,6 +1,7 @@
 //! The viewer's state and commands. It needs no window and no GPU.
 
 mod files;
+mod selection;
 #[cfg(test)]
 mod tests;
 
@@ -8,9 +9,10 @@ use std::time::{Duration, Instant};
 
 pub use files::{Destination, Prompt};
 use pyrelight::{Diagnostic, Draw, Error, Result, Show};
+pub use selection::{Mode, Tool};
 
 use super::{
-    document::{Document, tree::slot},
+    document::{Document, solids::Solid, tree::slot},
     frame_stats::FrameStats,
     playback::Playback,
     quality::AdaptiveQuality,
@@ -29,6 +31,7 @@ pub const VIEWS: [(Show, &str); 5] = [
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
     Leave(Destination),
+    Gallery,
     Browse,
     Save,
     SaveAs,
@@ -40,7 +43,7 @@ pub enum Command {
     Speed(isize),
     Rewind,
     Still,
-    RemoveFire,
+    Remove,
     ResetCamera,
     KeepCamera,
     Overlays,
@@ -83,8 +86,15 @@ pub struct Editor {
     pub show: Show,
     /// The `[[emitter]]` that is selected.
     pub fire: Option<usize>,
+    /// The collider or model that is selected.
+    pub solid: Option<Solid>,
     /// The effect that is being edited and that new fires burn, if one was chosen.
     pub effect: Option<String>,
+    /// The name of the layer that was last chosen.
+    pub layer: String,
+    pub tool: Tool,
+    pub mode: Mode,
+    pub shows_grid: bool,
     /// The squad that clicks and keys move.
     pub squad: usize,
     pub shows_panels: bool,
@@ -108,7 +118,12 @@ impl Editor {
             draw,
             show: Show::Fire,
             fire: None,
+            solid: None,
             effect: None,
+            layer: String::new(),
+            tool: Tool::Select,
+            mode: Mode::Move,
+            shows_grid: false,
             squad: 0,
             shows_panels: true,
             shows_keys: false,
@@ -120,6 +135,7 @@ impl Editor {
             watcher: Watcher::default(),
             retry: None,
         };
+        editor.reset_selection();
         editor.show_first_warning();
         Ok(editor)
     }
@@ -137,38 +153,18 @@ impl Editor {
     pub fn title(&self) -> String {
         let Problems { scene, shaders, drawing, .. } = &self.problems;
         let mark = if self.document().is_modified() { "*" } else { "" };
-        let state =
-            if scene.is_some() || shaders.is_some() || drawing.is_some() { " (error)" } else { "" };
+        let is_faulty = scene.is_some() || shaders.is_some() || drawing.is_some();
+        let is_faulty = is_faulty || self.document().solver().failure().is_some();
+        let state = if is_faulty { " (error)" } else { "" };
         let name = Diagnostic::escape(self.document().source().name());
         format!("{name}{mark}{state} - Pyrelight")
-    }
-
-    /// The effect that is being edited and that new fires burn.
-    pub fn effect(&self) -> String {
-        let names = self.document().effect_names();
-        let is_known =
-            |name: &&String| names.contains(name) || self.document().layers(name).is_some();
-        let chosen = self.effect.as_ref().filter(is_known).or(names.first());
-        chosen.map_or(self.document().effect_of(0), String::as_str).to_owned()
-    }
-
-    pub fn select_fire(&mut self, index: usize) {
-        self.fire = Some(index);
-        self.effect = Some(self.document().effect_of(index).into());
-    }
-
-    pub fn place_fire(&mut self, position: [f64; 3]) {
-        let effect = self.effect();
-        if let Some(index) = self.edit(|document| document.place_fire(&effect, position)) {
-            self.select_fire(index);
-        }
     }
 
     /// Changes the document, or says why not.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Result<T>) -> Option<T> {
         self.message.take_if(|message| message.is_error);
         let outcome = self.playback.edit(change);
-        self.fire = self.fire.filter(|&index| index < self.document().emitters().len());
+        self.check_selection();
         self.report(outcome)
     }
 
@@ -178,6 +174,12 @@ impl Editor {
         let set = |layers: &mut _| *slot(layers, layer) = keys;
         let outcome = self.playback.edit_effects(|document| document.edit_effect(effect, set));
         self.report(outcome);
+    }
+
+    /// Takes in what other threads have finished, and says whether the window must show it.
+    pub fn poll_jobs(&mut self) -> bool {
+        let outcome = self.playback.poll();
+        self.report(outcome).unwrap_or(true)
     }
 
     /// Shows the error, if there is one.
@@ -217,6 +219,7 @@ impl Editor {
         let clock = &mut self.playback.clock;
         match command {
             Command::Leave(destination) => self.leave(destination),
+            Command::Gallery => self.prompt = Some(Prompt::Gallery),
             Command::Browse => self.prompt = Some(Prompt::Open),
             Command::Save => self.save(None),
             Command::SaveAs => self.prompt = Some(Prompt::SaveAs(None)),
@@ -228,15 +231,8 @@ impl Editor {
             Command::Step(ticks) => clock.step(ticks.into(), tick_rate),
             Command::Speed(steps) => clock.shift_speed(steps),
             Command::Rewind => clock.set(0.0),
-            Command::Still => {
-                clock.is_playing = false;
-                clock.set(time);
-            }
-            Command::RemoveFire => {
-                if let Some(index) = self.fire.take() {
-                    self.edit(|document| document.remove_fire(index));
-                }
-            }
+            Command::Still => clock.pause_at(time),
+            Command::Remove => self.remove_selected(),
             Command::ResetCamera => self.playback.reset_camera(),
             Command::KeepCamera => {
                 let viewpoint = self.playback.world().viewpoint();

@@ -54,7 +54,9 @@ fn a_failed_save_neither_quits_nor_forgets() {
 #[test]
 fn a_built_in_or_new_scene_is_saved_as_a_copy() {
     let (folder, path, mut editor) = editor();
-    for (destination, name) in [(Destination::Builtin("plume"), "v1.2"), (Destination::New, "b")] {
+    for (destination, name) in
+        [(Destination::Builtin("plume"), "v1.2"), (Destination::Builtin("torch"), "b")]
+    {
         editor.run(Command::Leave(destination));
         editor.run(Command::Save);
         assert_eq!(editor.prompt, Some(Prompt::SaveAs(None)));

@@ -37,6 +37,11 @@ impl Clock {
         }
     }
 
+    pub fn pause_at(&mut self, time: f64) {
+        self.is_playing = false;
+        self.set(time);
+    }
+
     /// Lets so many seconds of real time pass.
     pub fn advance(&mut self, seconds: f64) {
         if self.is_playing {
@@ -47,8 +52,7 @@ impl Clock {
 
     /// Pauses on the tick that is `ticks` from the nearest.
     pub fn step(&mut self, ticks: f64, tick_rate: f64) {
-        self.is_playing = false;
-        self.set(((self.time * tick_rate).round() + ticks) / tick_rate);
+        self.pause_at(((self.time * tick_rate).round() + ticks) / tick_rate);
     }
 
     /// Goes up or down the list of speeds.

@@ -117,6 +117,15 @@ impl Playback {
         if self.is_patched { self.rebuild() } else { Ok(()) }
     }
 
+    /// Takes in what other threads have finished, and says whether the world has changed.
+    pub fn poll(&mut self) -> Result<bool> {
+        let is_news = self.document.poll_solver()?;
+        if is_news {
+            self.rebuild()?;
+        }
+        Ok(is_news)
+    }
+
     pub fn solo(&self) -> Option<(&str, &str)> {
         self.solo.as_ref().map(|(effect, layer)| (effect.as_str(), layer.as_str()))
     }

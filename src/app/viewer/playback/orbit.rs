@@ -1,6 +1,6 @@
 //! Moving a camera, and things in front of it, by hand.
 
-use glam::{DVec2, DVec3};
+use glam::{DMat3, DVec2, DVec3};
 use pyrelight::{Camera, Viewpoint};
 
 /// Just short of straight down, where the view would flip.
@@ -26,21 +26,33 @@ pub fn shift(view: &mut Viewpoint, by: DVec3) {
     view.target = (DVec3::from(view.target) + by).into();
 }
 
+/// The directions that are rightward, upward and towards the camera.
+pub fn basis(view: &Viewpoint) -> DMat3 {
+    let front = arm(view).normalize();
+    DMat3::from_cols(right(view), front.cross(right(view)), front)
+}
+
+/// The metres that the picture's height spans at the target.
+pub fn height(view: &Viewpoint) -> f64 {
+    let seen = 2.0 * arm(view).length() * (f64::from(view.fov).to_radians() / 2.0).tan();
+    view.ortho.map_or(seen, f64::from)
+}
+
+/// `arm` after turning round the vertical and tilting up, in radians.
+pub fn swung(arm: DVec3, around: f64, upward: f64) -> DVec3 {
+    let (length, heading) = (arm.length(), arm.x.atan2(arm.z) + around);
+    let pitch = ((arm.y / length).clamp(-1.0, 1.0).asin() + upward).clamp(-STEEPEST, STEEPEST);
+    length * DVec3::new(heading.sin() * pitch.cos(), pitch.sin(), heading.cos() * pitch.cos())
+}
+
 /// Swings the camera round its target, in radians.
 pub fn turn(view: &mut Viewpoint, around: f64, upward: f64) {
-    let (distance, heading) = (arm(view).length(), heading(view) + around);
-    let pitch =
-        ((arm(view).y / distance).clamp(-1.0, 1.0).asin() + upward).clamp(-STEEPEST, STEEPEST);
-    let arm = DVec3::new(heading.sin() * pitch.cos(), pitch.sin(), heading.cos() * pitch.cos());
-    view.position = (DVec3::from(view.target) + distance * arm).into();
+    view.position = (DVec3::from(view.target) + swung(arm(view), around, upward)).into();
 }
 
 /// Slides the camera so that its target moves on screen by these shares of the picture's height.
 pub fn pan(view: &mut Viewpoint, rightward: f64, downward: f64) {
-    let seen = 2.0 * arm(view).length() * (f64::from(view.fov).to_radians() / 2.0).tan();
-    let height = view.ortho.map_or(seen, f64::from);
-    let up = arm(view).normalize().cross(right(view));
-    shift(view, height * (downward * up - rightward * right(view)));
+    shift(view, height(view) * (basis(view) * DVec3::new(-rightward, downward, 0.0)));
 }
 
 /// Makes things look `factor` times as large.
@@ -53,13 +65,18 @@ pub fn zoom(view: &mut Viewpoint, factor: f64) {
     }
 }
 
-/// The move that brings `point` nearest to `pixel`: along the ground, or else straight up.
-pub fn drag(camera: &Camera, point: DVec3, pixel: [f32; 2], is_vertical: bool) -> Option<DVec3> {
+/// The axes of a move along the ground, or else straight up.
+pub fn free_axes(is_vertical: bool) -> [DVec3; 2] {
+    if is_vertical { [DVec3::Y, DVec3::ZERO] } else { [DVec3::X, DVec3::Z] }
+}
+
+/// The move along `axes` that brings `point` nearest to `pixel`. The second axis may be zero.
+pub fn drag(camera: &Camera, point: DVec3, pixel: [f32; 2], axes: [DVec3; 2]) -> Option<DVec3> {
     const STEP: f64 = 0.01;
     let project = |point: DVec3| Some(glam::Vec2::from(camera.project(point.into())?).as_dvec2());
     let here = project(point)?;
     let wanted = glam::Vec2::from(pixel).as_dvec2() - here;
-    let axes = if is_vertical { [DVec3::Y, DVec3::ZERO] } else { [DVec3::X, DVec3::Z] };
+    let axes = axes.map(DVec3::normalize_or_zero);
     let slope = |axis: DVec3| Some((project(point + STEP * axis)? - here) / STEP);
     let slopes = glam::DMat2::from_cols(slope(axes[0])?, slope(axes[1])?);
     // Damped least squares: an axis that is seen end on stays put instead of shooting away.

@@ -121,6 +121,8 @@ fn what_is_panned_or_dragged_follows_the_pointer() {
     };
     assert!(is_at(target, [220.0, 140.0]));
     let mut point = DVec3::from(target);
-    (0..4).for_each(|_| point += orbit::drag(&camera, point, [180.0, 120.0], false).unwrap());
+    (0..4).for_each(|_| {
+        point += orbit::drag(&camera, point, [180.0, 120.0], orbit::free_axes(false)).unwrap()
+    });
     assert!(is_at(point.into(), [180.0, 120.0]) && point.y == target[1]);
 }

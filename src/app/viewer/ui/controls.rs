@@ -1,13 +1,13 @@
 //! Small controls. Each that edits a value says whether it changed it.
 
 use egui::{
-    Align2, Button, Color32, Context, DragValue, Id, Rect, Response, Sense, Shape, TextEdit,
+    Align2, Button, Color32, Context, DragValue, Id, Pos2, Rect, Response, Sense, Shape, TextEdit,
     TextStyle, Ui, Vec2, WidgetText, pos2, vec2,
 };
 
 use super::{
-    schema::Scale,
-    theme::{ACCENT, DIM, ROW, TEXT, WELL},
+    scale::Scale,
+    theme::{ACCENT, DIM, EMBER, ROW, TEXT, WELL},
 };
 use crate::viewer::document::{curve::Spread, tree::rounded};
 
@@ -217,4 +217,19 @@ pub fn icon(ui: &mut Ui, polygons: &[&[[f32; 2]]]) -> Response {
 pub fn caption(ui: &Ui, rect: Rect, corner: Align2, text: impl ToString) {
     let at = corner.pos_in_rect(&rect.shrink2(vec2(5.0, 3.0)));
     ui.painter().text(pos2(at.x, at.y), corner, text, TextStyle::Small.resolve(ui.style()), DIM);
+}
+
+/// Words over the picture.
+pub fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
+    let words = ui.painter().layout_no_wrap(text.into(), TextStyle::Body.resolve(ui.style()), TEXT);
+    let rect = anchor.anchor_size(at, words.size());
+    ui.painter().rect_filled(rect.expand2(vec2(5.0, 2.0)), 3, Color32::from_black_alpha(150));
+    ui.painter().galley(rect.min, words, TEXT);
+}
+
+/// A bar for work on another thread, which keeps the window drawing until it ends.
+pub fn progress(ui: &mut Ui, share: f32, what: &str) {
+    let text = format!("{what}  {:.0}%", 100.0 * share);
+    ui.add(egui::ProgressBar::new(share).fill(EMBER).corner_radius(3).text(text));
+    ui.request_repaint_after_secs(0.1);
 }

@@ -6,7 +6,7 @@ use pyrelight::Draw;
 use super::{
     controls::{self, caption, heading, note, row},
     fields,
-    schema::Scale,
+    scale::Scale,
     theme::{ACCENT, DIM, EMBER, TEXT, WELL},
 };
 use crate::viewer::{

@@ -5,11 +5,12 @@ use serde_json::Value;
 
 use super::{
     controls::{self, caption, figures},
-    schema::{Scale, initial},
+    scale::Scale,
     theme::{ACCENT, LINE, TEXT, WELL},
 };
 use crate::viewer::document::{
     curve::{Curve, Form, Spread},
+    schema::initial,
     tree::rounded,
 };
 
@@ -180,7 +181,7 @@ fn shown(color: &[f64]) -> Color32 {
 }
 
 /// A ribbon through columns, each a top, a bottom and a colour.
-fn strip(columns: impl Iterator<Item = (Pos2, Pos2, Color32)>) -> Mesh {
+pub fn strip(columns: impl Iterator<Item = (Pos2, Pos2, Color32)>) -> Mesh {
     let mut mesh = Mesh::default();
     for (top, bottom, color) in columns {
         let next = mesh.vertices.len() as u32;

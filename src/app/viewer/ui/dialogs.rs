@@ -6,8 +6,9 @@ use egui::{Align2, Area, Color32, Context, Frame, Id, Key, Modal, Rect, RichText
 use pyrelight::Error;
 
 use super::{
+    controls,
     file_browser::FileBrowser,
-    keys,
+    gallery, keys,
     theme::{ERROR, ERROR_GROUND, NOTICE_GROUND, PANEL},
 };
 use crate::viewer::editor::{Command, Destination, Editor, Prompt};
@@ -32,7 +33,8 @@ impl Dialogs {
         let modal = Modal::new(Id::unique(std::mem::discriminant(&prompt))).frame(frame).show(
             context,
             |ui| {
-                ui.set_width((context.content_rect().width() - 60.0).clamp(120.0, 460.0));
+                let widest = if prompt == Prompt::Gallery { gallery::WIDTH } else { 460.0 };
+                ui.set_width((context.content_rect().width() - 60.0).clamp(120.0, widest));
                 self.ask(ui, editor, prompt.clone());
             },
         );
@@ -48,6 +50,14 @@ impl Dialogs {
     fn ask(&mut self, ui: &mut Ui, editor: &mut Editor, prompt: Prompt) {
         let source = editor.document().source();
         match prompt {
+            Prompt::Gallery => {
+                ui.heading("Start a new fire from");
+                ui.add_space(6.0);
+                if let Some(name) = gallery::show(ui) {
+                    editor.run(Command::Leave(Destination::Builtin(name)));
+                }
+                answer(ui, &[]);
+            }
             Prompt::Open => {
                 ui.heading("Open a scene, a map or an emitter");
                 if let Some(path) = self
@@ -122,6 +132,7 @@ pub fn notices(context: &Context, editor: &mut Editor, picture: Rect) {
     let problems = &editor.problems;
     let faults = [
         (problems.scene.as_ref(), "The scene cannot be read. This is its last good state."),
+        (editor.document().solver().failure(), "A flow cannot be solved. This is its last table."),
         (problems.shaders.as_ref(), "The shaders cannot be used. The last good ones stay."),
         (
             problems.drawing.as_ref().map(|(error, _)| error),
@@ -152,6 +163,13 @@ pub fn notices(context: &Context, editor: &mut Editor, picture: Rect) {
     }
     if is_reloaded {
         editor.reload(true);
+    }
+    if let Some(share) = editor.document().solver().progress() {
+        let area = Area::new(Id::unique("solve")).pivot(Align2::CENTER_BOTTOM).interactable(false);
+        area.fixed_pos(picture.center_bottom() - vec2(0.0, 10.0)).show(context, |ui| {
+            ui.set_width(200.0);
+            controls::progress(ui, share, "Solving the flow");
+        });
     }
     editor.message.take_if(|message| message.until <= Instant::now());
     if let Some(message) = &editor.message {

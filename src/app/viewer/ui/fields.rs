@@ -1,21 +1,41 @@
 //! Forms made from the schema. Each edits a copy of some values, and says whether it changed them.
 
-use egui::{ComboBox, Response, RichText, Ui};
+use egui::{Color32, ComboBox, Context, Id, Response, RichText, Sense, Ui, vec2};
 use serde_json::{Value, json};
 
 use super::{
     controls::{self, bar, bars, label},
     curves,
-    schema::{Scale, initial},
-    theme::{ASH, EMBER},
+    scale::Scale,
+    theme::{ACCENT, ASH, DIM, EMBER, ROW},
+    tracks::diamond,
 };
 use crate::viewer::document::{
+    control::Control,
     curve::Spread,
+    schema::initial,
     tree::{entries, get, items, number, numbers, remove, same, slot},
 };
 
 /// A longer list is better edited as text.
 const LONGEST_LIST: usize = 48;
+
+/// The time at which forms show and set controls, and whether one of them has set a key.
+#[derive(Clone, Copy, Default)]
+struct Playhead(f64, bool);
+
+fn playhead(context: &Context) -> Playhead {
+    context.data(|data| data.get_temp(Id::NULL)).unwrap_or_default()
+}
+
+pub fn set_playhead(context: &Context, time: f64) {
+    context.data_mut(|data| data.insert_temp(Id::NULL, Playhead(time, false)));
+}
+
+/// Play must then pause, or a drag would leave a key in every frame.
+pub fn has_set_a_key(context: &Context) -> bool {
+    playhead(context).1
+}
 
 /// A row for each key of `schema` that `is_shown`.
 pub fn record(
@@ -58,6 +78,9 @@ fn field(ui: &mut Ui, key: &str, schema: &Value, table: &mut Value) -> bool {
             is_reset |= !is_on && schema["x-derived"] != true;
             return true;
         }
+        if schema["x-control"] == true {
+            return control(ui, schema, &mut value);
+        }
         (is_on || !is_optional) && head(ui, schema, &mut value)
     });
     let has_changed = head.inner | (value != false && body(ui, schema, &mut value));
@@ -73,7 +96,7 @@ fn field(ui: &mut Ui, key: &str, schema: &Value, table: &mut Value) -> bool {
 fn explain(label: Response, key: &str, schema: &Value, is_set: bool) -> bool {
     let label = label.on_hover_ui(|ui| {
         ui.set_max_width(300.0);
-        ui.label(RichText::new(key).monospace().color(super::theme::ACCENT));
+        ui.label(RichText::new(key).monospace().color(ACCENT));
         ui.label(schema["description"].as_str().unwrap_or_default().replace('`', ""));
         let unit = schema["x-unit"].as_str().map(|unit| format!("In {unit}. "));
         let default = schema.get("default").map(|default| format!("Default: {default}. "));
@@ -81,6 +104,31 @@ fn explain(label: Response, key: &str, schema: &Value, is_set: bool) -> bool {
         ui.weak(unit.unwrap_or_default() + &default.unwrap_or_default() + reset);
     });
     is_set && label.secondary_clicked()
+}
+
+/// A button for a key at the present time, and the value at that time.
+fn control(ui: &mut Ui, schema: &Value, value: &mut Value) -> bool {
+    let (Playhead(time, _), default) = (playhead(ui), initial(schema));
+    let before = Control::read(value, &default);
+    let (mut control, key) = (before.clone(), before.key_at(time).ok());
+    let (rect, button) = ui.allocate_exact_size(vec2(14.0, ROW), Sense::CLICK);
+    let edge = if control.is_keyed() || button.hovered() { ACCENT } else { DIM };
+    diamond(ui.painter(), rect.center(), key.map_or(Color32::TRANSPARENT, |_| ACCENT), edge);
+    if button.on_hover_text("Adds or removes a key at the present time").clicked() {
+        match key {
+            Some(index) => control.remove_key(index),
+            None => _ = control.add_key(time),
+        }
+    }
+    let mut now = control.at(time).write();
+    if head(ui, schema, &mut now) {
+        control.set(time, Spread::read(&now, &default));
+    }
+    if control != before {
+        *value = control.write();
+        ui.data_mut(|data| data.insert_temp(Id::NULL, Playhead(time, control.is_keyed())));
+    }
+    control != before
 }
 
 /// The controls on the label's row.
@@ -166,6 +214,14 @@ fn body(ui: &mut Ui, schema: &Value, value: &mut Value) -> bool {
             !keys.is_empty() && nested(value, &|key, _| keys.contains(&key.into()))
         }
         "curve" | "color-curve" => curves::editor(ui, schema, value),
+        "names" => {
+            let (schema, mut has_changed) = (&schema["additionalProperties"], false);
+            for (name, keys) in value.as_object_mut().into_iter().flatten() {
+                ui.weak(name);
+                has_changed |= ui.push_id(name, |ui| body(ui, schema, keys)).inner;
+            }
+            has_changed
+        }
         "list" if !items(value).is_empty() => {
             ui.indent("items", |ui| list(ui, &schema["items"], value)).inner
         }

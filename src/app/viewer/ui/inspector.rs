@@ -1,19 +1,18 @@
 //! The side panel: its tabs, and the forms for fires and for the scene.
 
-use egui::{Button, CollapsingHeader, ScrollArea, Ui};
-use serde_json::Value;
+use egui::{Button, ScrollArea, Ui};
 
 use super::{
     controls::{self, heading, note},
     cost, fields,
     layers::Layers,
-    schema,
+    scene, solids,
     theme::ROW,
 };
 use crate::viewer::{
     document::{
-        Document, builtin_effects,
-        tree::{get, remove, slot},
+        Document, builtin_effects, schema,
+        tree::{Address, slot},
     },
     editor::{Command, Editor},
 };
@@ -23,6 +22,7 @@ pub enum Tab {
     #[default]
     Effect,
     Fires,
+    Solids,
     Scene,
     Cost,
 }
@@ -38,6 +38,7 @@ impl Inspector {
         let tabs = [
             (Tab::Effect, "Effect"),
             (Tab::Fires, "Fires"),
+            (Tab::Solids, "Solids"),
             (Tab::Scene, "Scene"),
             (Tab::Cost, "Cost"),
         ];
@@ -59,62 +60,19 @@ impl Inspector {
         ScrollArea::vertical().id_salt(self.tab).auto_shrink(false).show(ui, |ui| match self.tab {
             Tab::Effect => self.layers.show(ui, editor),
             Tab::Fires => fires(ui, editor),
-            Tab::Scene => scene(ui, editor),
+            Tab::Solids => solids::show(ui, editor),
+            Tab::Scene => scene::show(ui, editor),
             Tab::Cost => {
                 cost::show(ui, editor);
                 heading(ui, "The scene's detail");
-                table(ui, editor, "detail");
+                scene::table(
+                    ui,
+                    editor,
+                    &Address::of("detail"),
+                    &schema::scene()["properties"]["detail"],
+                );
             }
         });
-    }
-}
-
-/// The form of one of the scene's tables.
-fn table(ui: &mut Ui, editor: &mut Editor, key: &str) {
-    let mut keys = get(editor.document().values(), key).clone();
-    if fields::record(ui, &schema::scene()["properties"][key], &mut keys, &fields::all) {
-        editor.edit(|document| document.edit(|values| *slot(values, key) = keys));
-    }
-}
-
-/// The form of some keys at the top of the scene.
-fn top_keys(ui: &mut Ui, editor: &mut Editor, names: &[&str]) {
-    let given = names.iter().map(|&name| (name, get(editor.document().values(), name).clone()));
-    let mut keys: Value = given.filter(|(_, value)| !value.is_null()).collect();
-    if fields::record(ui, schema::scene(), &mut keys, &|key, _| names.contains(&key)) {
-        editor.edit(|document| {
-            document.edit(|values| {
-                for name in names {
-                    match get(&keys, name) {
-                        Value::Null => remove(values, name),
-                        value => *slot(values, name) = value.clone(),
-                    }
-                }
-            })
-        });
-    }
-}
-
-fn scene(ui: &mut Ui, editor: &mut Editor) {
-    top_keys(ui, editor, &["seed", "tick_rate", "time", "wind", "background"]);
-    ui.add_space(6.0);
-    for (key, title) in [("post", "Post"), ("lighting", "Lighting"), ("camera", "Camera")] {
-        CollapsingHeader::new(title).default_open(key == "post").show_unindented(ui, |ui| {
-            if key == "camera"
-                && ui
-                    .add_enabled(editor.playback.has_user_camera(), Button::new("Keep this view"))
-                    .clicked()
-            {
-                editor.run(Command::KeepCamera);
-            }
-            table(ui, editor, key);
-        });
-    }
-    CollapsingHeader::new("Squads and monsters")
-        .show_unindented(ui, |ui| top_keys(ui, editor, &["squad", "monster"]));
-    for warning in editor.document().scene().warnings() {
-        heading(ui, "Warning");
-        note(ui, warning.to_string());
     }
 }
 
@@ -149,7 +107,7 @@ fn fires(ui: &mut Ui, editor: &mut Editor) {
             }
         });
         if ui.add_enabled(editor.fire.is_some(), Button::new("Remove")).clicked() {
-            editor.run(Command::RemoveFire);
+            editor.run(Command::Remove);
         }
         let fork = ui.add_enabled(editor.fire.is_some(), Button::new("Make its effect unique"));
         if let Some(index) = editor.fire.filter(|_| fork.clicked()) {

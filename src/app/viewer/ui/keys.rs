@@ -18,7 +18,7 @@ static BINDINGS: [(Modifiers, Key, Command, &str); 25] = [
     (PLAIN, Key::CloseBracket, Command::Speed(1), "Faster"),
     (PLAIN, Key::Home, Command::Rewind, "Back to time 0"),
     (PLAIN, Key::T, Command::Still, "Pause at the scene's still"),
-    (PLAIN, Key::Delete, Command::RemoveFire, "Remove the selected fire"),
+    (PLAIN, Key::Delete, Command::Remove, "Remove what is selected"),
     (PLAIN, Key::C, Command::ResetCamera, "The scene's own camera"),
     (PLAIN, Key::K, Command::KeepCamera, "Keep this view in the scene"),
     (PLAIN, Key::V, Command::NextView, "Next debug view"),
@@ -26,7 +26,7 @@ static BINDINGS: [(Modifiers, Key, Command, &str); 25] = [
     (PLAIN, Key::X, Command::Split, "Full against thinned detail"),
     (PLAIN, Key::H, Command::Panels, "Panels"),
     (PLAIN, Key::P, Command::Screenshot, "Screenshot"),
-    (CTRL, Key::N, Command::Leave(Destination::New), "New fire"),
+    (CTRL, Key::N, Command::Gallery, "New fire…"),
     (CTRL, Key::O, Command::Browse, "Open…"),
     (CTRL_SHIFT, Key::S, Command::SaveAs, "Save as…"),
     (CTRL, Key::S, Command::Save, "Save"),
@@ -41,7 +41,7 @@ static BINDINGS: [(Modifiers, Key, Command, &str); 25] = [
 /// Second shortcuts, as other programs have them.
 static ALIASES: [(Modifiers, Key, Command, &str); 3] = [
     (CTRL, Key::Y, Command::Redo, ""),
-    (PLAIN, Key::Backspace, Command::RemoveFire, ""),
+    (PLAIN, Key::Backspace, Command::Remove, ""),
     (PLAIN, Key::F12, Command::Screenshot, ""),
 ];
 

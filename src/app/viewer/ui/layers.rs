@@ -5,13 +5,16 @@ use serde_json::{Value, json};
 
 use super::{
     controls::{self, heading, note, toggle},
-    fields, schema,
+    dials::Dials,
+    fields,
     theme::{DIM, ROW, TEXT},
 };
 use crate::viewer::{
     document::{
         builtin_effects,
-        tree::{entries, get, same, slot},
+        flows::flow_of,
+        schema,
+        tree::{Address, entries, get, same, slot},
     },
     editor::Editor,
 };
@@ -20,13 +23,13 @@ const GROUPS: [(&str, &str); 4] =
     [("birth", "Birth"), ("shape", "Shape"), ("motion", "Motion"), ("look", "Look")];
 
 pub struct Layers {
-    layer: String,
+    dials: Dials,
     group: &'static str,
 }
 
 impl Default for Layers {
     fn default() -> Self {
-        Self { layer: String::new(), group: "look" }
+        Self { dials: Dials::default(), group: "look" }
     }
 }
 
@@ -39,6 +42,7 @@ impl Layers {
         {
             editor.effect = Some(name);
         }
+        self.dials.show(ui, editor);
         let Some(layers) = editor.document().layers(&effect).cloned() else {
             return note(
                 ui,
@@ -50,20 +54,12 @@ impl Layers {
             true => note(ui, "Defined in this scene."),
             false => note(ui, "Built in. Your first edit copies it into the scene."),
         }
-        if get(&layers, &self.layer).is_null() {
-            self.layer = entries(&layers).next().map(|(name, _)| name.clone()).unwrap_or_default();
-        }
+        editor.layer = editor.layer().map(|(name, _)| name).unwrap_or_default();
         heading(ui, "Layers");
-        self.list(ui, editor, &effect, &layers);
-        self.buttons(ui, editor, &effect, &layers);
+        Self::list(ui, editor, &effect, &layers);
+        Self::buttons(ui, editor, &effect, &layers);
 
-        let mut keys = editor
-            .document()
-            .layers(&effect)
-            .map_or(Value::Null, |layers| get(layers, &self.layer).clone());
-        if keys.is_null() {
-            return;
-        }
+        let Some((name, mut keys)) = editor.layer() else { return };
         ui.add_space(8.0);
         ui.horizontal(|ui| controls::segments(ui, &mut self.group, &GROUPS));
         ui.add_space(4.0);
@@ -75,15 +71,17 @@ impl Layers {
         }
         let is_shown =
             |key: &str, schema: &Value| schema["x-group"] == self.group && key != "enabled";
-        let form = ui.push_id((&effect, &self.layer), |ui| {
+        let form = ui.push_id((&effect, &name), |ui| {
             fields::record(ui, schema::layer(), &mut keys, &is_shown)
         });
+        let flow = flow_of(&keys).filter(|_| self.group == "motion").map(str::to_owned);
         if form.inner {
-            editor.set_layer(&effect, &self.layer, keys);
+            editor.set_layer(&effect, &name, keys);
         }
+        flow.iter().for_each(|flow| flow_form(ui, editor, flow));
     }
 
-    fn list(&mut self, ui: &mut Ui, editor: &mut Editor, effect: &str, layers: &Value) {
+    fn list(ui: &mut Ui, editor: &mut Editor, effect: &str, layers: &Value) {
         for (name, keys) in entries(layers) {
             let is_muted = *get(keys, "enabled") == false;
             let is_solo = editor.playback.solo() == Some((effect, name));
@@ -108,24 +106,24 @@ impl Layers {
                 let button =
                     Button::new(RichText::new(name).color(color)).right_text(blend).truncate();
                 let button = button
-                    .selected(same(name, &self.layer))
+                    .selected(same(name, &editor.layer))
                     .min_size([ui.available_width(), ROW].into());
                 if ui.add(button).clicked() {
-                    self.layer.clone_from(name);
+                    editor.layer.clone_from(name);
                 }
             });
         }
     }
 
-    fn buttons(&mut self, ui: &mut Ui, editor: &mut Editor, effect: &str, layers: &Value) {
-        let mut added = None;
+    fn buttons(ui: &mut Ui, editor: &mut Editor, effect: &str, layers: &Value) {
+        let (mut added, layer) = (None, editor.layer.clone());
         ui.horizontal(|ui| {
             ui.menu_button("Add layer", |ui| {
                 if ui.button("Blank").clicked() {
                     added = Some(("layer".to_owned(), json!({ "buoyancy": 2.0, "shape": "disc" })));
                 }
                 if ui.button("Copy of this one").clicked() {
-                    added = Some((self.layer.clone(), get(layers, &self.layer).clone()));
+                    added = Some((layer.clone(), get(layers, &layer).clone()));
                 }
                 ui.separator();
                 for builtin in builtin_effects() {
@@ -139,22 +137,34 @@ impl Layers {
                 }
             });
             if ui.add_enabled(entries(layers).count() > 1, Button::new("Remove")).clicked() {
-                editor.edit(|document| document.remove_layer(effect, &self.layer));
+                editor.edit(|document| document.remove_layer(effect, &layer));
             }
             ui.weak(" name");
-            let typed = ui.push_id(&self.layer, |ui| controls::text(ui, &self.layer, "")).inner;
+            let typed = ui.push_id(&layer, |ui| controls::text(ui, &layer, "")).inner;
             if let Some(name) = typed
-                && editor
-                    .edit(|document| document.rename_layer(effect, &self.layer, &name))
-                    .is_some()
+                && editor.edit(|document| document.rename_layer(effect, &layer, &name)).is_some()
             {
-                self.layer = name;
+                editor.layer = name;
             }
         });
         if let Some((name, keys)) = added
             && let Some(name) = editor.edit(|document| document.add_layer(effect, &name, keys))
         {
-            self.layer = name;
+            editor.layer = name;
         }
+    }
+}
+
+/// The settings of the flow that the layer rides.
+fn flow_form(ui: &mut Ui, editor: &mut Editor, name: &str) {
+    heading(ui, &format!("The flow {name}"));
+    if editor.document().defines_flow(name) {
+        let address = Address::of("flow").join(name);
+        return super::scene::table(ui, editor, &address, schema::flow());
+    }
+    note(ui, "This flow was solved ahead of time. A copy of a built-in one can be changed.");
+    if ui.button("Edit a copy").clicked() {
+        let effect = editor.effect();
+        editor.edit(|document| document.fork_flow(&effect, name));
     }
 }

@@ -13,7 +13,7 @@ fn item(ui: &mut Ui, editor: &mut Editor, command: Command) {
     let (is_enabled, is_on) = match command {
         Command::Undo => (editor.document().can_undo(), false),
         Command::Redo => (editor.document().can_redo(), false),
-        Command::RemoveFire => (editor.fire.is_some(), false),
+        Command::Remove => (editor.fire.is_some() || editor.solid.is_some(), false),
         Command::ResetCamera | Command::KeepCamera => (editor.playback.has_user_camera(), false),
         Command::Overlays => (true, editor.playback.has_overlays),
         Command::Split => (true, editor.playback.reference().is_some()),
@@ -36,7 +36,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
             items_of(
                 ui,
                 editor,
-                [Command::Leave(Destination::New), Command::Browse, Command::Save, Command::SaveAs],
+                [Command::Gallery, Command::Browse, Command::Save, Command::SaveAs],
             );
             ui.separator();
             items_of(ui, editor, [Command::Screenshot, Command::Leave(Destination::Quit)]);
@@ -45,7 +45,7 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
             items_of(
                 ui,
                 editor,
-                [Command::Undo, Command::Redo, Command::RemoveFire, Command::KeepCamera],
+                [Command::Undo, Command::Redo, Command::Remove, Command::KeepCamera],
             );
         });
         ui.menu_button("Scenes", |ui| {

@@ -5,17 +5,24 @@ mod controls;
 mod cost;
 mod curves;
 mod dialogs;
+mod dials;
 mod fields;
 mod file_browser;
+mod gallery;
+mod handles;
 mod inspector;
 mod keys;
 mod layers;
 mod menu;
-mod schema;
+mod scale;
+mod scene;
+mod solids;
 #[cfg(test)]
 mod tests;
 pub mod theme;
 mod timeline;
+mod toolbar;
+mod tracks;
 mod viewport;
 
 use egui::{CentralPanel, Frame, Margin, Panel, TextureId, Ui};
@@ -54,6 +61,7 @@ impl Panels {
     /// `reference` is the picture at full detail.
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, reference: TextureId) {
         keys::obey(ui, editor, &mut self.deferred);
+        fields::set_playhead(ui, editor.playback.clock.time());
         let room = ui.available_size();
         let frame = |x, y| Frame::new().inner_margin(Margin::symmetric(x, y));
         self.shows_cost = false;
@@ -72,6 +80,7 @@ impl Panels {
             dialogs::notices(ui, editor, self.viewport.rect);
         });
         self.dialogs.show(ui, editor);
+        editor.playback.clock.is_playing &= !fields::has_set_a_key(ui);
         let complaint = controls::take_complaint(ui);
         if self.deferred.is_some() || complaint.is_some() {
             ui.request_repaint();

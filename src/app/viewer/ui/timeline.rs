@@ -1,13 +1,15 @@
 //! The transport buttons, and the ruler that scrubs time.
 
-use egui::{Align, Align2, ComboBox, Layout, Sense, Stroke, TextStyle, Ui, pos2, vec2};
+use egui::{Align, Align2, ComboBox, Layout, Rangef, Sense, Stroke, TextStyle, Ui, pos2, vec2};
 use pyrelight::limits::MAX_TIME;
 
 use super::{
     controls::{self, figures, icon},
+    handles::grid::round_step,
     keys,
-    schema::Scale,
+    scale::Scale,
     theme::{ACCENT, ASH, DIM, WELL},
+    tracks,
 };
 use crate::viewer::{
     editor::{Command, Editor},
@@ -24,8 +26,8 @@ const LEFT_BAR: Polygon = &[[-0.8, -1.0], [-0.4, -1.0], [-0.4, 1.0], [-0.8, 1.0]
 const RIGHT_BAR: Polygon = &[[0.4, -1.0], [0.8, -1.0], [0.8, 1.0], [0.4, 1.0]];
 
 pub fn show(ui: &mut Ui, editor: &mut Editor) {
-    let is_roomy = ui.available_width() > 560.0;
-    ui.horizontal(|ui| {
+    let is_roomy = ui.available_width() > 600.0;
+    let span = ui.horizontal(|ui| {
         let play: &[Polygon] =
             if editor.playback.clock.is_playing { &[LEFT_BAR, RIGHT_BAR] } else { &[FORWARD] };
         let buttons: [(&[Polygon], _); 4] = [
@@ -40,8 +42,11 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
                 editor.run(command);
             }
         }
-        let clock = &mut editor.playback.clock;
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+        let rest = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if ui.available_width() > 200.0 {
+                tracks::menu(ui, editor);
+            }
+            let clock = &mut editor.playback.clock;
             if is_roomy {
                 ui.toggle_value(&mut clock.is_looping, "Loop");
                 let speeds = ComboBox::from_id_salt("speed")
@@ -72,12 +77,15 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
                 }
             }
             ui.monospace(format!("{:7.2} s", clock.time()));
-            ruler(ui, clock);
+            ruler(ui, clock)
         });
+        rest.inner
     });
+    tracks::show(ui, editor, span.inner);
 }
 
-fn ruler(ui: &mut Ui, clock: &mut Clock) {
+/// Returns where it has time 0 and the end.
+fn ruler(ui: &mut Ui, clock: &mut Clock) -> Rangef {
     let (frame, response) = ui.allocate_exact_size(
         vec2(ui.available_width().max(16.0), 22.0),
         Sense::CLICK | Sense::DRAG,
@@ -93,10 +101,7 @@ fn ruler(ui: &mut Ui, clock: &mut Clock) {
     let x = |time: f64| rect.left() + rect.width() * (time / clock.length) as f32;
     painter.rect_filled(frame, 3, WELL);
     painter.rect_filled(frame.with_max_x(x(clock.time())), 3, ACCENT.gamma_multiply(0.14));
-    let least = clock.length * 44.0 / f64::from(rect.width());
-    let decade = 10_f64.powf(least.log10().floor());
-    let step = [1.0, 2.0, 5.0].into_iter().map(|times| times * decade).find(|&step| step >= least);
-    let step = step.unwrap_or(10.0 * decade);
+    let step = round_step(clock.length * 44.0 / f64::from(rect.width()));
     for time in (0..).map(|mark| f64::from(mark) * step).take_while(|&time| time < clock.length) {
         painter.vline(x(time), frame.center().y..=frame.bottom(), Stroke::new(1.0, ASH));
         let font = TextStyle::Small.resolve(ui.style());
@@ -109,4 +114,5 @@ fn ruler(ui: &mut Ui, clock: &mut Clock) {
         );
     }
     painter.vline(x(clock.time()), frame.y_range(), Stroke::new(2.0, ACCENT));
+    rect.x_range()
 }

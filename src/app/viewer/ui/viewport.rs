@@ -2,12 +2,17 @@
 
 use egui::{
     Align2, Color32, CursorIcon, Key, PointerButton, Pos2, Rect, Response, Sense, Stroke,
-    TextStyle, TextureId, Ui, Vec2, emath::GuiRounding, pos2, vec2,
+    TextureId, Ui, Vec2, emath::GuiRounding, pos2, vec2,
 };
-use glam::{DVec2, DVec3};
-use pyrelight::{Camera, Show, grid::Cell};
+use glam::DVec2;
+use pyrelight::{Show, grid::Cell};
 
-use super::theme::{ACCENT, TEXT};
+use super::{
+    controls::tag,
+    handles::{self, gizmo::Projection},
+    theme::ACCENT,
+    toolbar,
+};
 use crate::viewer::{
     editor::{Editor, VIEWS},
     playback::orbit,
@@ -36,27 +41,6 @@ impl Default for Viewport {
     }
 }
 
-/// Converts between world positions and egui's points.
-struct Projection {
-    camera: Camera,
-    corner: Pos2,
-    pixels_per_point: f32,
-}
-
-impl Projection {
-    fn pixel(&self, point: Pos2) -> [f32; 2] {
-        ((point - self.corner) * self.pixels_per_point).into()
-    }
-
-    fn point(&self, place: DVec3) -> Option<Pos2> {
-        Some(self.corner + Vec2::from(self.camera.project(place.into())?) / self.pixels_per_point)
-    }
-
-    fn ground(&self, point: Pos2) -> Option<[f64; 3]> {
-        self.camera.ground_at(self.pixel(point))
-    }
-}
-
 impl Viewport {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, reference: TextureId) {
         // On whole pixels, or the picture would be resampled.
@@ -74,8 +58,8 @@ impl Viewport {
             tag(ui, self.rect.left_top() + vec2(10.0, 8.0), Align2::LEFT_TOP, name);
         }
 
-        let camera = editor.playback.world().camera(self.size);
-        let projection = Projection { camera, corner: self.rect.min, pixels_per_point };
+        let projection =
+            Projection::new(editor.playback.world(), self.rect, self.size, pixels_per_point);
         let is_on_fire = self.fires(ui, editor, &response, &projection);
         if self.held.is_none() {
             self.move_camera(ui, editor, &response);
@@ -83,8 +67,15 @@ impl Viewport {
         if let Some(pointer) =
             response.interact_pointer_pos().filter(|_| response.clicked() && !is_on_fire)
         {
-            editor.fire = None;
+            (editor.fire, editor.solid) = (None, None);
             projection.ground(pointer).into_iter().for_each(|ground| command_squad(editor, ground));
+        }
+        if editor.shows_panels {
+            // The camera may just have moved, and the picture will follow it.
+            let world = editor.playback.world();
+            let projection = Projection::new(world, self.rect, self.size, pixels_per_point);
+            handles::show(ui, editor, &projection);
+            toolbar::show(ui, editor, self.rect);
         }
         if editor.prompt.is_none() && !ui.egui_wants_keyboard_input() {
             walk(ui, editor);
@@ -162,7 +153,7 @@ impl Viewport {
                 &projection.camera,
                 place,
                 projection.pixel(pointer + offset),
-                is_vertical,
+                orbit::free_axes(is_vertical),
             ) {
                 editor.edit(|document| document.move_fire(index, by.into()));
             }
@@ -210,13 +201,6 @@ impl Viewport {
             });
         }
     }
-}
-
-fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
-    let words = ui.painter().layout_no_wrap(text.into(), TextStyle::Body.resolve(ui.style()), TEXT);
-    let rect = anchor.anchor_size(at, words.size());
-    ui.painter().rect_filled(rect.expand2(vec2(5.0, 2.0)), 3, Color32::from_black_alpha(150));
-    ui.painter().galley(rect.min, words, TEXT);
 }
 
 /// Takes over the squad whose leader stands at `ground`, or else sends the present one there.

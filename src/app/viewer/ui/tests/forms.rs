@@ -1,103 +1,18 @@
-//! The panels, driven by made-up input with no window.
-
-use egui::{Context, Event, PointerButton, Pos2, RawInput, Rect, Shape, TextureId, vec2};
-use pyrelight::{Draw, Scene, Source};
+use egui::{Event, PointerButton, Pos2, Shape, vec2};
+use pyrelight::{Scene, Source, World};
 use serde_json::{Value, json};
 
-use super::{Panels, schema, theme};
+use super::harness::{FIRE, Harness};
 use crate::viewer::{
-    document::{Document, tree::entries},
-    editor::{Command, Editor},
+    document::{schema, tree::entries},
+    editor::Command,
+    ui::theme,
 };
-
-const FIRE: &str = "format = 1
-[[emitter]]
-effect = 'fire'
-[effect.fire.flame]
-life = 1.0
-alpha = [[0.0, 0.0], [0.5, 0.4], [1.0, 0.0]]
-";
-
-struct Harness {
-    context: Context,
-    panels: Panels,
-    editor: Editor,
-    shapes: Vec<Shape>,
-    time: f64,
-}
-
-impl Harness {
-    fn new(source: Source) -> Self {
-        let context = Context::default();
-        theme::apply(&context);
-        let editor =
-            Editor::new(Document::new(source, Vec::new()).unwrap(), Draw::Auto, None).unwrap();
-        let mut harness =
-            Self { context, panels: Panels::default(), editor, shapes: Vec::new(), time: 0.0 };
-        (0..2).for_each(|_| harness.frame([]));
-        harness
-    }
-
-    fn frame(&mut self, events: impl IntoIterator<Item = Event>) {
-        self.time += 0.1;
-        let input = RawInput {
-            screen_rect: Some(Rect::from_min_size(Pos2::ZERO, vec2(1000.0, 1600.0))),
-            time: Some(self.time),
-            events: events.into_iter().collect(),
-            ..RawInput::default()
-        };
-        let reference = TextureId::User(1);
-        let mut output =
-            self.context.run_ui(input, |ui| self.panels.show(ui, &mut self.editor, reference));
-        output.textures_delta.clear();
-        self.shapes = output.shapes.into_iter().map(|clipped| clipped.shape).collect();
-    }
-
-    /// Where `words` are written.
-    fn find(&self, words: &str) -> Pos2 {
-        let found = self.shapes.iter().find_map(|shape| match shape {
-            Shape::Text(text) if text.galley.text() == words => {
-                Some(shape.visual_bounding_rect().center())
-            }
-            _ => None,
-        });
-        found.unwrap_or_else(|| panic!("nothing says `{words}`"))
-    }
-
-    fn stroke(&mut self, button: PointerButton, path: &[Pos2]) {
-        let change = |pos, pressed| Event::PointerButton {
-            pos,
-            button,
-            pressed,
-            modifiers: Default::default(),
-        };
-        self.frame([Event::PointerMoved(path[0])]);
-        self.frame([change(path[0], true)]);
-        path[1..].iter().for_each(|&point| self.frame([Event::PointerMoved(point)]));
-        self.frame([change(path[path.len() - 1], false)]);
-        self.time += 1.0;
-        self.frame([]);
-    }
-
-    fn click(&mut self, words: &str) {
-        self.stroke(PointerButton::Primary, &[self.find(words)]);
-    }
-
-    fn drag(&mut self, from: Pos2, by: egui::Vec2) {
-        self.stroke(
-            PointerButton::Primary,
-            &[0.0, 0.4, 0.7, 0.9, 1.0].map(|share| from + share * by),
-        );
-    }
-
-    fn flame(&self) -> &Value {
-        &self.editor.document().layers("fire").unwrap()["flame"]
-    }
-}
 
 #[test]
 fn every_key_of_a_layer_has_a_row_and_each_switch_gives_a_valid_scene() {
-    let mut harness = Harness::new(Source::new("test", FIRE));
+    // Only a ring or the like can be drawn as a `sheet`.
+    let mut harness = Harness::new(Source::new("test", format!("{FIRE}shape = 'ring'")));
     for (key, schema) in
         entries(&schema::layer()["properties"]).filter(|(key, _)| *key != "enabled")
     {
@@ -120,7 +35,7 @@ fn looking_at_a_scene_does_not_edit_it() {
         let mut harness = Harness::new(Source::open(name).unwrap());
         harness.editor.fire = (!harness.editor.document().emitters().is_empty()).then_some(0);
         for tab in
-            ["Birth", "Shape", "Motion", "Fires", "Cost", "Scene", "Squads and monsters", "Camera"]
+            ["Birth", "Shape", "Motion", "Fires", "Solids", "Cost", "Scene", "Squads", "Camera"]
         {
             harness.click(tab);
         }
@@ -203,4 +118,40 @@ fn saving_takes_what_is_being_typed_and_a_decimal_comma_is_explained() {
     let (saved, message) = type_and_save("0,5");
     assert!(saved == FIRE && message.contains("decimal point"), "{message}");
     assert!(type_and_save("0.5 s").0.contains("life = 0.5"));
+}
+
+#[test]
+fn a_fire_from_the_gallery_is_changed_by_the_plain_sliders() {
+    let mut harness = Harness::new(Source::new("test", FIRE));
+    harness.editor.run(Command::Gallery);
+    (0..2).for_each(|_| harness.frame([]));
+    harness.click("torch");
+    assert_eq!(harness.editor.title(), "torch - Pyrelight");
+    let fire = |harness: &Harness| {
+        let world = World::new(harness.editor.document().scene()).unwrap();
+        world.fires().get(world.fires().ids().next().unwrap()).unwrap().clone()
+    };
+    let before = fire(&harness);
+    for (name, by) in [("size", 40.0), ("power", -40.0), ("smoke", 40.0), ("wildness", -40.0)] {
+        harness.drag(harness.bar(name), vec2(by, 0.0));
+    }
+    harness.stroke(PointerButton::Primary, &[harness.bar("colour") + vec2(50.0, 0.0)]);
+    let after = fire(&harness);
+    assert!(after.scale > 1.5 && after.froude && after.strength < 0.9);
+    assert!(after.saturation == 0.0 && after.tint[2] > 2.0 * after.tint[0], "{:?}", after.tint);
+
+    // Each layer is scaled alike, and only the smoke gets thicker.
+    let layers = harness.editor.document().layers("torch").unwrap();
+    let usual = harness.editor.document().usual_layers("torch");
+    let ratio = |pointer| {
+        let [now, then] = [layers, usual].map(|all| all.pointer(pointer).and_then(Value::as_f64));
+        now.unwrap() / then.unwrap()
+    };
+    assert!(ratio("/smoke/alpha/1/1") > 2.0);
+    assert!((ratio("/smoke/alpha/1/1") / ratio("/smoke/alpha/2/1") - 1.0).abs() < 0.01);
+    assert_eq!(after.effect.layers[0].alpha, before.effect.layers[0].alpha);
+    let calmer = ratio("/smoke/turbulence/strength");
+    assert!(calmer < 0.7 && (ratio("/embers/turbulence/strength") / calmer - 1.0).abs() < 0.01);
+    harness.click("natural");
+    assert_eq!((fire(&harness).tint, fire(&harness).saturation), ([1.0; 3], 1.0));
 }

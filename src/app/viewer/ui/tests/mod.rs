@@ -1,0 +1,6 @@
+//! The panels, driven by made-up input with no window.
+
+mod forms;
+mod handles;
+mod harness;
+mod keys;

@@ -117,6 +117,7 @@ impl App {
         let graphics = Graphics::open(event_loop, window, self.adapter.as_deref())?;
         self.editor.frame_stats.adapter =
             format!("{} ({})", graphics.adapter.name, graphics.adapter.backend);
+        self.editor.baker.set_adapter(&self.editor.frame_stats.adapter);
         self.graphics = Some(graphics);
         if let Some((_, watcher)) = &mut self.shaders {
             *watcher = Watcher::default();

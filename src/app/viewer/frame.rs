@@ -9,6 +9,7 @@ use pyrelight::{Headless, Result, export::write_png};
 use winit::window::Window;
 
 use super::{
+    document::tree::{get, is_on},
     editor::{Editor, GpuRequest},
     graphics::Graphics,
     scene_view::ViewState,
@@ -21,6 +22,8 @@ const MEASURE_EVERY: Duration = Duration::from_millis(500);
 const RETRY: Duration = Duration::from_millis(200);
 /// The shortest frame, for a screen without vsync.
 const SHORTEST_FRAME: Duration = Duration::from_millis(4);
+/// The same while a sheet is previewed, which leaves time for the next bake.
+const PREVIEW_FRAME: Duration = Duration::from_millis(30);
 
 /// What one frame leaves for the next.
 pub struct FrameLoop {
@@ -58,8 +61,10 @@ impl FrameLoop {
         if let Some(last) = self.last {
             let seconds = (start - last).as_secs_f64();
             editor.playback.clock.advance(seconds);
-            editor.frame_stats.add_frame(seconds);
-            editor.quality.add_frame(seconds);
+            if !editor.baker.is_watched {
+                editor.frame_stats.add_frame(seconds);
+                editor.quality.add_frame(seconds);
+            }
         }
 
         editor.poll_jobs();
@@ -107,7 +112,8 @@ impl FrameLoop {
             return Ok(Duration::ZERO);
         }
         if is_playing || is_stale {
-            return Ok(SHORTEST_FRAME.saturating_sub(start.elapsed()));
+            let shortest = if editor.baker.is_watched { PREVIEW_FRAME } else { SHORTEST_FRAME };
+            return Ok(shortest.saturating_sub(start.elapsed()));
         }
         let viewport = output.viewport_output.get(&egui::ViewportId::ROOT);
         Ok(viewport.map_or(Duration::MAX, |viewport| viewport.repaint_delay))
@@ -121,7 +127,7 @@ impl FrameLoop {
         size: [u32; 2],
         is_moving: bool,
     ) -> Result<bool> {
-        if editor.is_drawing_stopped() {
+        if editor.is_drawing_stopped() || editor.baker.is_watched {
             return Ok(false);
         }
         let quality = Some(&editor.quality).filter(|_| is_moving);
@@ -136,6 +142,7 @@ impl FrameLoop {
             time: world.time(),
             viewpoint: world.viewpoint(),
             has_overlays: world.overlays(),
+            is_styled: is_on(get(editor.document().values(), "style")),
         };
         let is_timed = self.panels.shows_cost();
         let lacks_times = is_timed && self.measured.is_none_or(|(_, was_timed)| !was_timed);

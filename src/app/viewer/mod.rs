@@ -7,11 +7,13 @@
 //! | `job` | Work on another thread |
 //! | `document` | The scene's text, its undo history and its flows |
 //! | `playback` | A world made from it, a clock and a camera |
+//! | `bake` | A flipbook made from it, and exported files |
 //! | `editor` | Files, the selection and commands |
 //! | `ui` | The egui panels that show all that |
 //! | `app` | A window, its `graphics` and its `frame` loop |
 
 mod app;
+mod bake;
 mod blit;
 mod document;
 mod editor;

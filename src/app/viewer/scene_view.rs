@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pyrelight::{Draw, Renderer, Result, Show, Stats, Target, Timings, Viewpoint, World};
+use pyrelight::{Draw, Headless, Renderer, Result, Show, Stats, Target, Timings, Viewpoint, World};
 
 use super::playback::Playback;
 
@@ -16,6 +16,8 @@ pub struct ViewState {
     pub time: f64,
     pub viewpoint: Viewpoint,
     pub has_overlays: bool,
+    /// Whether the scene has a `[style]`.
+    pub is_styled: bool,
 }
 
 /// One texture, and the renderer that keeps its particles.
@@ -32,6 +34,8 @@ pub struct SceneView {
     targets: [ViewTarget; 2],
     /// egui's handle to the second texture. The first is drawn by the blit, not by egui.
     pub reference: egui::TextureId,
+    /// Draws a styled scene in place of the first renderer, since a style is applied on the CPU.
+    styled: Option<Headless>,
     shaders: Option<Box<Path>>,
     shown: Option<ViewState>,
 }
@@ -44,7 +48,9 @@ fn create_texture(device: &wgpu::Device, [width, height]: [u32; 2]) -> wgpu::Tex
         sample_count: 1,
         dimension: wgpu::TextureDimension::D2,
         format: wgpu::TextureFormat::Rgba8Unorm,
-        usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING,
+        usage: wgpu::TextureUsages::RENDER_ATTACHMENT
+            | wgpu::TextureUsages::TEXTURE_BINDING
+            | wgpu::TextureUsages::COPY_DST,
         view_formats: &[],
     });
     texture.create_view(&Default::default())
@@ -65,6 +71,7 @@ impl SceneView {
             queue: queue.clone(),
             targets,
             reference,
+            styled: None,
             shaders: None,
             shown: None,
         }
@@ -79,7 +86,7 @@ impl SceneView {
         for renderer in self.targets.iter_mut().filter_map(|target| target.renderer.as_mut()) {
             renderer.load_shaders(Some(folder))?;
         }
-        self.shaders = Some(folder.into());
+        (self.shaders, self.styled) = (Some(folder.into()), None);
         self.shown = None;
         Ok(())
     }
@@ -97,6 +104,11 @@ impl SceneView {
         painter: &mut egui_wgpu::Renderer,
     ) -> Result<()> {
         self.shown = Some(state);
+        let headless = self.styled.take();
+        if state.is_styled && state.show == Show::Fire && playback.reference().is_none() {
+            self.resize(0, state.size, painter);
+            return self.draw_styled(headless, playback.world(), &state, is_timed);
+        }
         for (index, world) in [Some(playback.world()), playback.reference()].into_iter().enumerate()
         {
             self.resize(index, world.map_or([1, 1], |_| state.size), painter);
@@ -113,7 +125,8 @@ impl SceneView {
 
     /// Waits for the last picture, and says what it cost.
     pub fn measure(&mut self) -> Result<Option<(Stats, Timings)>> {
-        let Some(renderer) = &mut self.targets[0].renderer else { return Ok(None) };
+        let styled = self.styled.as_mut().map(Headless::renderer);
+        let Some(renderer) = styled.or(self.targets[0].renderer.as_mut()) else { return Ok(None) };
         let timings = renderer.timings()?;
         Ok(Some((renderer.stats()?, timings)))
     }
@@ -127,6 +140,39 @@ impl SceneView {
                 painter.update_egui_texture_from_wgpu_texture(&self.device, view, filter, id);
             }
         }
+    }
+
+    fn draw_styled(
+        &mut self,
+        kept: Option<Headless>,
+        world: &World,
+        state: &ViewState,
+        is_timed: bool,
+    ) -> Result<()> {
+        let open = || -> Result<Headless> {
+            // On a device of its own: it would take over the handlers of the window's.
+            let adapter = self.device.adapter_info();
+            let mut headless =
+                Headless::new(Some(&format!("{} ({})", adapter.name, adapter.backend)))?;
+            _ = headless.renderer().load_shaders(self.shaders.as_deref());
+            Ok(headless)
+        };
+        let mut headless = kept.map_or_else(open, Ok)?;
+        headless.renderer().set_draw(state.draw);
+        headless.renderer().set_timing(is_timed);
+        let (image, texture) = (headless.render(world, state.size)?, self.picture().texture());
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(4 * image.width()),
+            ..Default::default()
+        };
+        self.queue.write_texture(
+            texture.as_image_copy(),
+            image.pixels().as_flattened(),
+            layout,
+            texture.size(),
+        );
+        self.styled = Some(headless);
+        Ok(())
     }
 
     fn draw_one(

@@ -17,7 +17,10 @@ mod text;
 pub mod tracks;
 pub mod tree;
 
-use std::path::PathBuf;
+use std::{
+    path::PathBuf,
+    sync::atomic::{AtomicU64, Ordering},
+};
 
 pub use disk::Reload;
 pub use effects::builtin_effects;
@@ -38,6 +41,7 @@ pub struct Document {
     /// The effects as they were when the scene was opened.
     first_effects: Value,
     solver: Solver,
+    revision: u64,
     /// The file that the text was read or converted from.
     origin: Option<PathBuf>,
     /// The text as it was last read or written.
@@ -59,6 +63,7 @@ impl Document {
             first_effects: get(&values, "effect").clone(),
             values,
             solver,
+            revision: new_revision(),
             origin: origin(&source),
             saved: source.text().into(),
             source,
@@ -81,6 +86,11 @@ impl Document {
     /// The scene with further overrides.
     pub fn scene_with(&self, more: &[String]) -> Result<Scene> {
         Ok(self.solver.parse(&self.source, &[&self.overrides, more].concat())?.0)
+    }
+
+    /// Changes with the scene. No two documents share one.
+    pub fn revision(&self) -> u64 {
+        self.revision
     }
 
     pub fn solver(&self) -> &Solver {
@@ -107,6 +117,7 @@ impl Document {
 
     pub fn drop_overrides(&mut self) -> Result<()> {
         (self.scene, self.solver.ridden) = self.solver.parse(&self.source, &[])?;
+        self.revision = new_revision();
         self.overrides.clear();
         Ok(())
     }
@@ -205,9 +216,15 @@ impl Document {
     /// Takes `source` if it is a valid scene, and returns the text that it replaces.
     fn set_source(&mut self, source: Source) -> Result<String> {
         (self.scene, self.solver.ridden) = self.solver.parse(&source, &self.overrides)?;
+        self.revision = new_revision();
         self.values = text::read(source.text()).unwrap_or_default();
         Ok(std::mem::replace(&mut self.source, source).text().into())
     }
+}
+
+fn new_revision() -> u64 {
+    static NEXT: AtomicU64 = AtomicU64::new(0);
+    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 /// `text` after a change to its values.

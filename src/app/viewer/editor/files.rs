@@ -8,7 +8,10 @@ use std::{
 use pyrelight::{Error, Result, Source, export::write_atomic};
 
 use super::Editor;
-use crate::viewer::document::{Document, Reload, tree::unused_name};
+use crate::viewer::{
+    bake::export::Format,
+    document::{Document, Reload, tree::unused_name},
+};
 
 /// What comes after the present document.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,6 +29,16 @@ pub enum Prompt {
     SaveAs(Option<Destination>),
     Unsaved(Destination),
     Overwrite(PathBuf, Option<Destination>),
+    Export(Format),
+    Replace(Format, PathBuf),
+}
+
+/// `path`, with `extension` added unless it has it.
+pub(super) fn with_extension(mut path: PathBuf, extension: &str) -> PathBuf {
+    if !path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension)) {
+        path.as_mut_os_string().push(format!(".{extension}"));
+    }
+    path
 }
 
 impl Editor {
@@ -50,6 +63,7 @@ impl Editor {
         match document.and_then(|document| self.playback.open(document)) {
             Ok(()) => {
                 self.reset_selection();
+                self.baker.forget();
                 self.clear_file_problems();
                 self.show_first_warning();
             }
@@ -69,10 +83,8 @@ impl Editor {
     }
 
     /// Saves under a name that the user chose, but asks before replacing a file.
-    pub fn save_as(&mut self, mut path: PathBuf, then: Option<Destination>) {
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            path.as_mut_os_string().push(".toml");
-        }
+    pub fn save_as(&mut self, path: PathBuf, then: Option<Destination>) {
+        let path = with_extension(path, "toml");
         if path.exists() {
             self.prompt = Some(Prompt::Overwrite(path, then));
         } else {

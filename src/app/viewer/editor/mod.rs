@@ -1,5 +1,6 @@
 //! The viewer's state and commands. It needs no window and no GPU.
 
+mod exports;
 mod files;
 mod selection;
 #[cfg(test)]
@@ -12,6 +13,7 @@ use pyrelight::{Diagnostic, Draw, Error, Result, Show};
 pub use selection::{Mode, Tool};
 
 use super::{
+    bake::{Baker, export::Format},
     document::{Document, solids::Solid, tree::slot},
     frame_stats::FrameStats,
     playback::Playback,
@@ -35,6 +37,7 @@ pub enum Command {
     Browse,
     Save,
     SaveAs,
+    Export(Format),
     Screenshot,
     Undo,
     Redo,
@@ -80,6 +83,7 @@ pub struct Message {
 
 pub struct Editor {
     pub playback: Playback,
+    pub baker: Baker,
     pub quality: AdaptiveQuality,
     pub frame_stats: FrameStats,
     pub draw: Draw,
@@ -113,6 +117,7 @@ impl Editor {
     pub fn new(document: Document, draw: Draw, target_fps: Option<f32>) -> Result<Self> {
         let mut editor = Self {
             playback: Playback::new(document)?,
+            baker: Baker::default(),
             quality: AdaptiveQuality::new(target_fps),
             frame_stats: FrameStats::default(),
             draw,
@@ -179,7 +184,13 @@ impl Editor {
     /// Takes in what other threads have finished, and says whether the window must show it.
     pub fn poll_jobs(&mut self) -> bool {
         let outcome = self.playback.poll();
-        self.report(outcome).unwrap_or(true)
+        let is_news = self.report(outcome).unwrap_or(true);
+        let was_busy = self.baker.progress().is_some();
+        let exported = self.baker.poll(self.playback.document());
+        if let Some(news) = exported.and_then(|outcome| self.report(outcome)) {
+            self.notify(news);
+        }
+        is_news || was_busy != self.baker.progress().is_some()
     }
 
     /// Shows the error, if there is one.
@@ -223,6 +234,10 @@ impl Editor {
             Command::Browse => self.prompt = Some(Prompt::Open),
             Command::Save => self.save(None),
             Command::SaveAs => self.prompt = Some(Prompt::SaveAs(None)),
+            Command::Export(_) if self.baker.is_exporting() => {
+                self.notify("An export is under way.")
+            }
+            Command::Export(format) => self.prompt = Some(Prompt::Export(format)),
             Command::Screenshot => self.gpu_request = Some(GpuRequest::Screenshot),
             Command::RestartGpu => self.gpu_request = Some(GpuRequest::RestartGpu),
             Command::Undo => _ = self.edit(Document::undo),

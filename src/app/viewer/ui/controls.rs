@@ -230,6 +230,23 @@ pub fn tag(ui: &Ui, at: Pos2, anchor: Align2, text: &str) {
 /// A bar for work on another thread, which keeps the window drawing until it ends.
 pub fn progress(ui: &mut Ui, share: f32, what: &str) {
     let text = format!("{what}  {:.0}%", 100.0 * share);
-    ui.add(egui::ProgressBar::new(share).fill(EMBER).corner_radius(3).text(text));
+    ui.add(
+        egui::ProgressBar::new(share).desired_width(220.0).fill(EMBER).corner_radius(3).text(text),
+    );
     ui.request_repaint_after_secs(0.1);
+}
+
+pub fn color_image(image: &pyrelight::Image) -> egui::ColorImage {
+    let size = [image.width(), image.height()].map(|side| side as usize);
+    egui::ColorImage::from_rgba_unmultiplied(size, image.pixels().as_flattened())
+}
+
+/// The whole of a texture.
+pub fn picture(ui: &Ui, texture: &egui::TextureHandle, rect: Rect) {
+    ui.painter().image(
+        texture.id(),
+        rect,
+        Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)),
+        Color32::WHITE,
+    );
 }

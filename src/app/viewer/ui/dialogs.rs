@@ -11,7 +11,13 @@ use super::{
     gallery, keys,
     theme::{ERROR, ERROR_GROUND, NOTICE_GROUND, PANEL},
 };
-use crate::viewer::editor::{Command, Destination, Editor, Prompt};
+use crate::viewer::{
+    bake::export::Format,
+    editor::{Command, Destination, Editor, Prompt},
+};
+
+/// The extensions of what can be opened.
+const SCENES: &[&str] = &["toml", "map", "tmx", "plist", "pex", "json", "obj", "gltf", "glb"];
 
 #[derive(Default)]
 pub struct Dialogs {
@@ -25,7 +31,7 @@ impl Dialogs {
         {
             editor.shows_keys = false;
         }
-        if !matches!(editor.prompt, Some(Prompt::Open | Prompt::SaveAs(_))) {
+        if !matches!(editor.prompt, Some(Prompt::Open | Prompt::SaveAs(_) | Prompt::Export(_))) {
             self.file_browser = None;
         }
         let Some(prompt) = editor.prompt.clone() else { return };
@@ -62,7 +68,7 @@ impl Dialogs {
                 ui.heading("Open a scene, a map or an emitter");
                 if let Some(path) = self
                     .file_browser
-                    .get_or_insert_with(|| FileBrowser::new(source.folder(), ""))
+                    .get_or_insert_with(|| FileBrowser::new(source.folder(), "", SCENES))
                     .show(ui, "Open")
                 {
                     editor.prompt = None;
@@ -71,10 +77,31 @@ impl Dialogs {
             }
             Prompt::SaveAs(then) => {
                 ui.heading("Save the scene as");
-                let start =
-                    || FileBrowser::new(source.folder(), &format!("{}.toml", source.name()));
+                let start = || {
+                    FileBrowser::new(source.folder(), &format!("{}.toml", source.name()), SCENES)
+                };
                 if let Some(path) = self.file_browser.get_or_insert_with(start).show(ui, "Save") {
                     editor.save_as(path, then);
+                }
+            }
+            Prompt::Export(format) => {
+                ui.heading(format!("Export the {} as", format.name()));
+                let kind = if format == Format::Still { "-still" } else { "" };
+                let name = format!("{}{kind}.{}", source.name(), format.extension());
+                let start = || FileBrowser::new(source.folder(), &name, &["png", "gif"]);
+                if let Some(path) = self.file_browser.get_or_insert_with(start).show(ui, "Export") {
+                    editor.export_as(format, path);
+                }
+            }
+            Prompt::Replace(format, path) => {
+                ui.heading("That file exists");
+                let others =
+                    if format == Format::Sheet { ", and the files that go with it" } else { "" };
+                ui.label(format!("Exporting replaces {}{others}.", path.display()));
+                match answer(ui, &[("Replace", Key::R), ("Export as…", Key::A)]) {
+                    Some(0) => editor.export(format, path),
+                    Some(_) => editor.prompt = Some(Prompt::Export(format)),
+                    None => {}
                 }
             }
             Prompt::Unsaved(destination) => {
@@ -164,13 +191,7 @@ pub fn notices(context: &Context, editor: &mut Editor, picture: Rect) {
     if is_reloaded {
         editor.reload(true);
     }
-    if let Some(share) = editor.document().solver().progress() {
-        let area = Area::new(Id::unique("solve")).pivot(Align2::CENTER_BOTTOM).interactable(false);
-        area.fixed_pos(picture.center_bottom() - vec2(0.0, 10.0)).show(context, |ui| {
-            ui.set_width(200.0);
-            controls::progress(ui, share, "Solving the flow");
-        });
-    }
+    progress(context, editor, picture);
     editor.message.take_if(|message| message.until <= Instant::now());
     if let Some(message) = &editor.message {
         context.request_repaint_after(message.until.saturating_duration_since(Instant::now()));
@@ -184,6 +205,26 @@ pub fn notices(context: &Context, editor: &mut Editor, picture: Rect) {
             },
         );
     }
+}
+
+/// A bar for a solve, and one for a bake or an export with a button to cancel it.
+fn progress(context: &Context, editor: &mut Editor, picture: Rect) {
+    let (solve, bake) = (editor.document().solver().progress(), editor.baker.progress());
+    if solve.is_none() && bake.is_none() {
+        return;
+    }
+    let area = Area::new(Id::unique("progress")).pivot(Align2::CENTER_BOTTOM).fade_in(false);
+    area.fixed_pos(picture.center_bottom() - vec2(0.0, 10.0)).show(context, |ui| {
+        solve.into_iter().for_each(|share| controls::progress(ui, share, "Solving the flow"));
+        if let Some((what, share)) = bake {
+            ui.horizontal(|ui| {
+                controls::progress(ui, share, what);
+                if ui.button("Cancel").clicked() {
+                    editor.cancel_bake();
+                }
+            });
+        }
+    });
 }
 
 fn fault(ui: &mut Ui, title: &str, error: &Error) {

@@ -92,7 +92,7 @@ fn control(ui: &mut Ui, editor: &mut Editor, fire: usize, name: &'static str) {
 fn tint(hue: f32) -> [f64; 3] {
     let rgb = Hsva::new(hue, 1.0, 1.0, 1.0).to_rgb().map(|part| 0.04 + 0.96 * part * part);
     let luminance = 0.21 * rgb[0] + 0.72 * rgb[1] + 0.07 * rgb[2];
-    rgb.map(|part| rounded((part / luminance.sqrt()).into(), 2))
+    rgb.map(|part| rounded((0.6 * part / luminance.powf(0.25)).into(), 2))
 }
 
 fn hue_of(tint: &[f64]) -> f32 {
@@ -119,8 +119,8 @@ fn hue(ui: &mut Ui, editor: &mut Editor, fire: usize) {
     ui.painter().add(strip((0..=36).map(|step| {
         let hue = step as f32 / 36.0;
         let (x, [r, g, b]) = (rect.lerp_inside([hue, 0.0]).x, tint(hue).map(|part| part as f32));
-        let color = Rgba::from_rgb(r, g, b) * (0.6 / r.max(g).max(b));
-        (pos2(x, rect.top() + 4.0), pos2(x, rect.bottom() - 4.0), color.to_opaque().into())
+        let [r, g, b] = [r, g, b].map(|part| 0.12 + 0.55 * part / r.max(g).max(b));
+        (pos2(x, rect.top() + 4.0), pos2(x, rect.bottom() - 4.0), Rgba::from_rgb(r, g, b).into())
     })));
     if is_tinted {
         let middle = rect.lerp_inside([hue_of(&now.mean), 0.5]);

@@ -12,10 +12,10 @@ use egui::{
 
 use super::theme::{ACCENT, ERROR, ROW, TEXT, WELL};
 
-const EXTENSIONS: [&str; 6] = ["toml", "map", "tmx", "plist", "pex", "json"];
-
 pub struct FileBrowser {
     folder: PathBuf,
+    /// Of the files that are listed.
+    extensions: &'static [&'static str],
     /// Whether each entry is a file, and its name; folders come first.
     entries: Result<Vec<(bool, String)>, String>,
     /// A name in the folder, or any path.
@@ -24,13 +24,13 @@ pub struct FileBrowser {
 }
 
 impl FileBrowser {
-    pub fn new(folder: &Path, name: &str) -> Self {
+    pub fn new(folder: &Path, name: &str, extensions: &'static [&'static str]) -> Self {
         let folder = path::absolute(Path::new(".").join(folder)).unwrap_or_else(|_| folder.into());
         let entries = fs::read_dir(&folder).map_err(|error| error.to_string()).map(|entries| {
             let named = entries.flatten().filter_map(|entry| {
                 let (path, name) = (entry.path(), entry.file_name().into_string().ok()?);
                 let extension = path.extension().unwrap_or_default();
-                let is_known = EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known));
+                let is_known = extensions.iter().any(|known| extension.eq_ignore_ascii_case(known));
                 (!name.starts_with('.') && (is_known || path.is_dir()))
                     .then(|| (!path.is_dir(), name))
             });
@@ -38,7 +38,7 @@ impl FileBrowser {
             named.sort_by_cached_key(|(is_file, name)| (*is_file, name.to_lowercase()));
             named
         });
-        Self { folder, entries, name: name.into(), wants_focus: true }
+        Self { folder, extensions, entries, name: name.into(), wants_focus: true }
     }
 
     /// Returns the path once it is chosen.
@@ -68,7 +68,7 @@ impl FileBrowser {
             chosen = Some(self.folder.join(self.name.trim()));
         }
         if let Some(folder) = chosen.take_if(|path| path.is_dir()) {
-            *self = Self::new(&folder, if is_typed { "" } else { &self.name });
+            *self = Self::new(&folder, if is_typed { "" } else { &self.name }, self.extensions);
             ui.request_repaint();
         }
         chosen

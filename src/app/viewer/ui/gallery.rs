@@ -1,12 +1,15 @@
 //! The starting points that "New fire" offers.
 
 use egui::{
-    Align2, Color32, ColorImage, CursorIcon, Id, Rect, ScrollArea, Sense, Stroke, StrokeKind,
-    TextStyle, TextureHandle, TextureOptions, Ui, pos2, vec2,
+    Align2, CursorIcon, Id, ScrollArea, Sense, Stroke, StrokeKind, TextStyle, TextureHandle,
+    TextureOptions, Ui, vec2,
 };
 use pyrelight::{Image, Scene};
 
-use super::theme::{ACCENT, LINE, TEXT, WELL};
+use super::{
+    controls,
+    theme::{ACCENT, LINE, TEXT, WELL},
+};
 
 /// The side of a picture, in pixels and in points.
 const SIDE: u32 = 144;
@@ -31,7 +34,9 @@ const STARTERS: &[(&str, &[u8])] = starters![
     "bonfire",
     "oil-fire",
     "flamethrower",
-    "explosion"
+    "explosion",
+    "toon",
+    "pixel-art"
 ];
 
 /// Returns the name of the scene that is picked.
@@ -51,10 +56,10 @@ pub fn show(ui: &mut Ui) -> Option<&'static str> {
 fn card(ui: &mut Ui, name: &str, png: &[u8]) -> bool {
     let side = SIDE as f32;
     let (rect, card) = ui.allocate_exact_size(vec2(side, side + CAPTION), Sense::CLICK);
-    let (painter, whole) = (ui.painter(), Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)));
+    let painter = ui.painter();
     painter.rect_filled(rect, 0, WELL);
     if let Some(texture) = texture(ui, name, png) {
-        painter.image(texture.id(), rect.with_max_y(rect.top() + side), whole, Color32::WHITE);
+        controls::picture(ui, &texture, rect.with_max_y(rect.top() + side));
     }
     let (middle, font) =
         (rect.center_bottom() - vec2(0.0, CAPTION / 2.0), TextStyle::Body.resolve(ui.style()));
@@ -69,9 +74,7 @@ fn card(ui: &mut Ui, name: &str, png: &[u8]) -> bool {
 fn texture(ui: &Ui, name: &str, png: &[u8]) -> Option<TextureHandle> {
     let id = Id::unique(("gallery", name));
     ui.data(|data| data.get_temp(id)).or_else(|| {
-        let image = Image::decode_png(png).ok()?;
-        let size = [image.width(), image.height()].map(|side| side as usize);
-        let image = ColorImage::from_rgba_unmultiplied(size, image.pixels().as_flattened());
+        let image = controls::color_image(&Image::decode_png(png).ok()?);
         let texture = ui.load_texture(name, image, TextureOptions::LINEAR);
         ui.data_mut(|data| data.insert_temp(id, texture.clone()));
         Some(texture)

@@ -3,6 +3,7 @@
 use egui::{Button, ScrollArea, Ui};
 
 use super::{
+    bake,
     controls::{self, heading, note},
     cost, fields,
     layers::Layers,
@@ -24,6 +25,7 @@ pub enum Tab {
     Fires,
     Solids,
     Scene,
+    Bake,
     Cost,
 }
 
@@ -40,6 +42,7 @@ impl Inspector {
             (Tab::Fires, "Fires"),
             (Tab::Solids, "Solids"),
             (Tab::Scene, "Scene"),
+            (Tab::Bake, "Bake"),
             (Tab::Cost, "Cost"),
         ];
         ui.horizontal(|ui| controls::segments(ui, &mut self.tab, &tabs));
@@ -62,6 +65,7 @@ impl Inspector {
             Tab::Fires => fires(ui, editor),
             Tab::Solids => solids::show(ui, editor),
             Tab::Scene => scene::show(ui, editor),
+            Tab::Bake => bake::show(ui, editor),
             Tab::Cost => {
                 cost::show(ui, editor);
                 heading(ui, "The scene's detail");

@@ -3,14 +3,17 @@
 use egui::{Context, Event, Grid, Key, KeyboardShortcut, Modifiers, RichText, Ui};
 
 use super::{controls::heading, theme::ACCENT};
-use crate::viewer::editor::{Command, Destination, Editor};
+use crate::viewer::{
+    bake::export::Format,
+    editor::{Command, Destination, Editor},
+};
 
 const PLAIN: Modifiers = Modifiers::NONE;
 const CTRL: Modifiers = Modifiers::COMMAND;
 const CTRL_SHIFT: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// Shift is ignored where it is not asked for, so a key with it comes before the same without.
-static BINDINGS: [(Modifiers, Key, Command, &str); 25] = [
+static BINDINGS: [(Modifiers, Key, Command, &str); 26] = [
     (PLAIN, Key::Space, Command::Play, "Play or pause"),
     (PLAIN, Key::Comma, Command::Step(-1), "One tick back"),
     (PLAIN, Key::Period, Command::Step(1), "One tick on"),
@@ -30,6 +33,7 @@ static BINDINGS: [(Modifiers, Key, Command, &str); 25] = [
     (CTRL, Key::O, Command::Browse, "Open…"),
     (CTRL_SHIFT, Key::S, Command::SaveAs, "Save as…"),
     (CTRL, Key::S, Command::Save, "Save"),
+    (CTRL, Key::E, Command::Export(Format::Sheet), "Export sheet…"),
     (CTRL_SHIFT, Key::Z, Command::Redo, "Redo"),
     (CTRL, Key::Z, Command::Undo, "Undo"),
     (CTRL, Key::Q, Command::Leave(Destination::Quit), "Quit"),

@@ -5,6 +5,7 @@ use pyrelight::{Scene, squad::Strategy};
 
 use super::{cost::count, keys};
 use crate::viewer::{
+    bake::export::Format,
     document::tree::{get, items},
     editor::{Command, Destination, Editor, VIEWS},
 };
@@ -39,7 +40,15 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
                 [Command::Gallery, Command::Browse, Command::Save, Command::SaveAs],
             );
             ui.separator();
-            items_of(ui, editor, [Command::Screenshot, Command::Leave(Destination::Quit)]);
+            items_of(
+                ui,
+                editor,
+                [
+                    Command::Export(Format::Sheet),
+                    Command::Screenshot,
+                    Command::Leave(Destination::Quit),
+                ],
+            );
         });
         ui.menu_button("Edit", |ui| {
             items_of(

@@ -1,6 +1,7 @@
 //! The panels. They show the editor and ask it for changes, and keep only what is theirs: the open
 //! tab, the selected layer, a drag in progress.
 
+mod bake;
 mod controls;
 mod cost;
 mod curves;
@@ -14,6 +15,7 @@ mod inspector;
 mod keys;
 mod layers;
 mod menu;
+mod preview;
 mod scale;
 mod scene;
 mod solids;
@@ -38,6 +40,7 @@ const ROOM_FOR_INSPECTOR: f32 = 520.0;
 pub struct Panels {
     inspector: inspector::Inspector,
     viewport: viewport::Viewport,
+    preview: preview::Preview,
     dialogs: dialogs::Dialogs,
     shows_cost: bool,
     deferred: Option<Command>,
@@ -64,7 +67,7 @@ impl Panels {
         fields::set_playhead(ui, editor.playback.clock.time());
         let room = ui.available_size();
         let frame = |x, y| Frame::new().inner_margin(Margin::symmetric(x, y));
-        self.shows_cost = false;
+        (self.shows_cost, editor.baker.is_watched) = (false, false);
         if editor.shows_panels && room.min_elem() >= 160.0 {
             Panel::top("menu").frame(frame(8, 3)).show(ui, |ui| menu::show(ui, editor));
             if room.x >= ROOM_FOR_INSPECTOR {
@@ -72,11 +75,16 @@ impl Panels {
                 let panel = panel.default_size(372.0).size_range(320.0..=(0.6 * room.x).max(320.0));
                 panel.show(ui, |ui| self.inspector.show(ui, editor));
                 self.shows_cost = self.inspector.tab == inspector::Tab::Cost;
+                editor.baker.is_watched = self.inspector.tab == inspector::Tab::Bake;
             }
             Panel::bottom("timeline").frame(frame(8, 6)).show(ui, |ui| timeline::show(ui, editor));
         }
         CentralPanel::no_frame().show(ui, |ui| {
-            self.viewport.show(ui, editor, reference);
+            self.viewport.measure(ui);
+            match editor.baker.is_watched {
+                true => self.preview.show(ui, editor, self.viewport.rect),
+                false => self.viewport.show(ui, editor, reference),
+            }
             dialogs::notices(ui, editor, self.viewport.rect);
         });
         self.dialogs.show(ui, editor);

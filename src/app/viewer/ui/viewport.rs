@@ -42,12 +42,17 @@ impl Default for Viewport {
 }
 
 impl Viewport {
-    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, reference: TextureId) {
+    /// Takes the room that the panels have left.
+    pub fn measure(&mut self, ui: &Ui) {
         // On whole pixels, or the picture would be resampled.
         let pixels_per_point = ui.pixels_per_point();
         self.rect = ui.available_rect_before_wrap().round_to_pixels(pixels_per_point);
         self.size =
             [0, 1].map(|axis| (self.rect.size()[axis] * pixels_per_point).round().max(1.0) as u32);
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor, reference: TextureId) {
+        let pixels_per_point = ui.pixels_per_point();
         let response = ui.allocate_rect(self.rect, Sense::CLICK | Sense::DRAG);
         if editor.playback.reference().is_some() {
             self.wipe(ui, reference);

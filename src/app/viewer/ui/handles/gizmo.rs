@@ -82,19 +82,6 @@ impl<'a> Gizmo<'a> {
         }
     }
 
-    /// A dot that can be clicked and dragged, if `point` is in the picture.
-    pub fn dot(&self, id: impl Hash + Debug, point: Pos2, color: Color32) -> Option<Response> {
-        let id = self.ui.scope_id().with(("grip", id));
-        if !self.projection.rect.contains(point) && self.ui.dragged_id() != Some(id) {
-            return None;
-        }
-        let area = Rect::from_center_size(point, Vec2::splat(16.0));
-        let grip = self.ui.interact(area, id, Sense::CLICK | Sense::DRAG);
-        let fill = if grip.hovered() || grip.dragged() { Color32::WHITE } else { color };
-        self.painter.circle(point, 4.5, fill, Stroke::new(1.5, Color32::from_black_alpha(170)));
-        Some(grip.on_hover_cursor(CursorIcon::Grab))
-    }
-
     /// A dot at `place` that moves along `axes`. While it is dragged, this is the move that keeps
     /// it under the pointer.
     pub fn grip(
@@ -104,7 +91,7 @@ impl<'a> Gizmo<'a> {
         (color, hint): (Color32, &str),
     ) -> Option<DVec3> {
         let point = self.projection.point(place)?;
-        let grip = self.dot(id, point, color)?.on_hover_text(hint);
+        let grip = dot((self.ui, self.projection.rect), id, point, color)?.on_hover_text(hint);
         if grip.drag_started() {
             let origin = self.ui.input(|input| input.pointer.press_origin())?;
             self.ui.data_mut(|data| data.insert_temp(grip.id, point - origin));
@@ -155,41 +142,59 @@ impl<'a> Gizmo<'a> {
         }
         turned
     }
+}
 
-    /// A light on a ball round `centre`, which is dragged round it. `direction` is towards the
-    /// light, and `basis` has the screen's right, up and front.
-    pub fn light(
-        &self,
-        (centre, radius): (Pos2, f32),
-        basis: DMat3,
-        direction: DVec3,
-    ) -> Option<DVec3> {
-        const SUNLIGHT: Color32 = Color32::from_rgb(255, 226, 130);
-        let direction = direction.normalize_or(DVec3::Y);
-        let seen = |way: DVec3| basis.transpose() * way;
-        let point =
-            |way: DVec3| centre + radius * Vec2::new(seen(way).x as f32, -seen(way).y as f32);
-        let is_behind = seen(direction).z < 0.0;
-        let color = SUNLIGHT.gamma_multiply(if is_behind { 0.55 } else { 1.0 });
-        let faint = Stroke::new(1.0, SUNLIGHT.gamma_multiply(0.25));
-        let level = direction.with_y(0.0).length();
-        let latitude = circle(DVec3::Y * direction.y, level * DVec3::X, level * DVec3::Z);
-        self.painter.circle_stroke(centre, radius, faint);
-        self.painter.line(latitude.into_iter().map(point).collect(), faint);
-        self.painter.line_segment([centre, point(direction)], Stroke::new(1.0, color));
-        for ray in (0..8).map(|ray| Vec2::angled(ray as f32 * std::f32::consts::TAU / 8.0)) {
-            let ends = [8.0, 13.0].map(|length| point(direction) + length * ray);
-            self.painter.line_segment(ends, Stroke::new(1.5, color));
-        }
-        let grip = self.dot("light", point(direction), color)?;
-        let grip = grip.on_hover_text("The light: drag it round, and up and down");
-        // It keeps turning the way it began, so that one drag can take it round the back.
-        if grip.drag_started() {
-            self.ui.data_mut(|data| data.insert_temp(grip.id, is_behind));
-        }
-        let began_behind = self.ui.data(|data| data.get_temp(grip.id)).unwrap_or(false);
-        let Vec2 { x, y } = grip.drag_delta() / radius;
-        let around = if began_behind { -x } else { x };
-        (x != 0.0 || y != 0.0).then(|| orbit::swung(direction, around.into(), (-y).into()))
+/// A dot that can be clicked and dragged, if `point` is within `clip`.
+pub fn dot(
+    (ui, clip): (&Ui, Rect),
+    id: impl Hash + Debug,
+    point: Pos2,
+    color: Color32,
+) -> Option<Response> {
+    let id = ui.scope_id().with(("grip", id));
+    if !clip.contains(point) && ui.dragged_id() != Some(id) {
+        return None;
     }
+    let area = Rect::from_center_size(point, Vec2::splat(16.0));
+    let grip = ui.interact(area, id, Sense::CLICK | Sense::DRAG);
+    let fill = if grip.hovered() || grip.dragged() { Color32::WHITE } else { color };
+    ui.painter_at(clip).circle(point, 4.5, fill, Stroke::new(1.5, Color32::from_black_alpha(170)));
+    Some(grip.on_hover_cursor(CursorIcon::Grab))
+}
+
+/// A light on a ball round `centre`, which is dragged round it. `direction` is towards the
+/// light, and `basis` has the screen's right, up and front.
+pub fn light(
+    ui: &Ui,
+    (clip, (centre, radius)): (Rect, (Pos2, f32)),
+    basis: DMat3,
+    direction: DVec3,
+) -> Option<DVec3> {
+    const SUNLIGHT: Color32 = Color32::from_rgb(255, 226, 130);
+    let painter = ui.painter_at(clip);
+    let direction = direction.normalize_or(DVec3::Y);
+    let seen = |way: DVec3| basis.transpose() * way;
+    let point = |way: DVec3| centre + radius * Vec2::new(seen(way).x as f32, -seen(way).y as f32);
+    let is_behind = seen(direction).z < 0.0;
+    let color = SUNLIGHT.gamma_multiply(if is_behind { 0.55 } else { 1.0 });
+    let faint = Stroke::new(1.0, SUNLIGHT.gamma_multiply(0.25));
+    let level = direction.with_y(0.0).length();
+    let latitude = circle(DVec3::Y * direction.y, level * DVec3::X, level * DVec3::Z);
+    painter.circle_stroke(centre, radius, faint);
+    painter.line(latitude.into_iter().map(point).collect(), faint);
+    painter.line_segment([centre, point(direction)], Stroke::new(1.0, color));
+    for ray in (0..8).map(|ray| Vec2::angled(ray as f32 * std::f32::consts::TAU / 8.0)) {
+        let ends = [8.0, 13.0].map(|length| point(direction) + length * ray);
+        painter.line_segment(ends, Stroke::new(1.5, color));
+    }
+    let grip = dot((ui, clip), "light", point(direction), color)?;
+    let grip = grip.on_hover_text("The light: drag it round, and up and down");
+    // It keeps turning the way it began, so that one drag can take it round the back.
+    if grip.drag_started() {
+        ui.data_mut(|data| data.insert_temp(grip.id, is_behind));
+    }
+    let began_behind = ui.data(|data| data.get_temp(grip.id)).unwrap_or(false);
+    let Vec2 { x, y } = grip.drag_delta() / radius;
+    let around = if began_behind { -x } else { x };
+    (x != 0.0 || y != 0.0).then(|| orbit::swung(direction, around.into(), (-y).into()))
 }

@@ -61,7 +61,9 @@ fn solids(gizmo: &Gizmo, editor: &mut Editor) {
             editor.set(&solid.address(), keys.clone());
         }
         let point = gizmo.projection.point(vector(&read(&keys, schema, "position").mean));
-        let dot = point.filter(|_| !is_selected).and_then(|point| gizmo.dot(solid, point, look.1));
+        let dot = point
+            .filter(|_| !is_selected)
+            .and_then(|point| gizmo::dot((gizmo.ui, gizmo.projection.rect), solid, point, look.1));
         if dot.is_some_and(|dot| dot.on_hover_text(format!("Select this {}", solid.list)).clicked())
         {
             editor.select_solid(solid);
@@ -117,7 +119,8 @@ fn sun(gizmo: &Gizmo, editor: &mut Editor, target: DVec3) -> Option<()> {
     let schema = &schema::scene()["properties"]["lighting"]["properties"]["sun"];
     let Projection { rect, basis, .. } = *gizmo.projection;
     let ball = (gizmo.projection.point(target)?, 0.38 * rect.size().min_elem());
-    let direction = gizmo.light(ball, basis, vector(&read(&sun, schema, "direction").mean))?;
+    let direction =
+        gizmo::light(gizmo.ui, (rect, ball), basis, vector(&read(&sun, schema, "direction").mean))?;
     *slot(&mut sun, "direction") = tree::vector(&direction.to_array().map(|part| rounded(part, 3)));
     editor.set(&address, sun)
 }

@@ -34,9 +34,10 @@ fn looking_at_a_scene_does_not_edit_it() {
     for (name, _) in Scene::builtins() {
         let mut harness = Harness::new(Source::open(name).unwrap());
         harness.editor.fire = (!harness.editor.document().emitters().is_empty()).then_some(0);
-        for tab in
-            ["Birth", "Shape", "Motion", "Fires", "Solids", "Cost", "Scene", "Squads", "Camera"]
-        {
+        for tab in [
+            "Birth", "Shape", "Motion", "Fires", "Solids", "Bake", "Cost", "Scene", "Squads",
+            "Camera",
+        ] {
             harness.click(tab);
         }
         assert!(!harness.editor.document().is_modified(), "{name}");

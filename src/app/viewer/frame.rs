@@ -98,9 +98,9 @@ impl FrameLoop {
         unused.iter().for_each(|id| graphics.painter.free_texture(id));
         graphics.check()?;
 
-        // A screenshot waits for the flows, since `render` would.
-        let is_solving = editor.document().solver().progress().is_some();
-        let is_due = |request: &mut _| !(is_solving && matches!(request, GpuRequest::Screenshot));
+        // A screenshot waits for flows and actors, since it must equal `render`.
+        let is_behind = editor.playback.is_catching_up();
+        let is_due = |request: &mut _| !(is_behind && matches!(request, GpuRequest::Screenshot));
         if let Some(gpu_request) = editor.gpu_request.take_if(is_due) {
             match gpu_request {
                 GpuRequest::Screenshot => {

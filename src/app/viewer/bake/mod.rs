@@ -87,6 +87,10 @@ impl Baker {
         self.sheet.as_ref().map(|(_, sheet)| sheet)
     }
 
+    pub fn is_up_to_date(&self, document: &Document) -> bool {
+        self.has(&self.recipe(document))
+    }
+
     /// What is going on, and the share of it that is done.
     pub fn progress(&self) -> Option<(&'static str, f32)> {
         let share = self.bake.as_ref().map(|(_, job)| job.share());

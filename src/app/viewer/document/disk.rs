@@ -98,6 +98,11 @@ impl Document {
                     "map" => paths.extend(get_mut(value, "file")),
                     "atlas" if value.is_string() => paths.push(value),
                     "atlas" => paths.extend(get_mut(value, "image")),
+                    "model" | "collider" => {
+                        let files = children(value).filter_map(|keys| get_mut(keys, "file"));
+                        paths.extend(files.filter(|name| self.is_file(name)));
+                    }
+                    "spread" => paths.extend(children(value).filter(|name| self.is_file(name))),
                     "emitter" => {
                         let effects = children(value).filter_map(|keys| get_mut(keys, "effect"));
                         paths.extend(effects.filter(|name| {
@@ -106,14 +111,19 @@ impl Document {
                     }
                     "effect" => {
                         let layers = children(value).flat_map(children);
-                        for texture in layers.filter_map(|layer| get_mut(layer, "texture")) {
-                            match texture.as_str().filter(|name| !self.reads(name)) {
-                                Some(name) => {
-                                    embedded = Some(name.to_owned());
-                                    *texture = texture_file.into();
+                        for (key, value) in layers.filter_map(Value::as_object_mut).flatten() {
+                            let name = match key.to_lowercase().as_str() {
+                                "shape" => get_mut(value, "file"),
+                                "flow" => get_mut(value, "table"),
+                                "texture" if !self.is_file(value) && *value != "" => {
+                                    let name = std::mem::replace(value, texture_file.into());
+                                    embedded = name.as_str().map(str::to_owned);
+                                    None
                                 }
-                                None => paths.push(texture),
-                            }
+                                "texture" => Some(value),
+                                _ => None,
+                            };
+                            paths.extend(name.filter(|name| self.is_file(name)));
                         }
                     }
                     _ => {}
@@ -130,11 +140,20 @@ impl Document {
         Ok((text, embedded))
     }
 
-    /// Whether a path in the text is empty or stands for a real file.
-    fn reads(&self, written: &str) -> bool {
-        let name = written.rsplit(['/', '\\']).next().unwrap_or_default();
+    /// Whether a value stands for a real file, and not for something built in or embedded.
+    fn is_file(&self, written: &Value) -> bool {
+        let name =
+            written.as_str().and_then(|path| path.rsplit(['/', '\\']).next()).unwrap_or_default();
+        // An effect in a file may be picked by a name after `#`.
+        let file = name.rsplit_once('#').map_or(name, |(file, _)| file);
         let mut names = self.scene.files().iter().filter_map(|file| file.file_name());
-        name.is_empty() || names.any(|known| same(&known.to_string_lossy(), name))
+        names.any(|known| [name, file].iter().any(|name| same(&known.to_string_lossy(), name)))
+    }
+
+    /// How the text would name the file at `path`.
+    pub fn name_of(&self, path: &Path) -> Result<String> {
+        let folder = relative_path(self.source.folder(), path.parent().unwrap_or(Path::new("")))?;
+        Ok(folder.join(path.file_name().unwrap_or_default()).to_string_lossy().replace('\\', "/"))
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     Document, changed, text,
-    tree::{Address, entries, get, remove, same, slot, unused_name},
+    tree::{Address, entries, get, get_mut, remove, same, slot, unused_name},
 };
 
 /// An effect that a built-in scene defines.
@@ -88,7 +88,17 @@ impl Document {
         if name.is_empty() || (!same(layer, name) && self.has_layer(effect, name)) {
             return Err(Error::invalid("each layer needs a name of its own"));
         }
-        self.commit(text::rename(&self.text_defining(effect)?, &["effect", effect, layer], name)?)
+        let text = text::rename(&self.text_defining(effect)?, &["effect", effect, layer], name)?;
+        self.commit(changed(&text, |values| {
+            let layers = slot(slot(values, "effect"), effect).as_object_mut();
+            let parents = layers
+                .into_iter()
+                .flatten()
+                .filter_map(|(_, keys)| get_mut(get_mut(keys, "parent")?, "layer"));
+            parents
+                .filter(|parent| parent.as_str().is_some_and(|parent| same(parent, layer)))
+                .for_each(|parent| *parent = name.into());
+        })?)
     }
 
     pub fn set_muted(&mut self, effect: &str, layer: &str, is_muted: bool) -> Result<()> {

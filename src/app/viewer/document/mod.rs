@@ -9,6 +9,7 @@ mod effects;
 mod emitters;
 pub mod flows;
 pub mod schema;
+pub mod shapes;
 pub mod solids;
 mod solver;
 #[cfg(test)]

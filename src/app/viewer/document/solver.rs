@@ -11,7 +11,10 @@ use pyrelight::{
     flow::{Flow, FlowSettings},
 };
 
-use crate::viewer::job::{Job, Progress};
+use crate::{
+    cli::flows::cached,
+    viewer::job::{Job, Progress},
+};
 
 /// Solved tables that are kept for undo.
 const REMEMBERED: usize = 8;
@@ -126,7 +129,7 @@ impl Solver {
         if is_coarse {
             (solved.cells, solved.refinement) = (solved.cells.min(COARSE_CELLS), 1.0);
         }
-        let job = Job::start(move |progress| solve(&solved, progress));
+        let job = Job::start(move |progress| solve(&solved, is_coarse, progress));
         Some(Solve { index, settings, is_coarse, job })
     }
 
@@ -146,7 +149,7 @@ impl Solver {
     }
 }
 
-fn solve(settings: &FlowSettings, progress: &Progress) -> Result<Arc<Flow>> {
+fn solve(settings: &FlowSettings, is_coarse: bool, progress: &Progress) -> Result<Arc<Flow>> {
     // A pool of its own, which leaves a core and the shared pool to the frame.
     let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().max(2) - 1);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -155,7 +158,11 @@ fn solve(settings: &FlowSettings, progress: &Progress) -> Result<Arc<Flow>> {
         Ok(()) => ControlFlow::Continue(()),
         Err(_) => ControlFlow::Break(()),
     };
-    pool.install(|| Flow::solve_with(settings, report)).map(Arc::new)
+    // Tests keep out of the user's cache.
+    pool.install(|| match is_coarse || cfg!(test) {
+        true => Flow::solve_with(settings, report).map(Arc::new),
+        false => cached(settings, report),
+    })
 }
 
 /// What is ridden before there is anything better. It is too small to take any time.

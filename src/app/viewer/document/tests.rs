@@ -201,6 +201,32 @@ fn a_copy_in_another_folder_still_finds_its_files() {
 }
 
 #[test]
+fn a_copy_finds_its_models_and_flows_and_still_names_built_in_ones() {
+    let (folder, path, mut document) = on_disk(TEXT);
+    let file = |name| folder.path().join(name);
+    fs::write(file("leaf.obj"), "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3").unwrap();
+    let mut still = pyrelight::flow::FlowSettings::default();
+    (still.cells, still.warm_up, still.duration) = (8, 0.0, 0.05);
+    fs::write(file("gas.flow"), Flow::solve(&still).unwrap().to_bytes()).unwrap();
+    document.add_model(&file("leaf.obj"), [0.0; 3]).unwrap();
+    document.add_collider("mesh", [0.0; 3], 1.0).unwrap();
+    set(&mut document, "shape", json!({ "kind": "mesh", "file": "leaf.obj" })).unwrap();
+    set(&mut document, "flow", json!({ "table": "gas.flow" })).unwrap();
+    fs::create_dir(file("sub")).unwrap();
+    document.save_as(&path.with_file_name("sub/copy.toml")).unwrap();
+    let text = document.source().text();
+    assert_eq!(text.matches("\"../leaf.obj\"").count(), 2);
+    assert!(text.contains("\"../gas.flow\"") && text.contains("file = \"wall\""), "{text}");
+}
+
+#[test]
+fn children_follow_a_renamed_layer() {
+    let mut document = document(&TEXT.replace("rate = 5", "parent = { layer = 'flame' }"));
+    document.rename_layer("mine", "flame", "blaze").unwrap();
+    assert_eq!(document.layers("mine").unwrap()["sparks"]["parent"]["layer"], "blaze");
+}
+
+#[test]
 fn an_imported_emitter_is_saved_with_its_texture() {
     let folder = tempfile::tempdir().unwrap();
     let (file, dot) = (|name| folder.path().join(name), Image::new(1, 1, vec![[9; 4]]).unwrap());

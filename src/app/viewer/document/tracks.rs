@@ -1,5 +1,6 @@
 //! The things in a scene that have keys in time.
 
+use glam::DVec3;
 use pyrelight::Result;
 use serde_json::{Value, json};
 
@@ -8,13 +9,13 @@ use super::{
     control::{Control, KEY_GAP, find_key, key_time, time_of},
     emitters::place,
     schema::{self, initial},
-    tree::{Address, entries, get, items, remove, rounded, slot},
+    tree::{Address, entries, get, items, numbers, remove, rounded, slot},
 };
 
 #[derive(Clone, Debug, Hash, PartialEq)]
 pub enum Track {
-    /// An emitter's waypoints.
-    Path(usize),
+    /// The waypoints of an emitter or a collider, by its list and its place there.
+    Path(&'static str, usize),
     /// A control of an emitter, or with `None` of the scene.
     Control(Option<usize>, &'static str),
 }
@@ -27,14 +28,15 @@ impl Track {
             keys.map(move |(name, _)| Self::Control(owner, name))
         };
         let own = emitter.into_iter().flat_map(|index| {
-            std::iter::once(Self::Path(index)).chain(controls(emitter, schema::emitter()))
+            std::iter::once(Self::Path("emitter", index))
+                .chain(controls(emitter, schema::emitter()))
         });
         own.chain(controls(None, schema::scene())).collect()
     }
 
     pub fn name(&self) -> &'static str {
         match self {
-            Self::Path(_) => "path",
+            Self::Path(..) => "path",
             Self::Control(_, name) => name,
         }
     }
@@ -42,7 +44,8 @@ impl Track {
     /// Of the table that holds it.
     fn owner(&self) -> Address {
         match *self {
-            Self::Path(index) | Self::Control(Some(index), _) => Address::item("emitter", index),
+            Self::Path(list, index) => Address::item(list, index),
+            Self::Control(Some(index), _) => Address::item("emitter", index),
             Self::Control(None, _) => Address::default(),
         }
     }
@@ -50,7 +53,33 @@ impl Track {
     /// Of its list of keys.
     fn keys(&self) -> Address {
         let address = self.owner().join(self.name());
-        if let Self::Path(_) = self { address } else { address.join("keys") }
+        if let Self::Path(..) = self { address } else { address.join("keys") }
+    }
+}
+
+/// The time and the place of each waypoint of an emitter or a collider.
+pub fn waypoints(keys: &Value) -> Vec<(f64, DVec3)> {
+    // One without a position keeps the position before it.
+    let path = items(get(keys, "path")).iter().scan(position(keys), |last, waypoint| {
+        *last = if get(waypoint, "position").is_null() { *last } else { position(waypoint) };
+        Some((time_of(waypoint), *last))
+    });
+    path.collect()
+}
+
+fn position(keys: &Value) -> DVec3 {
+    DVec3::from_slice(&numbers(get(keys, "position"), 3))
+}
+
+/// Where a collider is at `time`.
+pub fn place_at(keys: &Value, time: f64) -> DVec3 {
+    let path = waypoints(keys);
+    let lap = path.last().map(|last| last.0).filter(|&lap| lap > 0.0 && *get(keys, "loop") == true);
+    let time = lap.map_or(time, |lap| time % lap);
+    let next = path.partition_point(|waypoint| waypoint.0 <= time);
+    match (path[..next].last(), path.get(next)) {
+        (Some(from), Some(to)) => from.1.lerp(to.1, (time - from.0) / (to.0 - from.0)),
+        (before, after) => before.or(after).map_or(position(keys), |only| only.1),
     }
 }
 

@@ -40,6 +40,10 @@ impl Editor {
         if format != Format::Still {
             return self.baker.export(format, path);
         }
+        if self.playback.is_catching_up() {
+            return self
+                .notify("The scene is still being worked out. Export it when that is done.");
+        }
         let world = self.playback.full_budget_world();
         if let Some(world) = self.report(world) {
             self.baker.export_still(world, path);

@@ -26,6 +26,7 @@ pub enum Destination {
 pub enum Prompt {
     Gallery,
     Open,
+    AddModel,
     SaveAs(Option<Destination>),
     Unsaved(Destination),
     Overwrite(PathBuf, Option<Destination>),

@@ -14,7 +14,7 @@ pub use selection::{Mode, Tool};
 
 use super::{
     bake::{Baker, export::Format},
-    document::{Document, solids::Solid, tree::slot},
+    document::{Document, solids::Solid},
     frame_stats::FrameStats,
     playback::Playback,
     quality::AdaptiveQuality,
@@ -171,14 +171,6 @@ impl Editor {
         let outcome = self.playback.edit(change);
         self.check_selection();
         self.report(outcome)
-    }
-
-    /// Changes one layer, as quickly as a drag needs.
-    pub fn set_layer(&mut self, effect: &str, layer: &str, keys: serde_json::Value) {
-        self.message.take_if(|message| message.is_error);
-        let set = |layers: &mut _| *slot(layers, layer) = keys;
-        let outcome = self.playback.edit_effects(|document| document.edit_effect(effect, set));
-        self.report(outcome);
     }
 
     /// Takes in what other threads have finished, and says whether the window must show it.

@@ -1,6 +1,7 @@
 //! What is selected, and the edits that act on it.
 
 use glam::DVec3;
+use pyrelight::grid::Cell;
 use serde_json::{Value, json};
 
 use super::Editor;
@@ -9,7 +10,7 @@ use crate::viewer::{
         curve::Spread,
         flows::flow_of,
         solids::Solid,
-        tracks::Track,
+        tracks::{Track, place_at},
         tree::{Address, entries, is_on, same},
     },
     playback::orbit,
@@ -90,11 +91,13 @@ impl Editor {
         let has_squads =
             self.playback.world().crowd().is_some_and(|crowd| crowd.squads().len() > 0);
         self.tool = if self.has_fuel() && !has_squads { Tool::Ignite } else { Tool::Select };
-        self.shows_grid = self.document().scene().grid().is_none();
+        // Seen edge on, a grid is only a line across the fire.
+        let is_flat = self.playback.world().viewpoint().ortho.is_some();
+        self.shows_grid = self.document().scene().grid().is_none() && !is_flat;
     }
 
     pub fn has_fuel(&self) -> bool {
-        false
+        self.playback.world().wildfire().is_some()
     }
 
     pub fn set_tool(&mut self, tool: Tool) {
@@ -125,6 +128,23 @@ impl Editor {
         }
     }
 
+    pub fn add_model(&mut self, path: &std::path::Path) {
+        let [x, _, z] = self.playback.world().viewpoint().target;
+        if let Some(solid) = self.edit(|document| document.add_model(path, [x, 0.0, z])) {
+            self.select_solid(solid);
+            self.mode = Mode::Move;
+        }
+    }
+
+    /// Lights a cell from now on, as an `[[ignition]]` of the scene.
+    pub fn ignite(&mut self, cell: Cell) {
+        // Rounded down, so that it shows while the clock is paused.
+        let time = (self.playback.clock.time() * 100.0).floor() / 100.0;
+        self.edit(|document| {
+            document.push("ignition", json!({ "cell": [cell.x, cell.y], "time": time }))
+        });
+    }
+
     pub(super) fn remove_selected(&mut self) {
         let solid = self.solid.take().map(|solid| (solid.list, solid.index));
         if let Some((list, index)) = solid.or(self.fire.take().map(|index| ("emitter", index))) {
@@ -143,12 +163,24 @@ impl Editor {
         self.edit(|document| document.edit_control(control, |control| control.set(time, value)));
     }
 
+    /// Every track that the selection and the scene can have.
+    pub fn tracks(&self) -> Vec<Track> {
+        match self.solid.filter(|solid| solid.list == "collider") {
+            Some(solid) => [vec![Track::Path(solid.list, solid.index)], Track::all(None)].concat(),
+            None => Track::all(self.subject()),
+        }
+    }
+
     /// Pauses, and gives `track` a key at the present time.
     pub fn add_key(&mut self, track: &Track) {
         self.playback.clock.is_playing = false;
         let outcome = self.playback.update(None);
         let place = match *track {
-            Track::Path(fire) => self.playback.fire_positions().get(fire).copied(),
+            Track::Path("emitter", fire) => self.playback.fire_positions().get(fire).copied(),
+            Track::Path(list, index) => {
+                let keys = Address::item(list, index).get(self.document().values());
+                Some(place_at(keys, self.playback.clock.time()))
+            }
             Track::Control(..) => None,
         };
         let (time, place) = (self.playback.clock.time(), place.unwrap_or_default().into());

@@ -9,12 +9,19 @@ use clock::Clock;
 use glam::DVec3;
 use pyrelight::{Lod, Result, Scene, Viewpoint, World, grid::Cell};
 
-use super::document::{
-    Document,
-    tree::{get, numbers},
+use super::{
+    document::{
+        Document,
+        tree::{get, numbers},
+    },
+    job::{Job, Progress},
 };
 
-/// A goal that the user gave a leader. It is replayed in each world that an edit makes.
+/// Seconds that actors walk between two looks at whether their walk is still wanted.
+const STRIDE: f64 = 1.0;
+
+/// A goal that the user gave a leader. It is given again whenever the actors walk afresh.
+#[derive(Clone, Copy)]
 struct LeaderOrder {
     time: f64,
     squad: usize,
@@ -35,8 +42,8 @@ pub struct Playback {
     /// The effect and the layer that is shown alone.
     solo: Option<(String, String)>,
     pub has_overlays: bool,
-    /// Whether the worlds have had their effects replaced since they were made.
-    is_patched: bool,
+    /// The walk from time 0 that an edit has made necessary. Meanwhile actors go on as they were.
+    walk: Option<Job<World>>,
     /// Counts the changes to the world that its time and its camera do not show.
     revision: u64,
 }
@@ -55,7 +62,7 @@ impl Playback {
             user_camera: None,
             solo: None,
             has_overlays: false,
-            is_patched: false,
+            walk: None,
             revision: 0,
         };
         playback.update(None)?;
@@ -85,45 +92,30 @@ impl Playback {
         self.revision
     }
 
-    /// Changes the document, and makes a new world from it at the present time.
+    /// Changes the document, and shows the result at the present time.
     pub fn edit<T>(&mut self, change: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
         let value = change(&mut self.document)?;
         self.rebuild().map(|()| value)
     }
 
-    /// The same for a change to effects alone. A new world would have to walk its actors all the
-    /// way from time 0, too slow for a drag, so until the gesture ends only the fires are replaced.
-    pub fn edit_effects(&mut self, change: impl FnOnce(&mut Document) -> Result<()>) -> Result<()> {
-        change(&mut self.document)?;
-        if self.world.crowd().is_none_or(|crowd| crowd.actors().is_empty()) {
-            return self.rebuild();
-        }
-        self.read_scene()?;
-        self.is_patched = true;
-        self.revision += 1;
-        let edited = World::new(&self.scene)?;
-        for world in std::iter::once(&mut self.world).chain(&mut self.reference) {
-            let ids: Vec<_> = world.fires().ids().collect();
-            let emitters = edited.fires().ids().filter_map(|id| edited.fires().get(id));
-            for (id, edited) in ids.into_iter().zip(emitters) {
-                world.fires_mut().retune(id, |emitter| emitter.effect = edited.effect.clone())?;
-            }
-        }
-        Ok(())
-    }
-
-    pub fn end_gesture(&mut self) -> Result<()> {
+    pub fn end_gesture(&mut self) {
         self.document.end_gesture();
-        if self.is_patched { self.rebuild() } else { Ok(()) }
     }
 
     /// Takes in what other threads have finished, and says whether the world has changed.
     pub fn poll(&mut self) -> Result<bool> {
-        let is_news = self.document.poll_solver()?;
+        let walked = self.walk.as_ref().and_then(Job::poll).inspect(|_| self.walk = None);
+        let is_news = walked.transpose()?.map(|world| self.world = world).is_some();
+        let is_news = is_news | self.document.poll_solver()?;
         if is_news {
             self.rebuild()?;
         }
         Ok(is_news)
+    }
+
+    /// Whether the world is not yet what `render` would make of the scene.
+    pub fn is_catching_up(&self) -> bool {
+        self.walk.is_some() || self.document.solver().progress().is_some()
     }
 
     pub fn solo(&self) -> Option<(&str, &str)> {
@@ -137,7 +129,8 @@ impl Playback {
     }
 
     pub fn set_split(&mut self, is_split: bool) -> Result<()> {
-        self.reference = is_split.then(|| self.replay(&at_full_detail(&self.scene))).transpose()?;
+        self.reference =
+            is_split.then(|| self.world_of(&at_full_detail(&self.scene))).transpose()?;
         self.revision += 1;
         Ok(())
     }
@@ -149,6 +142,9 @@ impl Playback {
         let time = self.world.time();
         self.orders.retain(|order| order.time <= time);
         self.orders.push(LeaderOrder { time, squad, goal });
+        if self.walk.is_some() {
+            self.start_walk();
+        }
         self.revision += 1;
         Ok(())
     }
@@ -189,7 +185,7 @@ impl Playback {
 
     /// The world as it is now, with the scene's own budget whatever the frame rate.
     pub fn full_budget_world(&self) -> Result<World> {
-        self.replay(&self.scene)
+        self.world_of(&self.scene)
     }
 
     /// Where each `[[emitter]]` is now. A grid of copies has one place, its middle.
@@ -207,10 +203,12 @@ impl Playback {
     }
 
     fn rebuild(&mut self) -> Result<()> {
-        self.is_patched = false;
         self.read_scene()?;
-        self.world = self.replay(&self.scene)?;
-        self.set_split(self.reference.is_some())
+        if !self.world.edit(&self.scene)? {
+            self.start_walk();
+        }
+        self.set_split(self.reference.is_some())?;
+        self.update(None)
     }
 
     fn read_scene(&mut self) -> Result<()> {
@@ -225,18 +223,34 @@ impl Playback {
         Ok(())
     }
 
-    fn replay(&self, scene: &Scene) -> Result<World> {
-        let mut world = World::new(scene)?;
-        for order in &self.orders {
-            world.seek(order.time)?;
-            // An edit may have removed the squad or walled off the goal, which ends the order.
-            _ = world.send_leader(order.squad, order.goal);
-        }
-        world.seek(self.clock.time())?;
-        world.set_overlays(self.has_overlays);
-        apply_camera(&mut world, self.user_camera);
-        Ok(world)
+    /// A copy of the world with other settings.
+    fn world_of(&self, scene: &Scene) -> Result<World> {
+        let mut world = self.world.clone();
+        world.edit(scene)?;
+        world.seek(self.clock.time()).map(|()| world)
     }
+
+    fn start_walk(&mut self) {
+        let (scene, orders, time) = (self.scene.clone(), self.orders.clone(), self.clock.time());
+        self.walk = Some(Job::start(move |progress| walk(&scene, &orders, time, progress)));
+    }
+}
+
+fn walk(scene: &Scene, orders: &[LeaderOrder], time: f64, progress: &Progress) -> Result<World> {
+    let mut world = World::new(scene)?;
+    let seek = |world: &mut World, time: f64| {
+        while world.time() + STRIDE < time {
+            progress.report(0.0)?;
+            world.seek(world.time() + STRIDE)?;
+        }
+        world.seek(time)
+    };
+    for order in orders {
+        seek(&mut world, order.time)?;
+        // An edit may have removed the squad or walled off the goal, which ends the order.
+        _ = world.send_leader(order.squad, order.goal);
+    }
+    seek(&mut world, time).map(|()| world)
 }
 
 /// The point that the user's camera is relative to. With squads it is the target of the scene's

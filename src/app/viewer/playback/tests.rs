@@ -1,8 +1,8 @@
 use glam::DVec3;
-use pyrelight::{Camera, Source, Viewpoint, grid::Cell};
+use pyrelight::{Camera, Source, Viewpoint, World, grid::Cell};
 
 use super::{Playback, clock::Clock, orbit};
-use crate::viewer::document::Document;
+use crate::viewer::{document::Document, job};
 
 const YARD: &str = "format = 1
 [[squad]]
@@ -21,6 +21,10 @@ position = [0, 1, 9]
 
 fn playback(text: &str) -> Playback {
     Playback::new(Document::new(Source::new("test", text), Vec::new()).unwrap()).unwrap()
+}
+
+fn catch_up(playback: &mut Playback) {
+    job::until(|| playback.poll().map(|_| !playback.is_catching_up()).unwrap());
 }
 
 fn leader_at(playback: &mut Playback, time: f64) -> Cell {
@@ -58,6 +62,7 @@ fn an_edit_keeps_the_time_the_orders_and_a_camera_that_follows() {
     playback.send_leader(0, Cell::new(6, 3)).unwrap();
     assert_eq!(leader_at(&mut playback, 9.0), Cell::new(6, 3));
     playback.edit(|document| document.set_strategy("lag")).unwrap();
+    catch_up(&mut playback);
     assert_eq!(playback.world().time(), 9.0);
     assert_eq!(playback.world().crowd().unwrap().actors()[0].cell, Cell::new(6, 3));
     let position = DVec3::from(playback.world().viewpoint().position);
@@ -84,20 +89,38 @@ fn solo_and_throttling_touch_neither_the_document_nor_a_screenshot_s_budget() {
 }
 
 #[test]
-fn a_drag_among_actors_shows_at_once_and_ends_in_a_new_world() {
-    let mut playback = playback(YARD);
-    let effects = |world: &pyrelight::World| -> Vec<_> {
-        world.fires().ids().map(|id| world.fires().get(id).unwrap().effect.clone()).collect()
+fn an_edit_leaves_the_actors_where_they_are_and_walks_them_apart_only_if_they_would_feel_it() {
+    let text = YARD.replace("followers = 2", "followers = 2\nroute = [[0, 14]]\nspeed = 1.0")
+        + "[[emitter]]\neffect = 'carried'\ncarrier = 0\n[effect.carried.a]";
+    let mut playback = playback(&text);
+    leader_at(&mut playback, 8.0);
+    let actors = |world: &World| -> Vec<_> {
+        world.crowd().unwrap().actors().iter().map(|actor| actor.position).collect()
     };
+    let fresh = |playback: &Playback| {
+        let mut world = World::new(playback.document().scene()).unwrap();
+        world.seek(8.0).map(|()| world).unwrap()
+    };
+    let before = actors(playback.world());
     playback
-        .edit_effects(|document| {
-            document.edit_effect("two", |layers| layers["a"]["rate"] = 77.into())
-        })
+        .edit(|document| document.edit_effect("carried", |layers| layers["a"]["life"] = 5.into()))
         .unwrap();
-    let dragged = effects(playback.world());
-    assert!(dragged.iter().all(|effect| effect.layers[0].rate.mean == 77.0));
-    playback.end_gesture().unwrap();
-    assert_eq!(effects(&pyrelight::World::new(playback.world().scene()).unwrap()), dragged);
+    let fires = playback.world().fires();
+    assert_eq!(fires.get(fires.ids().last().unwrap()).unwrap().effect.layers[0].life.mean, 5.0);
+    assert!(!playback.is_catching_up());
+    assert_eq!(actors(playback.world()), actors(&fresh(&playback)));
+    // The longer life needs more of the leader's past than was remembered.
+    assert_eq!(format!("{:?}", fires.bounds(fires.ids().last().unwrap())), {
+        let world = fresh(&playback);
+        format!("{:?}", world.fires().bounds(world.fires().ids().last().unwrap()))
+    });
+
+    // This puts a fire in the leader's way.
+    playback.edit(|document| document.move_fire(1, [0.0, -1.0, -5.0])).unwrap();
+    assert!(playback.is_catching_up() && actors(playback.world()) == before);
+    catch_up(&mut playback);
+    assert_eq!(actors(playback.world()), actors(&fresh(&playback)));
+    assert_ne!(actors(playback.world()), before);
 }
 
 #[test]

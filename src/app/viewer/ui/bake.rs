@@ -128,6 +128,7 @@ fn sheet(ui: &mut Ui, flipbook: &mut Flipbook, fitting_cell: Option<[u32; 2]>) {
 
 fn time(ui: &mut Ui, flipbook: &mut Flipbook) {
     heading(ui, "Time");
+    note(ui, "Left alone, an endless fire loops in 2 s, and any other plays once.");
     let seconds = |ui: &mut Ui, name, value: &mut Option<f64>, usual: f64| {
         row(ui, name, |ui| {
             let mut is_on = value.is_some();

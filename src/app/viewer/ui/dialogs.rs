@@ -31,7 +31,10 @@ impl Dialogs {
         {
             editor.shows_keys = false;
         }
-        if !matches!(editor.prompt, Some(Prompt::Open | Prompt::SaveAs(_) | Prompt::Export(_))) {
+        if !matches!(
+            editor.prompt,
+            Some(Prompt::Open | Prompt::AddModel | Prompt::SaveAs(_) | Prompt::Export(_))
+        ) {
             self.file_browser = None;
         }
         let Some(prompt) = editor.prompt.clone() else { return };
@@ -65,7 +68,7 @@ impl Dialogs {
                 answer(ui, &[]);
             }
             Prompt::Open => {
-                ui.heading("Open a scene, a map or an emitter");
+                ui.heading("Open a scene, a map, a model or an emitter");
                 if let Some(path) = self
                     .file_browser
                     .get_or_insert_with(|| FileBrowser::new(source.folder(), "", SCENES))
@@ -73,6 +76,14 @@ impl Dialogs {
                 {
                     editor.prompt = None;
                     editor.run(Command::Leave(Destination::Open(path)));
+                }
+            }
+            Prompt::AddModel => {
+                ui.heading("Add a model to the scene");
+                let start = || FileBrowser::new(source.folder(), "", &["obj", "gltf", "glb"]);
+                if let Some(path) = self.file_browser.get_or_insert_with(start).show(ui, "Add") {
+                    editor.prompt = None;
+                    editor.add_model(&path);
                 }
             }
             Prompt::SaveAs(then) => {
@@ -215,15 +226,17 @@ fn progress(context: &Context, editor: &mut Editor, picture: Rect) {
     }
     let area = Area::new(Id::unique("progress")).pivot(Align2::CENTER_BOTTOM).fade_in(false);
     area.fixed_pos(picture.center_bottom() - vec2(0.0, 10.0)).show(context, |ui| {
-        solve.into_iter().for_each(|share| controls::progress(ui, share, "Solving the flow"));
-        if let Some((what, share)) = bake {
-            ui.horizontal(|ui| {
-                controls::progress(ui, share, what);
-                if ui.button("Cancel").clicked() {
-                    editor.cancel_bake();
-                }
-            });
-        }
+        Frame::popup(ui.style()).show(ui, |ui| {
+            solve.into_iter().for_each(|share| controls::progress(ui, share, "Solving the flow"));
+            if let Some((what, share)) = bake {
+                ui.horizontal(|ui| {
+                    controls::progress(ui, share, what);
+                    if ui.button("Cancel").clicked() {
+                        editor.cancel_bake();
+                    }
+                });
+            }
+        });
     });
 }
 

@@ -14,13 +14,15 @@ use crate::viewer::{
         curve::Spread,
         dials::Dial,
         schema,
-        tree::{get, remove, rounded, significant, slot},
+        tree::{Address, get, items, remove, rounded, significant, slot},
     },
     editor::Editor,
 };
 
 const SMOKE: Scale = Scale::times([0.05, 20.0]);
 const WILDNESS: Scale = Scale::times([0.2, 5.0]);
+/// The rest of a long list of bands is in the scene tab.
+const MOST_BANDS: usize = 8;
 
 #[derive(Default)]
 pub struct Dials {
@@ -49,7 +51,16 @@ impl Dials {
         row(ui, smoke, |ui| self.dial(ui, editor, Dial::Smoke, SMOKE));
         let wildness = ("wildness", "Multiplies the turbulence and wrinkles of every layer.");
         row(ui, wildness, |ui| self.dial(ui, editor, Dial::Wildness, WILDNESS));
-        if let Some(fire) = fire {
+        let bands = Address::of("style").join("bands");
+        if !items(bands.get(editor.document().values())).is_empty() {
+            row(
+                ui,
+                ("colour", "The style's bands, from the dimmest fire to the brightest."),
+                |ui| {
+                    swatches(ui, editor, &bands);
+                },
+            );
+        } else if let Some(fire) = fire {
             row(ui, ("colour", "Replaces the fire's own colours with one hue."), |ui| {
                 hue(ui, editor, fire);
             });
@@ -84,6 +95,22 @@ fn control(ui: &mut Ui, editor: &mut Editor, fire: usize, name: &'static str) {
             editor.edit(|document| {
                 document.edit_fire(fire, |keys| *slot(keys, "froude") = true.into())
             });
+        }
+    }
+}
+
+fn swatches(ui: &mut Ui, editor: &mut Editor, bands: &Address) {
+    let colors = items(bands.get(editor.document().values())).to_vec();
+    ui.spacing_mut().interact_size.x = controls::share_of_row(ui, colors.len().min(MOST_BANDS));
+    for (index, written) in colors.iter().take(MOST_BANDS).enumerate() {
+        let digits = written.as_str().unwrap_or_default().trim().trim_start_matches('#');
+        let [r, g, b, _] = Color32::from_hex(&format!("#{digits}")).unwrap_or_default().to_array();
+        let mut rgb = [r, g, b];
+        if ui.color_edit_button_srgb(&mut rgb).changed() {
+            editor.set(
+                &bands.join(index),
+                format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]).into(),
+            );
         }
     }
 }

@@ -14,6 +14,7 @@ use crate::viewer::document::{
     control::Control,
     curve::Spread,
     schema::initial,
+    shapes,
     tree::{entries, get, items, number, numbers, remove, same, slot},
 };
 
@@ -163,20 +164,10 @@ fn head(ui: &mut Ui, schema: &Value, value: &mut Value) -> bool {
         "string" | "path" => {
             controls::text(ui, value.as_str().unwrap_or_default(), "none").map(Value::from)
         }
+        "choice" if *value == false => choice(ui, &"off".into(), &schema["enum"]).map(Value::from),
         "choice" => choice(ui, value, &schema["enum"]).map(Value::from),
-        "shape" => {
-            choice(ui, shape_kind(value), &schema["properties"]["kind"]["enum"]).map(|kind| {
-                // What the new shape has in common with the old is kept, if it means the same.
-                let mut shape = json!({ "kind": kind });
-                for key in items(&schema["x-keys-by-kind"][&kind]).iter().filter_map(Value::as_str)
-                {
-                    if !get(value, key).is_null() {
-                        shape[key] = get(value, key).clone();
-                    }
-                }
-                shape
-            })
-        }
+        "shape" => choice(ui, shape_kind(value), &schema["properties"]["kind"]["enum"])
+            .map(|kind| shapes::of_kind(&kind, &schema["x-keys-by-kind"][&kind], value)),
         "lod" => {
             let mut mode = if value.is_object() { 2 } else { usize::from(*value != false) };
             let modes = [(0, "off"), (1, "screen"), (2, "linear")];
@@ -207,9 +198,7 @@ fn body(ui: &mut Ui, schema: &Value, value: &mut Value) -> bool {
         "lod" if value.is_object() => nested(value, &all),
         "shape" => {
             let kind = shape_kind(value).as_str().unwrap_or_default().to_lowercase();
-            if value.is_string() {
-                *value = json!({ "kind": kind });
-            }
+            shapes::spell_out(value);
             let keys = items(&schema["x-keys-by-kind"][&kind]);
             !keys.is_empty() && nested(value, &|key, _| keys.contains(&key.into()))
         }

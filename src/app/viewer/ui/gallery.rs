@@ -15,7 +15,7 @@ use super::{
 const SIDE: u32 = 144;
 const CAPTION: f32 = 22.0;
 const GAP: f32 = 8.0;
-const COLUMNS: f32 = 6.0;
+const COLUMNS: f32 = 7.0;
 /// The width in which no card wraps early.
 pub const WIDTH: f32 = COLUMNS * (SIDE as f32 + GAP) + 8.0;
 
@@ -35,8 +35,12 @@ const STARTERS: &[(&str, &[u8])] = starters![
     "oil-fire",
     "flamethrower",
     "explosion",
+    "fireball",
+    "logo",
     "toon",
-    "pixel-art"
+    "pixel-art",
+    "burning-house",
+    "grassfire"
 ];
 
 /// Returns the name of the scene that is picked.

@@ -55,7 +55,7 @@ const POINTER: [(&str, &str); 11] = [
     ("Right or Shift drag", "Pan"),
     ("Scroll, pinch", "Zoom"),
     ("Shift scroll", "Pan"),
-    ("Click the ground", "Send the leader there"),
+    ("Click the ground", "Send the leader there; with Ignite, light it"),
     ("Click a leader", "Take over its squad"),
     ("Arrows, WASD", "Walk the leader"),
     ("F", "Place a fire at the pointer"),

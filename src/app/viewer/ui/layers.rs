@@ -14,7 +14,7 @@ use crate::viewer::{
         builtin_effects,
         flows::flow_of,
         schema,
-        tree::{Address, entries, get, same, slot},
+        tree::{Address, entries, get, is_on, same, slot},
     },
     editor::Editor,
 };
@@ -76,7 +76,13 @@ impl Layers {
         });
         let flow = flow_of(&keys).filter(|_| self.group == "motion").map(str::to_owned);
         if form.inner {
-            editor.set_layer(&effect, &name, keys);
+            // A `parent` that was just switched on must name some layer.
+            if is_on(get(&keys, "parent")) && get(get(&keys, "parent"), "layer").is_null() {
+                let mut others = entries(&layers).filter(|(other, _)| **other != name);
+                let first = others.next().map_or("", |(other, _)| other);
+                *slot(slot(&mut keys, "parent"), "layer") = first.into();
+            }
+            editor.set(&Address::of("effect").join(&effect).join(&name), keys);
         }
         flow.iter().for_each(|flow| flow_form(ui, editor, flow));
     }

@@ -98,8 +98,7 @@ impl Panels {
             editor.report::<()>(Err(Error::invalid(complaint)));
         }
         if !ui.input(|input| input.pointer.any_down()) {
-            let outcome = editor.playback.end_gesture();
-            editor.report(outcome);
+            editor.playback.end_gesture();
         }
     }
 }

@@ -126,7 +126,10 @@ impl Preview {
         let pixels = grid * cell;
         let fps = figures((f64::from(flipbook.cells()) / sheet.seconds * 10.0).round() / 10.0);
         let once = if sheet.looped { "in a loop" } else { "once" };
-        let words = format!("{}×{} px, {fps} cells a second, {once}", pixels.x, pixels.y);
+        let words = match editor.baker.is_up_to_date(editor.document()) {
+            true => format!("{}×{} px, {fps} cells a second, {once}", pixels.x, pixels.y),
+            false => "an earlier or coarser bake".into(),
+        };
         tag(ui, whole.center_bottom() + vec2(0.0, 8.0), Align2::CENTER_TOP, &words);
         if is_relit {
             let ball =

@@ -9,8 +9,12 @@ use super::{
     toolbar,
 };
 use crate::viewer::{
-    document::{schema, tree::get},
-    editor::{Command, Editor},
+    document::{
+        schema,
+        solids::{collider_takes, fit_to_kind},
+        tree::get,
+    },
+    editor::{Command, Editor, Prompt},
 };
 
 pub fn show(ui: &mut Ui, editor: &mut Editor) {
@@ -26,6 +30,9 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     picked.into_iter().for_each(|solid| editor.select_solid(solid));
     ui.horizontal(|ui| {
         toolbar::add_collider(ui, editor);
+        if ui.button("Add model…").clicked() {
+            editor.prompt = Some(Prompt::AddModel);
+        }
         if ui.add_enabled(editor.solid.is_some(), Button::new("Remove")).clicked() {
             editor.run(Command::Remove);
         }
@@ -36,7 +43,12 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     heading(ui, solid.list);
     let schema = &schema::scene()["properties"][solid.list]["items"];
     let mut keys = solid.address().get(editor.document().values()).clone();
-    if ui.push_id(solid, |ui| fields::record(ui, schema, &mut keys, &fields::all)).inner {
+    let (before, is_collider) = (keys.clone(), solid.list == "collider");
+    let is_shown = |key: &str, _: &_| !is_collider || collider_takes(&before, key);
+    if ui.push_id(solid, |ui| fields::record(ui, schema, &mut keys, &is_shown)).inner {
+        if is_collider {
+            fit_to_kind(&mut keys);
+        }
         editor.set(&solid.address(), keys);
     }
 }

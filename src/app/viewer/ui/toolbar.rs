@@ -48,7 +48,9 @@ fn buttons(ui: &mut Ui, editor: &mut Editor) {
 
 pub fn add_collider(ui: &mut Ui, editor: &mut Editor) {
     ui.menu_button("Add collider", |ui| {
-        if let Some(kind) = COLLIDER_KINDS.into_iter().find(|&kind| ui.button(kind).clicked()) {
+        if let Some((kind, _)) =
+            COLLIDER_KINDS.into_iter().find(|&(kind, _)| ui.button(kind).clicked())
+        {
             editor.add_collider(kind);
         }
     });

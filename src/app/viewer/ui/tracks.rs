@@ -26,7 +26,7 @@ pub fn diamond(painter: &Painter, middle: Pos2, fill: Color32, edge: Color32) {
 /// The menu that adds a key at the present time, and so makes a track.
 pub fn menu(ui: &mut Ui, editor: &mut Editor) {
     ui.menu_button("Add key", |ui| {
-        for track in Track::all(editor.subject()) {
+        for track in editor.tracks() {
             if ui.button(track.name().replace('_', " ")).clicked() {
                 editor.add_key(&track);
             }
@@ -36,7 +36,7 @@ pub fn menu(ui: &mut Ui, editor: &mut Editor) {
 
 /// `span` is where the ruler has time 0 and the end.
 pub fn show(ui: &mut Ui, editor: &mut Editor, span: Rangef) {
-    for track in Track::all(editor.subject()) {
+    for track in editor.tracks() {
         let times = editor.document().key_times(&track);
         if !times.is_empty() {
             row(ui, editor, (&track, &times), span);

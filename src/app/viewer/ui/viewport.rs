@@ -14,7 +14,7 @@ use super::{
     toolbar,
 };
 use crate::viewer::{
-    editor::{Editor, VIEWS},
+    editor::{Editor, Tool, VIEWS},
     playback::orbit,
 };
 
@@ -73,7 +73,7 @@ impl Viewport {
             response.interact_pointer_pos().filter(|_| response.clicked() && !is_on_fire)
         {
             (editor.fire, editor.solid) = (None, None);
-            projection.ground(pointer).into_iter().for_each(|ground| command_squad(editor, ground));
+            projection.ground(pointer).into_iter().for_each(|ground| click(editor, ground));
         }
         if editor.shows_panels {
             // The camera may just have moved, and the picture will follow it.
@@ -208,13 +208,17 @@ impl Viewport {
     }
 }
 
-/// Takes over the squad whose leader stands at `ground`, or else sends the present one there.
-fn command_squad(editor: &mut Editor, [x, _, z]: [f64; 3]) {
+fn click(editor: &mut Editor, [x, _, z]: [f64; 3]) {
+    let cell = Cell::new(x.round() as i32, z.round() as i32);
+    if editor.tool == Tool::Ignite { editor.ignite(cell) } else { command_squad(editor, cell) }
+}
+
+/// Takes over the squad whose leader stands on `cell`, or else sends the present one there.
+fn command_squad(editor: &mut Editor, cell: Cell) {
     let Some(crowd) = editor.playback.world().crowd().filter(|crowd| crowd.squads().len() > 0)
     else {
         return;
     };
-    let cell = Cell::new(x.round() as i32, z.round() as i32);
     let present = editor.squad.min(crowd.squads().len() - 1);
     let other = crowd.squads().position(|squad| {
         squad.index() != present && crowd.leader(squad).is_some_and(|leader| leader.cell == cell)

@@ -55,7 +55,7 @@ pub fn turn(
 /// Draws a solid, with the handles of `mode` if there is one. Says whether they changed `keys`.
 pub fn show(
     grips: (&Gizmo, impl Hash + Debug + Copy),
-    parent: DAffine3,
+    (parent, mesh): (DAffine3, Option<Outline>),
     (keys, schema): (&mut Value, &Value),
     (mode, color): (Option<Mode>, Color32),
 ) -> bool {
@@ -63,7 +63,7 @@ pub fn show(
     let frame = parent * DAffine3::from_rotation_translation(rotation(keys), position);
     let usual = initial(&schema["properties"]["kind"]);
     let kind = get(keys, "kind").as_str().or(usual.as_str()).unwrap_or_default();
-    let outline = Outline::of(&kind.to_lowercase(), keys, schema);
+    let outline = mesh.unwrap_or_else(|| Outline::of(&kind.to_lowercase(), keys, schema));
     outline.draw(grips.0, frame, color);
     match mode {
         Some(Mode::Move) => shift(grips, parent, keys),

@@ -3,7 +3,7 @@
 use egui::Color32;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use pyrelight::flow::Flow;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{
     body,
@@ -13,7 +13,7 @@ use super::{
 use crate::viewer::{
     document::{
         flows::flow_of,
-        schema,
+        schema, shapes,
         tree::{self, Address, get, get_mut, rounded, slot},
     },
     editor::{Editor, Mode},
@@ -37,18 +37,19 @@ pub fn shape(gizmo: &Gizmo, editor: &mut Editor) -> Option<()> {
     let parent = frame * DAffine3::from_quat(body::rotation(&editor.document().emitters()[fire]));
     let (name, mut layer) = editor.layer()?;
     let (schema, mut shape) = (schema::layer(), get(&layer, "shape").clone());
-    if shape.is_string() {
-        shape = json!({ "kind": shape });
-    }
+    shapes::spell_out(&mut shape);
     let kind = get(&shape, "kind").as_str().unwrap_or_default().to_lowercase();
     let axis = vector(&read(&layer, schema, "axis").mean).normalize_or(DVec3::Y);
     let across = DVec3::X.reject_from_normalized(axis).normalize_or(DVec3::Y);
     let axes = DMat3::from_cols(across, axis, across.cross(axis));
     let position = vector(&read(&layer, schema, "position").mean);
-    // A box keeps to the emitter's axes, and the other shapes lie across the layer's.
-    let laid = if kind == "box" { DMat3::IDENTITY } else { axes };
+    // Flat shapes lie across the layer's axis, and the others keep to the emitter's axes.
+    let laid = if matches!(&*kind, "box" | "mesh" | "image") { DMat3::IDENTITY } else { axes };
     let frame = parent * DAffine3::from_mat3_translation(laid, position);
-    let outline = Outline::of(&kind, &shape, &schema["properties"]["shape"]);
+    let mesh =
+        (kind == "mesh").then(|| Outline::of_mesh(gizmo.ui, editor.document(), &shape)).flatten();
+    let outline =
+        mesh.unwrap_or_else(|| Outline::of(&kind, &shape, &schema["properties"]["shape"]));
     outline.draw(gizmo, frame, SHAPE);
 
     let grips = (gizmo, "shape");
@@ -101,7 +102,8 @@ pub fn flow(gizmo: &Gizmo, editor: &mut Editor) -> Option<()> {
     let mut has_changed = false;
     for (index, keys) in obstacles.into_iter().flatten().enumerate() {
         let keys = (keys, &schema["properties"]["obstacles"]["items"]);
-        has_changed |= body::show((gizmo, ("obstacle", index)), frame, keys, (Some(mode), SHAPE));
+        has_changed |=
+            body::show((gizmo, ("obstacle", index)), (frame, None), keys, (Some(mode), SHAPE));
     }
     let is_ride_changed = match mode {
         Mode::Size if own.is_object() => {

@@ -12,7 +12,7 @@ use serde_json::Value;
 
 use self::{
     gizmo::{Gizmo, Projection},
-    outline::{read, vector},
+    outline::{Outline, read, vector},
 };
 use super::{
     controls::figures,
@@ -20,9 +20,8 @@ use super::{
 };
 use crate::viewer::{
     document::{
-        control::time_of,
-        place, schema,
-        tree::{self, Address, get, items, numbers, rounded, slot},
+        place, schema, tracks,
+        tree::{self, Address, get, items, rounded, slot},
     },
     editor::{Editor, Mode, Tool},
 };
@@ -57,10 +56,22 @@ fn solids(gizmo: &Gizmo, editor: &mut Editor) {
             true => (Some(editor.mode), SOLID),
             false => (None, SOLID.gamma_multiply(0.4)),
         };
-        if body::show((gizmo, solid), DAffine3::IDENTITY, (&mut keys, schema), look) {
-            editor.set(&solid.address(), keys.clone());
+        // One that has a path is shown where it is now, and moved by its waypoints.
+        let (now, has_path) = (editor.playback.clock.time(), !items(get(&keys, "path")).is_empty());
+        let place = tracks::place_at(&keys, now);
+        let parent =
+            DAffine3::from_translation(place - vector(&read(&keys, schema, "position").mean));
+        let by_waypoints = has_path && look.0 == Some(Mode::Move);
+        let mode = look.0.filter(|_| !by_waypoints);
+        let mesh = (is_selected || solid.list == "collider")
+            .then(|| Outline::of_mesh(gizmo.ui, editor.document(), &keys))
+            .flatten();
+        if body::show((gizmo, solid), (parent, mesh), (&mut keys, schema), (mode, look.1))
+            || (by_waypoints && waypoints(gizmo, &mut keys, now))
+        {
+            editor.set(&solid.address(), keys);
         }
-        let point = gizmo.projection.point(vector(&read(&keys, schema, "position").mean));
+        let point = gizmo.projection.point(place);
         let dot = point
             .filter(|_| !is_selected)
             .and_then(|point| gizmo::dot((gizmo.ui, gizmo.projection.rect), solid, point, look.1));
@@ -85,28 +96,20 @@ fn fire(gizmo: &Gizmo, editor: &mut Editor) -> Option<()> {
     has_changed.then(|| editor.set(&Address::item("emitter", index), keys))?
 }
 
-fn waypoints(gizmo: &Gizmo, emitter: &mut Value, now: f64) -> bool {
-    // A waypoint without a position keeps the one before it.
-    let first = vector(&numbers(get(emitter, "position"), 3));
-    let places = items(get(emitter, "path")).iter().scan(first, |last, waypoint| {
-        let position = get(waypoint, "position");
-        *last = if position.is_null() { *last } else { vector(&numbers(position, 3)) };
-        Some((*last, time_of(waypoint)))
-    });
-    let places: Vec<_> = places.collect();
-    gizmo.line(places.iter().map(|&(place, _)| place), (1.25, ACCENT.gamma_multiply(0.7)));
+fn waypoints(gizmo: &Gizmo, keys: &mut Value, now: f64) -> bool {
+    let places = tracks::waypoints(keys);
+    gizmo.line(places.iter().map(|&(_, place)| place), (1.25, ACCENT.gamma_multiply(0.7)));
     let mut has_changed = false;
     // Of several in one place, the one that is nearest in time must be on top.
     let mut nearest: Vec<_> = places.into_iter().enumerate().collect();
-    nearest.sort_by(|(_, a), (_, b)| (a.1 - now).abs().total_cmp(&(b.1 - now).abs()));
-    for (index, (here, time)) in nearest.into_iter().take(MOST_GRIPS).rev() {
+    nearest.sort_by(|(_, a), (_, b)| (a.0 - now).abs().total_cmp(&(b.0 - now).abs()));
+    for (index, (time, here)) in nearest.into_iter().take(MOST_GRIPS).rev() {
         if let Some(point) = gizmo.projection.point(here) {
             let (at, font) = (point + vec2(9.0, 5.0), TextStyle::Small.resolve(gizmo.ui.style()));
             gizmo.painter.text(at, Align2::LEFT_TOP, format!("{} s", figures(time)), font, TEXT);
         }
         if let Some(by) = gizmo.free_grip(("waypoint", index), here, ACCENT) {
-            *Address::item("path", index).join("position").slot(emitter) =
-                place((here + by).into());
+            *Address::item("path", index).join("position").slot(keys) = place((here + by).into());
             has_changed = true;
         }
     }

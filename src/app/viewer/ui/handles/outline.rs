@@ -2,13 +2,15 @@
 
 use std::{fmt::Debug, hash::Hash};
 
-use egui::Color32;
-use glam::{DAffine3, DVec3};
+use egui::{Color32, Id, Ui};
+use glam::{DAffine3, DVec3, Vec3};
+use pyrelight::Mesh;
 use serde_json::Value;
 
 use super::gizmo::{Gizmo, circle};
 use crate::viewer::{
     document::{
+        Document,
         curve::Spread,
         schema::initial,
         tree::{get, significant, slot},
@@ -107,6 +109,8 @@ impl Outline {
                 let length = Measure { from: radius * Y, ..Measure::new("length", Y / 2.0) };
                 (ends.chain(sides).collect(), vec![round(), length])
             }
+            // Without a height it keeps its proportions, which are not known here.
+            "image" => (cuboid(ORIGIN, size), vec![edge(0)]),
             "plane" => {
                 let steps = (-2..=2).map(|step| f64::from(step) / 2.0);
                 let bars = steps.flat_map(|at| [(at * X, Z), (at * Z, X)]);
@@ -116,6 +120,22 @@ impl Outline {
             _ => Default::default(),
         };
         Self { lines, measures }
+    }
+
+    /// The box round the mesh that `keys` names as its `file`, if it names one.
+    pub fn of_mesh(ui: &Ui, document: &Document, keys: &Value) -> Option<Self> {
+        let path = document.source().folder().join(get(keys, "file").as_str()?);
+        let read =
+            || Some(Mesh::open(&path).ok()?.bounds().map(|corner| Vec3::from(corner).as_dvec3()));
+        let bounds = ui.data_mut(|data| *data.get_temp_mut_or_insert_with(Id::unique(&path), read));
+        let scale = get(keys, "scale").as_f64().unwrap_or(1.0);
+        // A built-in mesh has no file to measure.
+        let lines = bounds.map(|[min, max]| cuboid(scale * (min + max) / 2.0, scale * (max - min)));
+        let corner = bounds.map_or(X + Y, |[_, max]| max);
+        Some(Self {
+            lines: lines.unwrap_or_default(),
+            measures: vec![Measure::new("scale", corner)],
+        })
     }
 
     pub fn draw(&self, gizmo: &Gizmo, frame: DAffine3, color: Color32) {

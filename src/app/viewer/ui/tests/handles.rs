@@ -1,6 +1,6 @@
 use egui::{Shape, vec2};
-use pyrelight::Source;
-use serde_json::Value;
+use pyrelight::{Source, grid::Cell};
+use serde_json::{Value, json};
 
 use super::harness::Harness;
 use crate::viewer::editor::{Command, Tool};
@@ -55,4 +55,48 @@ fn the_sun_is_added_and_dragged_across_the_sky() {
     let direction = &harness.values()["lighting"]["sun"]["direction"];
     assert!(direction[0].as_f64().unwrap() > 0.3, "{direction}");
     assert_near(&direction[1], 0.7);
+}
+
+#[test]
+fn a_collider_is_added_resized_turned_moved_and_given_another_kind() {
+    let mut harness = Harness::new(Source::new("test", SCENE));
+    harness.pick("Add collider", "sphere");
+    let collider = |harness: &Harness| harness.values()["collider"][0].clone();
+    let radius = collider(&harness)["radius"].as_f64().unwrap();
+    assert_eq!(collider(&harness)["position"], json!([0.0, 1.0, 0.0]));
+    harness.click("Size");
+    harness.drag_between([radius, 1.0, 0.0], [1.5, 1.0, 0.0]);
+    assert_near(&collider(&harness)["radius"], 1.5);
+
+    // The grip for z starts half way from x to y, 58 points out.
+    harness.click("Turn");
+    let middle = harness.point([0.0, 1.0, 0.0]);
+    harness.drag(middle + vec2(41.0, -41.0), vec2(-41.0, -17.0));
+    let rotation = collider(&harness)["rotation"].clone();
+    assert!(rotation[0] == 0.0 && (rotation[2].as_f64().unwrap() - 45.0).abs() < 5.0, "{rotation}");
+
+    harness.click("Move");
+    harness
+        .drag(middle + vec2(58.0, 0.0), harness.point([1.0, 1.0, 0.0]) - middle + vec2(0.0, 30.0));
+    let position = collider(&harness)["position"].clone();
+    assert_near(&position[0], 1.0);
+    assert!(position[1] == 1.0 && position[2] == 0.0, "{position}");
+
+    harness.click("Solids");
+    harness.stroke(egui::PointerButton::Primary, &[harness.bar("kind")]);
+    harness.click("mesh");
+    assert!(collider(&harness)["radius"].is_null() && collider(&harness)["kind"] == "mesh");
+    harness.editor.run(Command::Remove);
+    assert_eq!(harness.editor.document().solids().count(), 0);
+}
+
+#[test]
+fn a_click_lights_the_grass_from_that_moment() {
+    let meadow = "format = 1\n[map]\nsize = [9, 9]\nfill = 'G'\nlegend.G.fuel = { spread = 1.0, burn = 6.0 }";
+    let mut harness = Harness::new(Source::new("test", meadow));
+    harness.editor.playback.clock.set(2.5);
+    harness.stroke(egui::PointerButton::Primary, &[harness.point([2.0, 0.0, -1.0])]);
+    let burn = harness.editor.playback.world().wildfire().unwrap().burn(Cell::new(2, -1));
+    assert_eq!(burn.unwrap().lit, 2.5);
+    assert!(harness.editor.document().source().text().contains("[[ignition]]\ncell = [2, -1]"));
 }

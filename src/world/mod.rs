@@ -1,5 +1,6 @@
 //! A scene at one time. It joins fire and game, and draws the sprites.
 
+mod edit;
 mod front;
 mod hash;
 mod hazards;

@@ -44,7 +44,7 @@ pub struct World {
     carried: Vec<(FireId, usize, DVec3)>,
     /// Seconds of the leaders' past that a frame can need.
     pub(super) memory: f64,
-    viewpoint: Option<Viewpoint>,
+    pub(super) viewpoint: Option<Viewpoint>,
     overlays: bool,
 }
 

@@ -119,16 +119,9 @@ impl ActorTimeline {
     }
 
     pub fn run_to(&mut self, tick: u64, burning: Burning<'_>) {
-        let restart =
-            self.snapshots.range(..=tick.saturating_sub(self.remembered_ticks)).next_back();
-        if let Some((&at, crowd)) = restart.or(self.snapshots.first_key_value())
-            && (tick < self.crowd.ticks() || at > self.crowd.ticks())
-        {
-            self.crowd = crowd.clone();
-            self.previous = self.crowd.actors().to_vec();
-            self.trails.values_mut().for_each(VecDeque::clear);
-            self.record_leaders();
-            self.repeat_orders();
+        let at = self.snapshot_for(tick);
+        if tick < self.crowd.ticks() || at > self.crowd.ticks() {
+            self.restart(at);
         }
         while self.crowd.ticks() < tick {
             if self.crowd.ticks() + 1 == tick {
@@ -140,6 +133,31 @@ impl ActorTimeline {
             self.take_snapshot();
             self.repeat_orders();
         }
+    }
+
+    /// Keeps the trails that `other` does too. To fill longer ones, it goes back to a snapshot.
+    pub fn remembering_as(mut self, other: &Self) -> Self {
+        let known = (self.trails.len(), self.remembered_ticks);
+        other.trails.keys().for_each(|&squad| _ = self.trails.entry(squad).or_default());
+        self.remembered_ticks = self.remembered_ticks.max(other.remembered_ticks);
+        if known != (self.trails.len(), self.remembered_ticks) {
+            self.restart(self.snapshot_for(self.crowd.ticks()));
+        }
+        self
+    }
+
+    /// The tick of the last snapshot from which the trails fill by `tick`.
+    fn snapshot_for(&self, tick: u64) -> u64 {
+        let last = self.snapshots.range(..=tick.saturating_sub(self.remembered_ticks)).next_back();
+        last.or(self.snapshots.first_key_value()).map_or(0, |(&at, _)| at)
+    }
+
+    fn restart(&mut self, snapshot: u64) {
+        self.crowd = self.snapshots[&snapshot].clone();
+        self.previous = self.crowd.actors().to_vec();
+        self.trails.values_mut().for_each(VecDeque::clear);
+        self.record_leaders();
+        self.repeat_orders();
     }
 
     fn tick(&mut self, (fires, wildfire): Burning<'_>) {

@@ -110,10 +110,8 @@ fn an_edit_leaves_the_actors_where_they_are_and_walks_them_apart_only_if_they_wo
     assert!(!playback.is_catching_up());
     assert_eq!(actors(playback.world()), actors(&fresh(&playback)));
     // The longer life needs more of the leader's past than was remembered.
-    assert_eq!(format!("{:?}", fires.bounds(fires.ids().last().unwrap())), {
-        let world = fresh(&playback);
-        format!("{:?}", world.fires().bounds(world.fires().ids().last().unwrap()))
-    });
+    let trail = |world: &World| world.fires().bounds(world.fires().ids().last().unwrap());
+    assert_eq!(trail(playback.world()), trail(&fresh(&playback)));
 
     // This puts a fire in the leader's way.
     playback.edit(|document| document.move_fire(1, [0.0, -1.0, -5.0])).unwrap();

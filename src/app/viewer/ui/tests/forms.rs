@@ -1,5 +1,5 @@
 use egui::{Event, PointerButton, Pos2, Shape, vec2};
-use pyrelight::{Scene, Source, World};
+use pyrelight::{Image, Scene, Source, World, export::write_png};
 use serde_json::{Value, json};
 
 use super::harness::{FIRE, Harness};
@@ -11,8 +11,12 @@ use crate::viewer::{
 
 #[test]
 fn every_key_of_a_layer_has_a_row_and_each_switch_gives_a_valid_scene() {
-    // Only a ring or the like can be drawn as a `sheet`.
-    let mut harness = Harness::new(Source::new("test", format!("{FIRE}shape = 'ring'")));
+    // A `sheet` needs a ring or the like, a `parent` another layer, and a `flipbook` a texture.
+    let folder = tempfile::tempdir().unwrap();
+    let dot = folder.path().join("dot.png");
+    write_png(&dot, &Image::new(4, 4, vec![[255; 4]; 16]).unwrap()).unwrap();
+    let text = format!("{FIRE}shape = 'ring'\ntexture = {dot:?}\n[effect.fire.other]");
+    let mut harness = Harness::new(Source::new("test", text));
     for (key, schema) in
         entries(&schema::layer()["properties"]).filter(|(key, _)| *key != "enabled")
     {
@@ -22,7 +26,11 @@ fn every_key_of_a_layer_has_a_row_and_each_switch_gives_a_valid_scene() {
         if schema["x-optional"] == true {
             let switch = Pos2::new(harness.panels.viewport.rect.right() + 110.0, row.y);
             harness.stroke(PointerButton::Primary, &[switch]);
-            assert!(!harness.flame()[key].is_null(), "{key} is not on");
+            assert!(
+                !harness.flame()[key].is_null(),
+                "{key} is not on: {:?}",
+                harness.editor.message.as_ref().map(|message| &message.text)
+            );
             harness.stroke(PointerButton::Primary, &[switch]);
             assert!(harness.flame()[key].is_null(), "{key} is not off");
         }

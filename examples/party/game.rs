@@ -37,7 +37,7 @@ impl Game {
         let (mut world, mut atlas) = (World::new(&scene)?, Atlas::new(24.0)?);
         atlas.insert("gem", [gem(6)?, gem(4)?, gem(2)?, gem(4)?])?;
         world.set_atlas(atlas);
-        let torch = Effect::builtin("torch")?.into();
+        let torch = Effect::builtin("torch")?;
         Ok(Self { world, ticks: 0, gems: 0, slain: 0, aim: DVec2::X, torch, bomb: None })
     }
 

@@ -52,7 +52,7 @@ pub use fire::{
 };
 pub use game::{grid, spread, squad};
 pub use render::{
-    Draw, Falloff, Fog, Motion, Particle, Precompile, Resolution, Show, Stats, Target,
+    Draw, Falloff, Fog, MotionVectors, Particle, Precompile, Resolution, Show, Stats, Target,
     gpu::{PassTime, Timings, adapters, open_device, useful_features},
 };
 #[cfg(feature = "import")]

@@ -126,7 +126,7 @@ impl Arguments {
     }
 }
 
-/// Runs the sections that the arguments name. A missed target is reported, and is no failure.
+/// Runs the sections that the arguments name. It exits with 1 if a target is missed.
 pub fn main(name: &str, sections: &[Section]) -> ExitCode {
     let names: Vec<_> = sections.iter().map(|section| section.name).collect();
     let usage = format!(
@@ -172,9 +172,11 @@ fn run(name: &str, sections: &[Section], arguments: &Arguments) -> Result {
     }
     bench.report.conclude();
     bench.save(&format!("{name}.json"), bench.report.json())?;
-    if failed.is_empty() {
-        Ok(())
-    } else {
+    if !failed.is_empty() {
         Err(format!("did not finish: {}", failed.join(", ")).into())
+    } else if bench.report.has_missed() && !bench.quick {
+        Err("a target was missed".into())
+    } else {
+        Ok(())
     }
 }

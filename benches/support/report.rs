@@ -149,6 +149,10 @@ impl Report {
         println!("{line}");
     }
 
+    pub fn has_missed(&self) -> bool {
+        !self.missed.is_empty()
+    }
+
     pub fn conclude(&self) {
         println!("\nTargets: {} met, {} missed.\n", self.met, self.missed.len());
         self.missed.iter().for_each(|miss| println!("- {miss}"));

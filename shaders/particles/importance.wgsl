@@ -126,19 +126,36 @@ fn measure(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
-@compute @workgroup_size(1)
-fn find_median() {
+// The last two passes have a thread for each bin.
+var<workgroup> histogram: array<u32, BINS>;
+// The threads whose answer is yes, in each round.
+var<workgroup> votes: array<atomic<u32>, 2>;
+
+fn share_histogram(bin: u32, count: u32) {
+    histogram[bin] = count;
+    atomicStore(&votes[bin & 1u], 0u);
+    workgroupBarrier();
+}
+
+fn count_votes(round: u32, is_yes: bool) -> u32 {
+    atomicAdd(&votes[round], u32(is_yes));
+    workgroupBarrier();
+    return atomicLoad(&votes[round]);
+}
+
+@compute @workgroup_size(BINS)
+fn find_median(@builtin(local_invocation_index) own: u32) {
+    share_histogram(own, atomicLoad(&totals.curvatures[own]));
     var total = 0u;
-    for (var bin = 0u; bin < BINS; bin++) {
-        total += atomicLoad(&totals.curvatures[bin]);
-    }
     var below = 0u;
-    var median = 0u;
     for (var bin = 0u; bin < BINS; bin++) {
-        below += atomicLoad(&totals.curvatures[bin]);
-        median += u32(2u * below < total);
+        total += histogram[bin];
+        below += select(0u, histogram[bin], bin <= own);
     }
-    new_culling.median_curvature = value_of(median);
+    let median = count_votes(0u, 2u * below < total);
+    if own == 0u {
+        new_culling.median_curvature = value_of(median);
+    }
 }
 
 @compute @workgroup_size(WORKGROUP)
@@ -149,17 +166,23 @@ fn score(@builtin(global_invocation_id) thread: vec3u) {
     }
 }
 
-@compute @workgroup_size(1)
-fn find_gain() {
-    var range = vec2f(-34.0, 34.0);
-    for (var halving = 0; halving < 16; halving++) {
-        let middle = 0.5 * (range.x + range.y);
-        var excess = 0.0;
-        for (var bin = 0u; bin < BINS; bin++) {
-            let drawn = drawn_share(chance_of(value_of(bin), exp2(middle)));
-            excess += f32(atomicLoad(&totals.importances[bin])) * (drawn - params.keep);
-        }
-        range = select(vec2f(middle, range.y), vec2f(range.x, middle), excess > 0.0);
+fn draws_too_few(gain: f32) -> bool {
+    var excess = 0.0;
+    for (var bin = 0u; bin < BINS; bin++) {
+        excess += f32(histogram[bin]) * (drawn_share(chance_of(value_of(bin), gain)) - params.keep);
     }
-    new_culling.gain = exp2(range.y);
+    return excess <= 0.0;
+}
+
+// Each thread tries one gain between 2^-34 and 2^34, and then one within the step that was found.
+@compute @workgroup_size(BINS)
+fn find_gain(@builtin(local_invocation_index) own: u32) {
+    share_histogram(own, atomicLoad(&totals.importances[own]));
+    let coarse = 68.0 / f32(BINS);
+    let fine = coarse / f32(BINS);
+    let least = -34.0 + coarse * f32(count_votes(0u, draws_too_few(exp2(-34.0 + coarse * f32(own + 1u)))));
+    let steps = count_votes(1u, draws_too_few(exp2(least + fine * f32(own + 1u))));
+    if own == 0u {
+        new_culling.gain = exp2(least + fine * f32(steps + 1u));
+    }
 }

@@ -88,7 +88,7 @@ fn to_neighbour(member: RingParticle, place: vec3f, places: u32) -> vec4f {
     return vec4f(state.place - place, f32(other.present && state.heat > 0u && state.life > (ticks - 1.5) * layer.tick_seconds));
 }
 
-// The area that two ways to neighbours span. Unless both are there, it is huge.
+// The area spanned by the offsets to two neighbours; huge if one is missing.
 fn spanned(near: vec4f, far: vec4f) -> f32 {
     return select(1e9, length(cross(near.xyz, far.xyz)), near.w * far.w > 0.0);
 }

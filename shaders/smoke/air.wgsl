@@ -1,6 +1,6 @@
 // What lies between the camera and a particle: the host's fog, and the ends of a depth range.
 
-struct Air {
+struct FogParams {
     // Like the base of the fog, it is relative to the first camera.
     eye: vec3f,
     fog_base: f32,
@@ -13,7 +13,7 @@ struct Air {
     thinning: f32,
 }
 
-@group(0) @binding(40) var<uniform> air: Air;
+@group(0) @binding(40) var<uniform> air: FogParams;
 
 // The share of a particle that fog hides.
 fn fog_before(place: vec3f) -> f32 {

@@ -1,15 +1,6 @@
 // Adds each particle's light to the plane of an image pyramid whose blur matches its width. Integer
 // sums do not depend on order, so the picture repeats exactly.
 
-// Two pyramids, for the two sums of `Shaded`. Each pair has the medium's value and the smoke's.
-struct Pyramid {
-    planes: array<Plane, 2u * PLANES>,
-    lowest_plane: vec2f,
-    highest_plane: vec2f,
-    // Integer steps in a unit of light.
-    precision_scale: vec2f,
-}
-
 @group(0) @binding(10) var<uniform> pyramid: Pyramid;
 @group(0) @binding(12) var<storage, read_write> marks: array<atomic<u32>>;
 

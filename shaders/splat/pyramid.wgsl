@@ -14,6 +14,17 @@ struct Plane {
     unmarked: u32,
 }
 
+// Two pyramids, for the two sums of `Shaded`. Each pair has the medium's value and the smoke's.
+struct Pyramid {
+    planes: array<Plane, 2u * PLANES>,
+    lowest_plane: vec2f,
+    highest_plane: vec2f,
+    // Integer steps in a unit of light.
+    precision_scale: vec2f,
+    // Of all the planes.
+    mark_words: u32,
+}
+
 // A word of marks has a bit for each row of MARK_SIZE texels. A bit is set if a 2×2 deposit has its
 // last texel there.
 fn mark_word(plane: Plane, texel: vec2u) -> u32 {

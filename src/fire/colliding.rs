@@ -45,7 +45,7 @@ impl Fires {
         Bounds::POSITION.check_all("position", position)?;
         Bounds::SIGNED.check_all("rotation", rotation)?;
         let calls = self.colliders.get(id).map_or(0, |body| body.moves.0.len());
-        let (time, horizon) = (self.time, self.horizon_now_and_then(calls));
+        let (time, horizon) = (self.time, self.prune_before(calls));
         let body = self
             .colliders_mut()
             .get_mut(id)
@@ -57,7 +57,7 @@ impl Fires {
 
     /// Removes a collider now, and says whether it was there.
     pub fn remove_collider(&mut self, id: ColliderId) -> bool {
-        let (time, horizon) = (self.time, self.horizon_now_and_then(id.0 as usize));
+        let (time, horizon) = (self.time, self.prune_before(id.0 as usize));
         self.touch();
         let colliders = self.colliders_mut();
         let Some(body) = colliders.get_mut(id) else { return false };

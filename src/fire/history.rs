@@ -53,7 +53,7 @@ pub(crate) struct History {
     pub colliders: Option<NearColliders>,
 }
 
-/// How far a history bears out an earlier one of the same fire.
+/// How much of a fire's history is unchanged since the last frame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Agreement {
     Whole,

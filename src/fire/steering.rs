@@ -126,7 +126,7 @@ impl Fires {
     /// Sets the wind, in metres a second. The gusts of the settings are added to it.
     pub fn set_wind(&mut self, wind: [f32; 3]) -> Result<()> {
         Bounds::SIGNED.check_all("wind", wind)?;
-        let horizon = self.horizon_now_and_then(self.wind_calls.0.len());
+        let horizon = self.prune_before(self.wind_calls.0.len());
         let from = if self.time == 0.0 { Calls::<f32>::ALWAYS } else { self.time };
         self.wind_calls.record(from, wind, horizon);
         self.memo.note_surroundings();
@@ -135,7 +135,7 @@ impl Fires {
 
     /// The time before which no live particle was born. Asking every fire is not worth doing on every
     /// call, so for most values of `count` this is the beginning of time.
-    pub(super) fn horizon_now_and_then(&self, count: usize) -> f64 {
+    pub(super) fn prune_before(&self, count: usize) -> f64 {
         if !count.is_multiple_of(32) {
             return f64::MIN;
         }

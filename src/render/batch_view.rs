@@ -181,7 +181,7 @@ pub(super) fn attachment(plan: &LayerPlan, show: Show) -> Option<Attachment> {
 
 /// Whether any of a batch's particles can be splatted, given their least and greatest width.
 fn is_splatted(batch: &Batch, frame: &FramePlan, widths: [f32; 2], options: ViewOptions) -> bool {
-    // Overexposed, the splat's outline shows as a square. So few cost the rasteriser little.
+    // Overexposed, the splat's outline shows as a square. A few quads are cheap.
     let is_flash = batch.streams.iter().all(|&stream| {
         let particles = frame.streams[stream].particles;
         particles <= FEW && particles * f64::from(batch.plan.peak) > 1.0
@@ -193,7 +193,7 @@ fn is_splatted(batch: &Batch, frame: &FramePlan, widths: [f32; 2], options: View
 }
 
 /// Whether a crowd of a layer's particles may be splatted to one pixel each.
-pub(super) fn is_plain(plan: &LayerPlan) -> bool {
+pub(super) fn can_splat_nearest(plan: &LayerPlan) -> bool {
     !plan.is_even && plan.layer().streak == 0.0.into()
 }
 
@@ -238,7 +238,7 @@ impl<'a> BatchView<'a> {
             splat,
             quads,
             smoke: layer.absorbs() && options.show == Show::Fire,
-            nearest: is_plain(&batch.plan) && is_crowded && widths[1] <= ONE_PIXEL,
+            nearest: can_splat_nearest(&batch.plan) && is_crowded && widths[1] <= ONE_PIXEL,
             rect: Rect { first, last },
             widths,
             most_light: sum(&|stream| stream.spread_light) + squeezed,

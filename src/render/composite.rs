@@ -121,7 +121,7 @@ pub(super) fn composite(
         ("bilinear", gpu.bilinear()),
     ];
     let mut write = |name, attachment, rect: Option<Rect>, draws: &[Raster]| {
-        commands.render_with(name, &[Some(attachment)], None, |pass| {
+        commands.render_for_host(name, &[Some(attachment)], None, |pass| {
             let (Some(rect), corner) = (rect, corner.as_ivec2()) else { return Ok(()) };
             Rect { first: rect.first + corner, last: rect.last + corner }.scissor(&mut pass.pass);
             draws.iter().try_for_each(|&raster| {

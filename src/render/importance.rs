@@ -79,7 +79,7 @@ impl ImportanceMap {
         let [columns, rows] = texture.size();
         let bytes = HISTOGRAM_BYTES + u64::from(columns * rows) * 12;
         let totals = self.totals.reserve(commands.gpu, "importance totals", bytes)?;
-        commands.encoder.clear_buffer(totals, 0, Some(bytes));
+        commands.clear(totals, 0..bytes);
         let samples: Vec<_> = plan.batches.iter().filter(|s| can_cull(&s.batch.plan)).collect();
         let params = ImportanceParams {
             cells: [columns as i32, rows as i32],

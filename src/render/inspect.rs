@@ -44,6 +44,8 @@ pub struct Stats {
     pub created: u32,
     /// Pipelines compiled so far.
     pub pipelines: u32,
+    /// Bytes of the renderer's own buffers and textures that were cleared.
+    pub cleared_bytes: u64,
 }
 
 /// A live particle, in world space.

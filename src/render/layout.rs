@@ -21,7 +21,7 @@ shared_structs! {
         _more_padding: f32,
     }
 
-    struct Air {
+    struct FogParams {
         eye: [f32; 3],
         fog_base: f32,
         fog_color: [f32; 3],
@@ -57,7 +57,8 @@ shared_structs! {
         lowest_plane: [f32; 2],
         highest_plane: [f32; 2],
         precision_scale: [f32; 2],
-        _padding: [f32; 2],
+        mark_words: u32,
+        _padding: f32,
     }
 
     struct Level {

@@ -37,4 +37,4 @@ pub(crate) use programs::PROGRAMS;
 pub(crate) use renderer::FireRenderer;
 pub use resolution::Resolution;
 pub(crate) use smoke::GroundShadow;
-pub use target::{Draw, Motion, Show, Target};
+pub use target::{Draw, MotionVectors, Show, Target};

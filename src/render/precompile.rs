@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{
-    batch_view::{Attachment, attachment, can_cull, is_lit, is_plain},
+    batch_view::{Attachment, attachment, can_cull, can_splat_nearest, is_lit},
     bloom::BLOOM,
     composite::COMPOSITE,
     depth::{self, LINEAR_DEPTH},
@@ -16,7 +16,7 @@ use super::{
     resolution::Resolution,
     smoke::{DENSITY, SMOKE_LIGHT},
     sort::{SORT, SORT_KEYS},
-    splat::{DEPOSIT, RESOLVE},
+    splat::{DEPOSIT, RESOLVE, WIPE},
     target::{Show, Target},
     variants::Look,
 };
@@ -103,6 +103,7 @@ impl Precompile {
                 flags.fold(plain(), |all, (bit, name)| all.flag(name, bits >> bit & 1 == 1));
             self.compute(&RESOLVE, &["resolve"], &variant)?;
         }
+        self.compute(&WIPE, &["wipe"], &plain())?;
         if output.glows {
             self.compute(&BLOOM, &["gather", "shrink", "enlarge"], &plain())?;
             self.compute(&BLOOM, &["enlarge"], &plain().flag("ROUND", true))?;
@@ -150,7 +151,7 @@ impl Precompile {
         for wide_only in cases(can_splat && look.has_depth) {
             self.raster(&QUADS, look.quads(attachment, wide_only))?;
         }
-        for nearest in cases(is_plain(look.plan)).filter(|_| can_splat) {
+        for nearest in cases(can_splat_nearest(look.plan)).filter(|_| can_splat) {
             let variant = look.drawing(attachment).flag("NEAREST", nearest);
             self.compute(&DEPOSIT, &["deposit"], &variant)?;
         }

@@ -101,7 +101,7 @@ impl Quads {
     ) -> Result<(u32, Resource)> {
         let (batch, mut blocks) = (view.batch, view.wide_blocks());
         let quads = blocks.len() as u32 * batch.block;
-        // The last instance blocks on into threads that have no particle.
+        // Pad the last instance with blocks that hold no particle.
         blocks.resize(
             (quads.next_multiple_of(QUADS_PER_INSTANCE) / batch.block) as usize,
             batch.threads,

@@ -33,11 +33,13 @@ use crate::{
 pub(crate) struct FireRenderer {
     pub draw: Draw,
     pub show: Show,
-    /// That of the frame; it is set before `advance`.
+    /// Set before `advance`.
     pub resolution: Resolution,
     pub plans: PlanCache,
-    /// That of the frame; it is set before `advance`.
+    /// Set before `advance`.
     pub lighting: Lighting,
+    /// Whether smoke shadows the ground. Set before `advance`.
+    pub has_ground: bool,
     /// The fires' lights, if any smoke scatters them.
     lights: Vec<Light>,
     shadow: SmokeVolumes,
@@ -77,6 +79,8 @@ impl FireRenderer {
         }
         let given = cameras;
         let cameras: &Vec<_> = &given.iter().map(|camera| self.resolution.reduce(camera)).collect();
+        let sun = self.lighting.sun.filter(|_| self.has_ground);
+        self.frame.to_sun = sun.map(|sun| sun.unit_direction().as_dvec3()).filter(|to| to.y > 0.0);
         self.frame.build(&mut self.plans, (fires, time), cameras, sleep)?;
         (self.time, self.detail) = (time, fires.settings().detail.clone());
         (self.given_cameras, self.cameras) = (given.to_vec(), cameras.clone());
@@ -84,6 +88,7 @@ impl FireRenderer {
         self.drifts.extend(self.frame.streams.iter().map(|it| motion::drift(fires, it, time)));
         self.keys = cameras.iter().map(|camera| importance_key(fires, time, camera.size)).collect();
         self.views.resize_with(cameras.len(), ViewImages::default);
+        self.views.iter_mut().for_each(|images| images.splat.begin_frame());
         self.simulation.advance(commands, &self.frame)?;
         let has_sun = self.lighting.sun.is_some();
         let is_any_lit = self.simulation.batches.iter().any(|batch| is_lit(&batch.plan, has_sun));
@@ -136,6 +141,8 @@ impl FireRenderer {
             Some(plan) => inspect::count(gpu, &plan)?,
             None => [0; 2],
         };
+        let wiped = self.views.iter().map(|images| images.splat.wiped_bytes(gpu));
+        let cleared_bytes = counters.cleared_bytes + wiped.sum::<Result<u64>>()?;
         gpu.counters = counters;
         Ok(Stats {
             born_per_second,
@@ -150,6 +157,7 @@ impl FireRenderer {
             draws: counters.draws,
             created: counters.created,
             pipelines,
+            cleared_bytes,
         })
     }
 
@@ -225,7 +233,7 @@ impl FireRenderer {
         let scene_depth = depth.as_ref().map(|depth| depth.reduced.clone());
         let (mut plan, images) = self.plan(commands.gpu, view, scene_depth, self.show)?;
         plan.check_fill()?;
-        plan.set_air(commands.gpu, &camera, target);
+        plan.set_fog_and_range(commands.gpu, &camera, target);
         let smoke = images.smoke_grid.in_view(commands, &plan, &reduced, &lights)?;
         plan.resources.extend(smoke);
         images.draw(commands, &plan, (target, &output, camera.size), depth)?;

@@ -51,7 +51,7 @@ pub struct Target<'a> {
     /// meet add up to the whole, if the farthest is drawn first. Either end may be infinite.
     pub range: Option<[f32; 2]>,
     /// For TAA and upscalers: where the fire's motion is written.
-    pub motion: Option<Motion<'a>>,
+    pub motion: Option<MotionVectors<'a>>,
     /// For TAA and upscalers: a mask such as `R8Unorm`, of the size of `color`. It is raised to the
     /// share of each pixel that the fire makes.
     pub reactive: Option<&'a TextureView>,
@@ -64,7 +64,7 @@ pub struct Target<'a> {
 /// A host's motion vectors. The fire writes its own over them, wherever it shows.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
-pub struct Motion<'a> {
+pub struct MotionVectors<'a> {
     /// `Rg16Float` or `Rgba16Float`, of the size of the target's `color`.
     pub vectors: &'a TextureView,
     /// The camera of the last frame, with any jitter that this frame's has.
@@ -76,7 +76,7 @@ pub struct Motion<'a> {
     pub scale: [f32; 2],
 }
 
-impl<'a> Motion<'a> {
+impl<'a> MotionVectors<'a> {
     /// With a `scale` of 1.
     pub fn new(vectors: &'a TextureView, previous: Camera, seconds: f32) -> Self {
         Self { vectors, previous, seconds, scale: [1.0; 2] }
@@ -130,7 +130,7 @@ impl<'a> Target<'a> {
     pub(super) fn check(&self, camera: &Camera, device: &wgpu::Device) -> Result<()> {
         self.post.check()?;
         self.fog.as_ref().map_or(Ok(()), Fog::check)?;
-        self.motion.as_ref().map_or(Ok(()), Motion::check)?;
+        self.motion.as_ref().map_or(Ok(()), MotionVectors::check)?;
         if let Some([near, far]) = self.range.filter(|range| !range.is_sorted()) {
             return Err(Error::invalid(format!(
                 "the target's range is {near} to {far}, but must run from near to far"
@@ -202,7 +202,7 @@ impl<'a> Target<'a> {
         };
         let [resolve, depth, backdrop] =
             [self.resolve, self.depth, self.backdrop].map(|view| view.map(TextureView::texture));
-        let is_plain =
+        let can_splat_nearest =
             |texture: &Texture| texture.sample_count() == 1 && texture.format().has_color_aspect();
         let is_other_than = |view: Option<&TextureView>, formats: &[Format]| {
             view.map(TextureView::texture)
@@ -214,11 +214,11 @@ impl<'a> Target<'a> {
             "format is not that of its color"
         } else if resolve.is_some() && color.sample_count() == 1 {
             "resolve needs a multisampled color"
-        } else if resolve.is_some_and(|resolve| !is_plain(resolve) || !fits(resolve)) {
+        } else if resolve.is_some_and(|resolve| !can_splat_nearest(resolve) || !fits(resolve)) {
             "resolve must have one sample and the format of its color"
         } else if depth.is_some_and(|depth| !depth.format().has_depth_aspect()) {
             "depth must have a depth format"
-        } else if backdrop.is_some_and(|backdrop| !is_plain(backdrop)) {
+        } else if backdrop.is_some_and(|backdrop| !can_splat_nearest(backdrop)) {
             "backdrop must have one sample and a colour format"
         } else if backdrop.is_some_and(|backdrop| backdrop == color || Some(backdrop) == resolve) {
             "backdrop cannot be the texture that is drawn to"

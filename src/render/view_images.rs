@@ -33,7 +33,7 @@ pub(super) struct ViewImages {
     /// Covering, displayed and haze.
     attachments: [Option<Texture>; 3],
     sorter: Sorter,
-    splat: SplatPass,
+    pub splat: SplatPass,
     quads: Quads,
     bloom: Bloom,
     motion: MotionSums,

@@ -3,7 +3,7 @@
 use super::{
     batch_view::{Attachment, BatchView, can_cull, is_lit},
     gpu::{Gpu, Resource, Variant},
-    layout::Air,
+    layout::FogParams,
     particles::{Batch, Simulation},
     rect::Rect,
     target::{Show, Target},
@@ -73,13 +73,13 @@ impl ViewPlan<'_> {
     }
 
     /// Takes the fog and the depth range of `target`.
-    pub fn set_air(&mut self, gpu: &mut Gpu, camera: &Camera, target: &Target<'_>) {
+    pub fn set_fog_and_range(&mut self, gpu: &mut Gpu, camera: &Camera, target: &Target<'_>) {
         let (anchor, fog) = (self.frame.anchor, target.fog.filter(|_| self.show == Show::Fire));
         let range = target.range.unwrap_or([-ENDLESS, ENDLESS]);
-        let mut air = Air {
+        let mut air = FogParams {
             eye: (camera.eye() - anchor).as_vec3().into(),
             range: range.map(|depth| depth.clamp(-ENDLESS, ENDLESS)),
-            ..Air::default()
+            ..FogParams::default()
         };
         if let Some(fog) = fog {
             air.fog_base = (fog.base - anchor.y) as f32;

@@ -2,6 +2,7 @@
 
 use std::{collections::BTreeMap, path::PathBuf, sync::Arc};
 
+use super::style::{Palette, Style};
 use crate::{
     base::{
         bounds::Bounds,
@@ -27,7 +28,7 @@ pub struct Scene {
     pub(crate) time: f64,
     pub(crate) settings: Settings,
     pub(crate) post: Post,
-    pub(crate) style: Option<super::Style>,
+    pub(crate) style: Option<Style>,
     /// Linear RGB.
     pub(crate) background: [f32; 3],
     pub(crate) camera: CameraRig,
@@ -165,5 +166,13 @@ impl Atlas {
             }
         };
         Err(Error::invalid(format!("sprite {} {fault}", quoted(name))))
+    }
+}
+
+impl Scene {
+    /// Makes [`Headless`](crate::Headless) draw it in these colours alone, with an alpha of 0 or 1.
+    /// The scene's `[style]` still gives the outline and the size of a pixel.
+    pub fn set_palette(&mut self, palette: Palette) {
+        self.style.get_or_insert_default().palette = Some(palette);
     }
 }

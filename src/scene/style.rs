@@ -2,7 +2,6 @@
 
 use std::{collections::HashSet, path::Path, sync::Arc};
 
-use super::Scene;
 use crate::base::{
     error::{Diagnostic, Error, Result},
     files::in_file,
@@ -74,13 +73,5 @@ impl Default for Style {
             rows: None,
             palette: None,
         }
-    }
-}
-
-impl Scene {
-    /// Makes [`Headless`](crate::Headless) draw it in these colours alone, with an alpha of 0 or 1.
-    /// The scene's `[style]` still gives the outline and the size of a pixel.
-    pub fn set_palette(&mut self, palette: Palette) {
-        self.style.get_or_insert_default().palette = Some(palette);
     }
 }

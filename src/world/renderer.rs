@@ -206,6 +206,7 @@ impl Renderer {
         target: &Target<'_>,
     ) -> Result<()> {
         self.begin_frame(world.scene().lighting.outside);
+        self.fire.has_ground = world.scene().terrain.is_some();
         self.record(encoder, |fire, layers, commands| {
             let camera_at = |time: f64| world.camera_at(time, target.size());
             let frame = world.frame_fires(target.size())?;
@@ -269,6 +270,7 @@ impl Renderer {
 
     fn begin_frame(&mut self, lighting: Lighting) {
         (self.fire.lighting, self.fire.resolution) = (lighting, self.resolution);
+        self.fire.has_ground = false;
         self.gpu.begin_frame();
         self.fire.simulation.ticks = 0;
     }

@@ -2,7 +2,8 @@
 
 use half::f16;
 use pyrelight::{
-    Camera, Draw, Falloff, Fog, Image, Motion, Post, Resolution, Target, Viewpoint, World, compare,
+    Camera, Draw, Falloff, Fog, Image, MotionVectors, Post, Resolution, Target, Viewpoint, World,
+    compare,
 };
 use wgpu::{TextureFormat as Format, TextureView};
 
@@ -160,7 +161,7 @@ fn motion_vectors_carry_the_last_frame_to_this_one() {
         fires.set_time(3.0 + f64::from(seconds)).unwrap();
         (viewpoint.position[0], viewpoint.target[0]) = (sideways, sideways);
         let (vectors, mut target) = (gpu.texture(FLOAT, 1), linear_target(&color));
-        target.motion = Some(Motion::new(&vectors, previous, seconds));
+        target.motion = Some(MotionVectors::new(&vectors, previous, seconds));
         gpu.frame(&fires, &[(Camera::from_viewpoint(&viewpoint, SIZE), target)]).unwrap();
         let (now, vectors) = (gpu.read(&color), gpu.read(&vectors));
         let warped = (0..).zip(vectors.pixels()).map(|(index, &[x, y, ..])| {
@@ -307,8 +308,8 @@ fn a_wrong_fog_range_or_mask_is_named() {
             "fog.density" => target.fog = fog(Falloff::Exponential { density: -1.0 }),
             "fog.end" => target.fog = fog(Falloff::Linear { start: 2.0, end: 1.0 }),
             "range" => target.range = Some([f32::NAN, 1.0]),
-            "motion must" => target.motion = Some(Motion::new(&bytes, camera, 0.1)),
-            "seconds" => target.motion = Some(Motion::new(&color, camera, f32::NAN)),
+            "motion must" => target.motion = Some(MotionVectors::new(&bytes, camera, 0.1)),
+            "seconds" => target.motion = Some(MotionVectors::new(&color, camera, f32::NAN)),
             _ => target.reactive = Some(&bytes),
         }
         let error = gpu.frame(world.fires(), &[(camera, target)]).unwrap_err().to_string();

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pyrelight::{
-    Camera, Collider, ColliderShape, Draw, Emitter, Falloff, Fires, Fog, Lighting, Motion,
+    Camera, Collider, ColliderShape, Draw, Emitter, Falloff, Fires, Fog, Lighting, MotionVectors,
     Renderer, Resolution, Settings, Sun, Target, Viewpoint, effect::Effect,
 };
 use wgpu::TextureFormat as Format;
@@ -94,7 +94,7 @@ fn nothing_is_compiled_after_precompiling() {
     plain.depth = Some(&depth);
     let mut upscaled = plain;
     (upscaled.motion, upscaled.reactive) =
-        (Some(Motion::new(&vectors, from(3.0), 0.1)), Some(&mask));
+        (Some(MotionVectors::new(&vectors, from(3.0), 0.1)), Some(&mask));
     let mut culled = Settings::default();
     culled.detail.cull = 0.5;
 

@@ -39,7 +39,6 @@ fn no_import_goes_through_the_crate_root() {
 }
 
 #[test]
-#[ignore = "some files still import one another"]
 fn no_files_import_one_another_in_a_cycle() {
     assert_holds(rules::cycles);
 }

@@ -39,6 +39,8 @@ pub fn to_json(adapter: &wgpu::AdapterInfo, stats: &Stats) -> Value {
         "ticks": stats.ticks,
         "dispatches": stats.dispatches,
         "draws": stats.draws,
+        "pipelines": stats.pipelines,
+        "cleared_bytes": stats.cleared_bytes,
     })
 }
 

@@ -7,7 +7,7 @@ use std::{
 
 use serde_json::Value;
 
-use super::{engine::Engine, godot, maps::Map, settings::Flipbook, sheet::Sheet};
+use super::{engine::Engine, godot, map::Map, settings::Flipbook, sheet::Sheet};
 use crate::{
     base::{
         error::{Diagnostic, Result},

@@ -7,6 +7,7 @@ mod engine;
 mod files;
 mod framing;
 mod godot;
+mod map;
 mod maps;
 mod settings;
 mod sheet;
@@ -16,6 +17,7 @@ mod trial;
 
 pub use engine::Engine;
 pub use files::SheetPaths;
-pub use maps::{Map, MapSheet};
+pub use map::Map;
+pub use maps::MapSheet;
 pub use settings::Flipbook;
 pub use sheet::Sheet;

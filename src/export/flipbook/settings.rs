@@ -2,7 +2,7 @@
 
 use super::{
     engine::{Conventions, Engine},
-    maps::Map,
+    map::Map,
 };
 use crate::{
     base::{

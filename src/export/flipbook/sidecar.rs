@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{engine::Engine, maps::HOTTEST, sheet::Sheet};
+use super::{engine::Engine, map::HOTTEST, sheet::Sheet};
 
 impl Sheet {
     /// The sheet's description in TexturePacker's "JSON (Hash)" layout. `image` and `motion` are

@@ -69,7 +69,7 @@ impl NearColliders {
     /// Whether these colliders were where `earlier` had them, which was `passed` ticks ago.
     pub fn agree_with(&self, earlier: &Self, passed: usize) -> bool {
         let times = || self.times.iter().skip(passed).zip(&earlier.times);
-        let oldest = times().last().map_or(f64::MAX, |(new, old)| new.min(*old));
+        let oldest = times().next_back().map_or(f64::MAX, |(new, old)| new.min(*old));
         self.list.iter().chain(&earlier.list).all(|near| {
             let [new, old] = [self, earlier].map(|side| side.all.bodies.get(&near.id));
             let is_alike = match new.zip(old) {

@@ -56,7 +56,7 @@ impl Advection {
 
 /// How far it carries particles is found by tracing some through it.
 pub(super) const FLOW: Force<Option<Advection>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: Option::is_some,
     bound: |advection, motion| {
         let Some((advection, flow)) = advection.as_ref().and_then(|a| Some((a, a.table.as_ref()?)))

@@ -1,5 +1,7 @@
 //! A pull towards a point.
 
+use glam::Vec3;
+
 use super::{
     keys::{key, keys},
     motion::Force,
@@ -22,7 +24,12 @@ keys! {
 }
 
 pub(super) const ATTRACTOR: Force<Option<Attractor>> = Force {
-    function: Some("attractor"),
+    acceleration: Some(("attractor", |attractor, m| {
+        attractor.map_or(Vec3::ZERO, |Attractor { position, strength, radius }| {
+            let toward = Vec3::from(position) - m.place;
+            strength.at(m.draw) * toward / toward.length().hypot(radius)
+        })
+    })),
     needs_steps: Option::is_some,
     bound: |attractor, motion| {
         motion.accelerate(Aabb::ball(attractor.map_or(0.0, |a| a.strength.largest())))

@@ -82,6 +82,11 @@ impl Layer {
             "sheet",
             "`sheet` needs a `ring`, a `line`, `sheets`, a mesh's `patches` or an image's `outline` for its shape, and no `burst`",
         )?;
+        Fault::unless(
+            self.orbit.is_none() || self.sheet.is_none() && self.flow.is_none(),
+            "orbit",
+            "`orbit` replaces all other motion, so it cannot have a `sheet` or a `flow`",
+        )?;
         let only_adds = self.blend == Blend::Add && !self.display;
         Fault::unless(
             self.soot.is_none() || only_adds,

@@ -13,19 +13,19 @@ fn is_set(spread: &Spread<f32>) -> bool {
 }
 
 pub(super) const FORCE: Force<Spread<[f32; 3]>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: |_| false,
     bound: |force, motion| motion.force = force.range(),
 };
 
 pub(super) const MASS: Force<Spread<f32>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: |_| false,
     bound: |mass, motion| motion.mass = [mass.min(), mass.max()],
 };
 
 pub(super) const BUOYANCY: Force<Curve<f32>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: |lift| lift.range().0 != lift.range().1,
     bound: |lift, motion| {
         let (least, most) = lift.range();
@@ -34,27 +34,35 @@ pub(super) const BUOYANCY: Force<Curve<f32>> = Force {
 };
 
 pub(super) const DRAG: Force<Spread<f32>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: is_set,
     bound: |drag, motion| motion.drag = [drag.min().max(0.0), drag.max()],
 };
 
 pub(super) const PULL: Force<Spread<f32>> = Force {
-    function: Some("pull"),
+    acceleration: Some(("pull", |pull, m| {
+        let stiffness = pull.at(m.draw).clamp(0.0, m.step_seconds.powi(-2));
+        -stiffness * m.place.reject_from_normalized(m.axis)
+    })),
     needs_steps: is_set,
     bound: |pull, motion| motion.swings = pull.max() > 0.0,
 };
 
 pub(super) const RADIAL: Force<Spread<f32>> = Force {
-    function: Some("radial"),
+    acceleration: Some(("radial", |radial, m| radial.at(m.draw) * m.place.normalize_or_zero())),
     needs_steps: is_set,
     bound: |radial, motion| motion.accelerate(Aabb::ball(radial.largest())),
 };
 
-pub(super) const TANGENTIAL: Force<Spread<f32>> = Force { function: Some("tangential"), ..RADIAL };
+pub(super) const TANGENTIAL: Force<Spread<f32>> = Force {
+    acceleration: Some(("tangential", |tangential, m| {
+        tangential.at(m.draw) * m.axis.cross(m.place.normalize_or_zero())
+    })),
+    ..RADIAL
+};
 
 pub(super) const BOUNCE: Force<Option<Spread<f32>>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: Option::is_some,
     bound: |bounce, motion| motion.bounces = bounce.is_some(),
 };

@@ -34,7 +34,7 @@ keys! {
     /// One population of particles. Units are metres, seconds, kilograms, kelvin and degrees.
     ///
     /// The variance of `rate`, `burst`, `delay` and `duration` is drawn once for each emitter; every
-    /// other variance once for each particle.
+    /// other variance once for each particle. A layer with a `parent` takes only their means.
     #[derive(Clone, Debug, PartialEq)]
     pub struct Layer {
         /// Its name within the effect.

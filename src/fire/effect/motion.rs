@@ -1,12 +1,26 @@
 //! What the CPU must know of a layer's forces.
 
+use glam::Vec3;
+
 use crate::base::aabb::Aabb;
+
+/// A particle that the CPU traces: the twin of `Moving` in `forces.wgsl`.
+#[derive(Clone, Copy)]
+pub(crate) struct Moving {
+    pub place: Vec3,
+    pub axis: Vec3,
+    pub step_seconds: f32,
+    /// Picks its value of a key that varies, from -1 to 1.
+    pub draw: f32,
+}
+
+/// The name of a function of `forces.wgsl`, and the same for the CPU's heat, light and bounds.
+pub(crate) type Acceleration<T> = (&'static str, fn(&T, Moving) -> Vec3);
 
 /// What a key of type `T` does to particles.
 pub(crate) struct Force<T> {
-    /// The function of `forces.wgsl` that gives its acceleration. `None` if the step applies the
-    /// key in some other way.
-    pub function: Option<&'static str>,
+    /// `None` if the step applies the key in some other way.
+    pub acceleration: Option<Acceleration<T>>,
     /// False if a particle keeps one acceleration for life under it.
     pub needs_steps: fn(&T) -> bool,
     /// Adds the most that it can do.
@@ -20,6 +34,7 @@ pub(crate) struct Motion {
     pub needs_steps: bool,
     /// The WGSL functions whose accelerations the step sums.
     pub functions: Vec<&'static str>,
+    twins: Vec<Box<dyn Fn(Moving) -> Vec3>>,
     pub force: Aabb,
     /// The least and the greatest.
     pub mass: [f32; 2],
@@ -37,13 +52,22 @@ pub(crate) struct Motion {
 }
 
 impl Motion {
-    pub fn add<T>(&mut self, force: Option<Force<T>>, value: &T) {
+    pub fn add<T: Clone + 'static>(&mut self, force: Option<Force<T>>, value: &T) {
         let Some(force) = force else { return };
         if (force.needs_steps)(value) {
             self.needs_steps = true;
-            self.functions.extend(force.function);
+            if let Some((name, twin)) = force.acceleration {
+                let value = value.clone();
+                self.functions.push(name);
+                self.twins.push(Box::new(move |moving| twin(&value, moving)));
+            }
         }
         (force.bound)(value, self);
+    }
+
+    /// The sum that the WGSL `functions` give.
+    pub fn accelerations(&self, moving: Moving) -> Vec3 {
+        self.twins.iter().map(|twin| twin(moving)).sum()
     }
 
     pub fn accelerate(&mut self, by: Aabb) {

@@ -19,7 +19,7 @@ keys! {
 }
 
 pub(super) const ORBIT: Force<Option<Orbit>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: Option::is_some,
     bound: |orbit, motion| {
         let range = orbit.as_ref().map(|orbit| orbit.radius.range());

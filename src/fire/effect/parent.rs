@@ -30,4 +30,4 @@ impl Parent {
 
 /// A child starts where its parent's steps have led.
 pub(super) const PARENT: Force<Option<Parent>> =
-    Force { function: None, needs_steps: Option::is_some, bound: |_, _| {} };
+    Force { acceleration: None, needs_steps: Option::is_some, bound: |_, _| {} };

@@ -35,4 +35,4 @@ impl Sheet {
 
 /// Particles find their neighbours where the step has left them.
 pub(super) const SHEET: Force<Option<Sheet>> =
-    Force { function: None, needs_steps: Option::is_some, bound: |_, _| {} };
+    Force { acceleration: None, needs_steps: Option::is_some, bound: |_, _| {} };

@@ -35,7 +35,7 @@ keys! {
 }
 
 pub(super) const TURBULENCE: Force<Option<Turbulence>> = Force {
-    function: None,
+    acceleration: None,
     needs_steps: Option::is_some,
     bound: |turbulence, motion| {
         motion.turbulence = turbulence.as_ref().map_or(0.0, |t| t.strength.range().1 * HEADROOM);

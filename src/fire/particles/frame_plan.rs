@@ -38,6 +38,8 @@ pub(crate) struct FramePlan {
     pub colliders: Vec<NearCollider>,
     /// What positions on the GPU are relative to.
     pub anchor: DVec3,
+    /// Set before `build`, if smoke shadows the ground. Smoke whose shadow is in view is then kept.
+    pub to_sun: Option<DVec3>,
     pub born_per_second: f64,
     /// The factor by which the budget thinned every stream.
     pub budget_share: f64,
@@ -72,7 +74,9 @@ impl FramePlan {
             let count = plans.iter().map(|plan| plan.history_ticks()).max().unwrap_or(0);
             let history = history_of((fires, fire), time, plans.iter());
             for plan in plans.iter() {
-                self.add_streams(fires, (id, fire), (plan, &history), |[min, max]| {
+                let to_sun = self.to_sun.filter(|_| plan.layer().absorbs());
+                self.add_streams(fires, (id, fire), (plan, &history), |bounds| {
+                    let [min, max] = to_sun.map_or(bounds, |to_sun| with_shadow(bounds, to_sun));
                     !sleep || cameras.iter().any(|camera| camera.sees_box(min, max))
                 });
             }
@@ -198,4 +202,10 @@ impl FramePlan {
             self.born_per_second += rate * stream.thinning.share();
         }
     }
+}
+
+/// A box that holds the one from `min` to `max`, and its shadow on the ground.
+fn with_shadow([min, max]: [DVec3; 2], to_sun: DVec3) -> [DVec3; 2] {
+    let thrown = -to_sun * max.y.max(0.0) / to_sun.y.max(0.01);
+    [min.min(min + thrown), max.max(max + thrown)]
 }

@@ -153,7 +153,7 @@ table_struct! {
         /// For children, `oldest_birth`, `oldest_age` and `interval` are those of their first
         /// ancestors, and this is the oldest one's place among its ancestor's.
         oldest_in_group: u32,
-        /// For a sheet: how far those neighbours are believed.
+        /// For a sheet: the weight of the area that they span, against the layer's mean.
         trust: f32,
 
         first_collider: u32,

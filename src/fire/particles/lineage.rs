@@ -9,7 +9,7 @@ use std::sync::Arc;
 use super::{layout::Lineage, plan::LayerPlan, sampling::mix};
 use crate::fire::effect::Event;
 
-/// One generation's turn with a pool.
+/// The birth and step passes of one generation, which all run on the youngest's pool.
 pub(crate) struct Stage<'a> {
     pub plan: &'a LayerPlan,
     pub birth: &'a Arc<str>,

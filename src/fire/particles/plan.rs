@@ -80,7 +80,7 @@ impl LayerPlan {
         let entries = surface.as_ref().map_or(0, |surface| surface.len() as u32);
         let params = LayerParams { entries, ..params(layer, &motion, flow_clock, settings) };
         let sites = Sites { layer, params: &params, surface: surface.as_ref() };
-        let tracers = Tracers::new(sites);
+        let tracers = Tracers::new(sites, &motion);
         let own_bounds = LayerBounds::new(layer, &motion, &params, &tracers);
         let radiance = Radiance::new(sites, &own_bounds, &tracers);
         let bounds = match &parent {

@@ -1,6 +1,6 @@
 //! A few particles traced on the CPU, to learn what a layer's keys cannot say: how far a flow
-//! carries it, how hot it stays, and how far a sheet is stretched. They feel the mean of each force
-//! that flames use, and no wind.
+//! carries it, how hot it stays, and how far a sheet is stretched. They feel the mean of each force,
+//! and no wind.
 
 use glam::{Vec3, Vec4};
 
@@ -9,7 +9,11 @@ use super::{
     lives::{Sites, draws, flickered, site_and_life},
     sampling::hash,
 };
-use crate::fire::effect::{Layer, shape::Outward};
+use crate::fire::effect::{
+    Layer,
+    motion::{Motion, Moving},
+    shape::Outward,
+};
 
 /// Ages at which each tracer is looked at, from birth to the layer's longest life.
 pub(super) const KNOTS: usize = 33;
@@ -63,6 +67,10 @@ impl Tracer {
             }
             _ => site.truncate().normalize_or_zero(),
         };
+        let outward = layer.heading.map_or(outward, |heading| {
+            let (sin, cos) = heading.at(2.0 * draws.y - 1.0).to_radians().sin_cos();
+            cos * Vec3::from_slice(&params.across) + sin * Vec3::from_slice(&params.second_across)
+        });
         Self {
             place: site.truncate() + Vec3::from(layer.position.mean),
             velocity: Vec3::from(layer.velocity.mean) + outward * layer.speed.mean,
@@ -74,12 +82,12 @@ impl Tracer {
     }
 
     /// From `age` on by `h` seconds, much as `step.wgsl` does.
-    fn step(&mut self, layer: &Layer, params: &LayerParams, age: f32, h: f32) {
+    fn step(&mut self, Sites { layer, params, .. }: Sites<'_>, motion: &Motion, age: f32, h: f32) {
         let (at, seconds) = (age / self.life.max(1e-9), self.born + age + h / 2.0);
-        let off_axis = self.place.reject_from_normalized(Vec3::from_slice(&params.axis));
+        let axis = Vec3::from_slice(&params.axis);
         let acceleration = Vec3::from(layer.force.mean) / layer.mass.mean
             + Vec3::Y * layer.buoyancy.mean_at(at)
-            - layer.pull.mean.min(1.0 / (h * h)) * off_axis;
+            + motion.accelerations(Moving { place: self.place, axis, step_seconds: h, draw: 0.0 });
         self.velocity = (self.velocity + acceleration * h) / (1.0 + layer.drag.mean * h);
         let midway = self.place + (self.velocity + self.carried) * h / 2.0;
         self.carried = Vec3::ZERO;
@@ -126,8 +134,8 @@ impl Tracers {
         ratios.get(ratios.len() / 2).map_or(1.0, |median| median.clamp(0.1, 300.0))
     }
 
-    pub fn new(sites: Sites<'_>) -> Self {
-        let Sites { layer, params, .. } = sites;
+    pub fn new(sites: Sites<'_>, motion: &Motion) -> Self {
+        let layer = sites.layer;
         if layer.advection().is_none() && layer.sheet.is_none() {
             return Self::default();
         }
@@ -175,7 +183,7 @@ impl Tracers {
                         sides,
                     });
                 }
-                group.iter_mut().for_each(|tracer| tracer.step(layer, params, age, h));
+                group.iter_mut().for_each(|tracer| tracer.step(sites, motion, age, h));
             }
         }
         Self(samples)

@@ -12,7 +12,7 @@ use glam::DVec3;
 use super::{
     grid::{Cells, Grid},
     memo::Own,
-    model::{Model, Models},
+    model::{HeatModel, Models},
     reach::{Reach, strongest_wind},
     volume::Volume,
 };
@@ -25,7 +25,7 @@ use crate::fire::{
 const WIND_TO_SPARE: f32 = 1.5;
 
 struct Entry {
-    model: Arc<Model>,
+    model: Arc<HeatModel>,
     reach: Reach,
     cells: Cells,
 }
@@ -112,7 +112,7 @@ impl Index {
         ids
     }
 
-    pub fn model(&self, id: FireId) -> Option<Arc<Model>> {
+    pub fn model(&self, id: FireId) -> Option<Arc<HeatModel>> {
         self.entries.get(&id).map(|entry| entry.model.clone())
     }
 

@@ -23,7 +23,7 @@ const ENDLESS_SECONDS: f32 = 30.0;
 /// Models that are kept though no fire uses them.
 const SPARE_MODELS: usize = 64;
 
-pub(super) struct Model {
+pub(super) struct HeatModel {
     /// It keeps the address that names the model from being used again.
     _effect: Arc<Effect>,
     pub plans: EffectPlan,
@@ -43,7 +43,7 @@ pub(super) fn radius_of(volume: f32) -> f32 {
     (volume * 0.75 / PI).cbrt()
 }
 
-impl Model {
+impl HeatModel {
     fn new(fires: &Fires, fire: &Fire) -> Self {
         let mut cache = PlanCache::default();
         cache.follow(fires);
@@ -119,21 +119,21 @@ fn light_reach(plan: &LayerPlan) -> Vec3 {
 /// By an effect's address, the ticks of its fire's clock after which it repeats, and whether there
 /// are colliders.
 #[derive(Default)]
-pub(super) struct Models(HashMap<(usize, Option<i64>, bool), Arc<Model>>);
+pub(super) struct Models(HashMap<(usize, Option<i64>, bool), Arc<HeatModel>>);
 
 impl Models {
-    pub fn of(&mut self, fires: &Fires, fire: &Fire) -> Arc<Model> {
+    pub fn of(&mut self, fires: &Fires, fire: &Fire) -> Arc<HeatModel> {
         let key = (
             Arc::as_ptr(&fire.emitter.effect).addr(),
             fire.period_ticks(fires.settings()),
             fires.has_colliders(),
         );
-        let is_used = |model: &Arc<Model>| Arc::strong_count(model) > 1;
+        let is_used = |model: &Arc<HeatModel>| Arc::strong_count(model) > 1;
         if !self.0.contains_key(&key)
             && self.0.values().filter(|model| !is_used(model)).count() > SPARE_MODELS
         {
             self.0.retain(|_, model| is_used(model));
         }
-        self.0.entry(key).or_insert_with(|| Arc::new(Model::new(fires, fire))).clone()
+        self.0.entry(key).or_insert_with(|| Arc::new(HeatModel::new(fires, fire))).clone()
     }
 }

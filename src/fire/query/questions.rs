@@ -42,7 +42,7 @@ impl Fires {
     /// The heat within a sphere from each fire that gives it any, in order of spawning. With it a
     /// game can add them up, or leave out the torch that its hero carries.
     pub fn heats_within(&self, centre: [f64; 3], radius: f64) -> Vec<Heat> {
-        let Some(centre) = sound_centre(centre, radius) else { return Vec::new() };
+        let Some(centre) = checked_centre(centre, radius) else { return Vec::new() };
         let flames: Vec<_> = Index::ask(self, |index| {
             let near = index.near(centre, |_| radius).into_iter();
             near.filter_map(|id| Some((id, index.flame(self, id)?))).collect()
@@ -76,7 +76,7 @@ impl Fires {
     /// The lights that give some point of a sphere `least` or more, by [`Light::power`] over the
     /// square of the distance, in order of spawning. The lower `least`, the more fires are looked at.
     pub fn lights_reaching(&self, centre: [f64; 3], radius: f64, least: f32) -> Vec<Light> {
-        let Some(centre) = sound_centre(centre, radius) else { return Vec::new() };
+        let Some(centre) = checked_centre(centre, radius) else { return Vec::new() };
         let range =
             |power: f32| radius + (f64::from(power) / f64::from(least.max(0.0).abs())).sqrt();
         Index::ask(self, |index| {
@@ -89,7 +89,7 @@ impl Fires {
     }
 }
 
-fn sound_centre(centre: [f64; 3], radius: f64) -> Option<DVec3> {
+fn checked_centre(centre: [f64; 3], radius: f64) -> Option<DVec3> {
     Some(DVec3::from(centre))
         .filter(|centre| centre.is_finite() && (0.0..f64::INFINITY).contains(&radius))
 }

@@ -3,7 +3,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::model::Model;
+use super::model::HeatModel;
 use crate::fire::{
     Fire, Fires,
     control::{Calls, Keyframe},
@@ -25,7 +25,7 @@ pub(super) struct Reach {
 
 impl Reach {
     /// In a wind of up to `wind` metres a second.
-    pub fn new(fires: &Fires, fire: &Fire, model: &Model, wind: f32) -> Self {
+    pub fn new(fires: &Fires, fire: &Fire, model: &HeatModel, wind: f32) -> Self {
         let (time, settings, emitter) = (fires.time(), fires.settings(), &fire.emitter);
         let (own, tick) = (fire.clock.own_time(time), settings.tick_rate.recip());
         let [from, to] = [own - (model.ticks + 2) as f64 * tick - INHERIT_SECONDS, own + tick]

@@ -7,7 +7,12 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec2, Vec3};
 
 use crate::fire::{
-    effect::{Curve, Layer, Shape, Spread, shape::Outward},
+    effect::{
+        Curve, Layer, Shape, Spread,
+        keys::Keys,
+        motion::{Motion, Moving},
+        shape::Outward,
+    },
     particles::{
         layout::{LayerParams, SHEET_KNOTS, Wave},
         lives::{Sites, flickered, site},
@@ -56,7 +61,9 @@ impl Trace {
         });
         let sheet_area =
             |at: f32| params.sheet_areas[(at * (SHEET_KNOTS - 1) as f32).round() as usize][0];
-        let paths = (0..PATHS).map(|index| Tracer::new(sites, index).path(h, steps, &sheet_area));
+        let motion = layer.motion();
+        let paths = (0..PATHS)
+            .map(|index| Tracer::new(sites, index).path(&motion, (h, steps), &sheet_area));
         Self { step_seconds: h, response: response.collect(), paths: paths.collect() }
     }
 }
@@ -178,7 +185,12 @@ impl<'a> Tracer<'a> {
         (swap(velocity) * mirror * lengths * pace * share, heat * share)
     }
 
-    fn path(mut self, h: f32, steps: usize, sheet_area: &impl Fn(f32) -> f32) -> Vec<Sample> {
+    fn path(
+        mut self,
+        motion: &Motion,
+        (h, steps): (f32, usize),
+        sheet_area: &impl Fn(f32) -> f32,
+    ) -> Vec<Sample> {
         let (layer, params, axis) = (self.layer, self.params, self.axis);
         let [site, outward] = self.site();
         let life = self.life(site);
@@ -190,14 +202,11 @@ impl<'a> Tracer<'a> {
         let mut velocity = draws.vector(layer.velocity) + outward * draws.number(layer.speed);
         let constant = draws.vector(layer.force) / draws.number(layer.mass);
         let [drag, pull] = [layer.drag, layer.pull].map(|key| draws.number(key).max(0.0));
-        let [radial, tangential] = [layer.radial, layer.tangential].map(|key| draws.number(key));
-        let [lift, swirl, size, strength, radius, spin] = [(); 6].map(|()| draws.signed());
+        let [lift, swirl, size, draw, radius, spin] = [(); 6].map(|()| draws.signed());
         // Swirls keep to the world's axes, and a jet may be aimed across them in any direction.
         let yaw = Quat::from_rotation_y(TAU * draws.signed());
-        let coast = |place: Vec3, velocity: Vec3, acceleration: Vec3| {
-            let pulled = -pull.min(h.powi(-2)) * place.reject_from_normalized(axis);
-            (velocity + (acceleration + pulled) * h) / (1.0 + drag * h)
-        };
+        let coast =
+            |velocity: Vec3, acceleration: Vec3| (velocity + acceleration * h) / (1.0 + drag * h);
 
         let (mut launched, mut coasting, mut carried) = (place, velocity, Vec3::ZERO);
         let (mut heat, mut path) = (1.0_f32, Vec::new());
@@ -217,15 +226,10 @@ impl<'a> Tracer<'a> {
             });
             path.push(Sample { place: place + wrinkle, launched, size, light });
 
-            let (at, away) = (((age + h) / life).min(1.0), place.normalize_or_zero());
-            let mut acceleration = constant + Vec3::Y * value_at(&layer.buoyancy, at, lift);
-            acceleration += radial * away + tangential * axis.cross(away);
-            if let Some(attractor) = layer.attractor {
-                let toward = Vec3::from(attractor.position) - place;
-                acceleration += attractor.strength.at(strength) * toward
-                    / toward.length().hypot(attractor.radius);
-            }
-            velocity = coast(place, velocity, acceleration);
+            let at = ((age + h) / life).min(1.0);
+            let others = motion.accelerations(Moving { place, axis, step_seconds: h, draw });
+            velocity =
+                coast(velocity, constant + Vec3::Y * value_at(&layer.buoyancy, at, lift) + others);
             let gas_heat;
             (carried, gas_heat) = self.gas(place + (velocity + carried) * h / 2.0, age + h / 2.0);
             if let Some(advection) = &layer.flow {
@@ -240,7 +244,8 @@ impl<'a> Tracer<'a> {
                     * (yaw.inverse() * Wave::sum(waves, yaw * place, self.time, early));
             }
             place += (velocity + carried) * h;
-            coasting = coast(launched, coasting, Vec3::ZERO);
+            coasting =
+                coast(coasting, -pull.min(h.powi(-2)) * launched.reject_from_normalized(axis));
             launched += coasting * h;
         }
         path

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec4};
 
 use super::{
-    Entry, chained, equal_pieces,
+    entries::{Entry, chained, equal_pieces},
     picture::{Pixels, packed},
 };
 

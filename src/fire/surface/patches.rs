@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 
 use glam::{Mat3, Vec2, Vec3};
 
-use super::{Entry, Surface, by_area, chained, equal_pieces};
+use super::entries::{Entry, by_area, chained, equal_pieces, place};
 use crate::fire::mesh::Mesh;
 
 /// Places tried for each ring. The farthest from the other rings is kept.
@@ -37,13 +37,13 @@ impl CircleArc {
 }
 
 fn centres(mesh: &Mesh, count: u32) -> Vec<Vec3> {
-    let surface =
-        Surface { entries: by_area(mesh), vertices: mesh.positions.clone(), is_curve: false };
+    let entries = by_area(mesh);
     let steps = Vec3::new(0.819_172_5, 0.671_043_6, 0.549_700_5);
     let mut centres: Vec<Vec3> = Vec::new();
     for first in (0..count).map(|patch| patch * CANDIDATES) {
-        let candidates = (first..first + CANDIDATES)
-            .map(|index| surface.place((steps * index as f32 + 0.5).fract()));
+        let candidates = (first..first + CANDIDATES).map(|index| {
+            place(&entries, &mesh.positions, false, (steps * index as f32 + 0.5).fract())
+        });
         let room =
             |place: &Vec3| centres.iter().map(|c| c.distance(*place)).fold(f32::MAX, f32::min);
         let best = candidates.max_by(|a, b| room(a).total_cmp(&room(b)));

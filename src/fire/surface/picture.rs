@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2, Vec4};
 
-use super::{Entry, alias::AliasTable};
+use super::{alias::AliasTable, entries::Entry};
 use crate::base::image::Image;
 
 /// Larger pictures are averaged down to this many pixels a side.

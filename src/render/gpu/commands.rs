@@ -2,11 +2,13 @@
 
 use std::{ops::Range, time::Instant};
 
+use wgpu::LoadOp;
+
 use super::{
     Gpu, Program, Raster, Resource, Variant,
     errors::{ErrorScopes, wait},
     library::Pipeline,
-    pipeline::Stages,
+    stages::Stages,
     timer::SPARE_QUERY,
 };
 use crate::base::error::Result;
@@ -52,6 +54,11 @@ impl Gpu {
 }
 
 impl Commands<'_> {
+    pub fn clear(&mut self, buffer: &wgpu::Buffer, bytes: Range<u64>) {
+        self.gpu.counters.cleared_bytes += bytes.end - bytes.start;
+        self.encoder.clear_buffer(buffer, bytes.start, Some(bytes.end - bytes.start));
+    }
+
     /// A compute pass, timed as `name`.
     pub fn compute(
         &mut self,
@@ -88,13 +95,33 @@ impl Commands<'_> {
         view: &wgpu::TextureView,
         clear: Option<wgpu::Color>,
     ) -> wgpu::RenderPassColorAttachment<'_> {
-        let load = clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear);
+        let load = clear.map_or(LoadOp::Load, LoadOp::Clear);
         let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
         wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
     }
 
-    /// A render pass with any attachments, timed as `name`.
+    /// A render pass into any of our own textures, timed as `name`.
     pub fn render_with(
+        &mut self,
+        name: &'static str,
+        colors: &[Option<wgpu::RenderPassColorAttachment<'_>>],
+        depth: Option<wgpu::RenderPassDepthStencilAttachment<'_>>,
+        record: impl FnOnce(&mut RenderPass<'_>) -> Result<()>,
+    ) -> Result<()> {
+        let cleared = colors.iter().flatten().filter(|it| matches!(it.ops.load, LoadOp::Clear(_)));
+        let cleared_depth = depth
+            .iter()
+            .filter(|it| it.depth_ops.is_some_and(|ops| matches!(ops.load, LoadOp::Clear(_))));
+        for view in cleared.map(|it| it.view).chain(cleared_depth.map(|it| it.view)) {
+            let texture = view.texture();
+            self.gpu.counters.cleared_bytes +=
+                texture.format().theoretical_memory_footprint(texture.size());
+        }
+        self.render_for_host(name, colors, depth, record)
+    }
+
+    /// The same into the host's textures, whose clearing is not counted.
+    pub fn render_for_host(
         &mut self,
         name: &'static str,
         colors: &[Option<wgpu::RenderPassColorAttachment<'_>>],

@@ -8,8 +8,8 @@ use std::{
 use super::{
     adapter::WIDE_INTEGERS,
     errors::ErrorScopes,
-    pipeline::{Raster, Stages},
     shader::{Compiled, Program, Shaders, Variant},
+    stages::{Raster, Stages},
 };
 use crate::base::error::{Error, Result};
 

@@ -10,46 +10,12 @@ use super::{
     library::{Built, Key, Library, Pipeline},
     resource::{Counters, Resource},
     shader::{Program, Variant},
+    stages::Stages,
 };
 use crate::base::error::{Error, Result};
 
 /// Frames for which an unused bind group is kept, so that work done every few ticks finds its own.
 const GROUP_LIFETIME: u64 = 64;
-
-/// The fixed-function state of a draw. Vertices are pulled from storage, as triangle lists.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) struct Raster {
-    pub vertex: &'static str,
-    pub fragment: &'static str,
-    pub format: wgpu::TextureFormat,
-    pub blend: Option<wgpu::BlendState>,
-    pub samples: u32,
-    /// Colour attachments, all of one format and blend.
-    pub targets: usize,
-    /// The test against a `Depth32Float` attachment, and whether it is written.
-    pub depth: Option<(wgpu::CompareFunction, bool)>,
-}
-
-impl Raster {
-    /// Entry points `vertex` and `fragment`, replacing the pixels of a plain target.
-    pub const fn new(format: wgpu::TextureFormat) -> Self {
-        Self {
-            vertex: "vertex",
-            fragment: "fragment",
-            format,
-            blend: None,
-            samples: 1,
-            targets: 1,
-            depth: None,
-        }
-    }
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Stages {
-    Compute(&'static str),
-    Raster(Raster),
-}
 
 struct Used {
     built: Arc<Built>,

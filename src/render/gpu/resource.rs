@@ -17,6 +17,8 @@ pub(crate) struct Counters {
     pub draws: u32,
     /// Buffers, textures, pipelines and bind groups.
     pub created: u32,
+    /// Of our own buffers and textures.
+    pub cleared_bytes: u64,
 }
 
 /// Anything that a shader can be given.

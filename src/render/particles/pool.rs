@@ -5,9 +5,8 @@ use std::collections::BTreeMap;
 use wgpu::BufferUsages;
 
 use crate::{
-    base::error::Result,
     fire::particles::layout::Slot,
-    render::gpu::{Buffer, Gpu},
+    render::gpu::{Buffer, Commands},
 };
 
 pub(super) const SLOT_BYTES: u64 = size_of::<Slot>() as u64;
@@ -85,7 +84,7 @@ impl Pool {
     }
 
     /// Gives every page a buffer that holds its rings, keeping the particles already there.
-    pub fn commit(&mut self, gpu: &mut Gpu) -> Result<()> {
+    pub fn commit(&mut self, commands: &mut Commands<'_>) {
         for page in &mut self.pages {
             let needed = u64::from(page.end) * SLOT_BYTES;
             let present = page.buffer.as_ref().map_or(0, |buffer| buffer.size());
@@ -94,15 +93,11 @@ impl Pool {
             }
             let roomy = (present / SLOT_BYTES * 3 / 2).min(PAGE_SLOTS.into()) * SLOT_BYTES;
             let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC | BufferUsages::COPY_DST;
-            let grown = gpu.submit(|commands| {
-                let grown = commands.gpu.buffer("particles", needed.max(roomy), usage);
-                if let Some(old) = &page.buffer {
-                    commands.encoder.copy_buffer_to_buffer(old, 0, &grown, 0, present);
-                }
-                Ok(grown)
-            })?;
+            let grown = commands.gpu.buffer("particles", needed.max(roomy), usage);
+            if let Some(old) = &page.buffer {
+                commands.encoder.copy_buffer_to_buffer(old, 0, &grown, 0, present);
+            }
             page.buffer = Some(grown);
         }
-        Ok(())
     }
 }

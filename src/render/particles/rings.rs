@@ -52,7 +52,7 @@ struct Contents {
     tick: i64,
     /// The first birth.
     start: i64,
-    /// The end of the births that are sound, and the tick by which they were born.
+    /// One past the last birth that is still valid, and the tick by which it was born.
     end: i64,
     born_by: i64,
 }
@@ -88,7 +88,7 @@ impl Rings {
     }
 
     /// Makes the rings those of `streams`, keeping the particles of any that stay.
-    pub fn follow(&mut self, gpu: &mut Gpu, frame: &FramePlan, streams: &[usize]) -> Result<()> {
+    pub fn follow(&mut self, frame: &FramePlan, streams: &[usize]) {
         let mut wanted = Vec::with_capacity(self.rings.len());
         for &index in streams {
             let stream = &frame.streams[index];
@@ -118,10 +118,9 @@ impl Rings {
             for (new, old) in self.rings.iter_mut().zip(old) {
                 (new.range, new.state) = (old.range, old.state);
             }
-            return Ok(());
+        } else {
+            self.reallocate(old);
         }
-        self.reallocate(old);
-        self.pool.commit(gpu)
     }
 
     fn reallocate(&mut self, mut old: Vec<Ring>) {

@@ -138,13 +138,14 @@ impl Simulation {
         for streams in groups {
             let plan = &frame.streams[streams[0]].plan;
             let mut layer = old.remove(&plan.id).map_or_else(|| Rings::new(gpu, plan), Ok)?;
-            layer.follow(gpu, frame, &streams)?;
+            layer.follow(frame, &streams);
             self.layers.push(layer);
         }
         Ok(())
     }
 
     fn step(&mut self, commands: &mut Commands<'_>, frame: &FramePlan, early: i64) -> Result<()> {
+        self.layers.iter_mut().for_each(|layer| layer.pool.commit(commands));
         self.upload(commands.gpu, frame, early)?;
         let generations = self.layers.iter().map(|layer| layer.stages.len()).max();
         for generation in 0..generations.unwrap_or(0) {

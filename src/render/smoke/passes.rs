@@ -156,7 +156,7 @@ impl SmokeVolumes {
         let cells = grid.cells.map(|count| count as u32);
         let bytes = 4 * u64::from(cells.iter().product::<u32>());
         let density = self.density.reserve(commands.gpu, "smoke grid", bytes)?;
-        commands.encoder.clear_buffer(density, 0, Some(bytes));
+        commands.clear(density, 0..bytes);
         let depth = volume(commands.gpu, &mut self.depth, cells)?;
         let shared = [
             ("grid", commands.gpu.uniform(grid)),

@@ -5,12 +5,13 @@ mod planes;
 use glam::IVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
-use planes::{Extent, MARK_SIZE, PLANES, PlaneLayout, window};
+use planes::{Extent, MARK_SIZE, PLANES, PlaneLayout, TEXEL_BYTES, window};
 
 use super::{
     batch_view::{BatchView, MOST_STREAK_POINTS, WIDEST_SPLAT_NEAR_DEPTH},
     gpu::{
-        Commands, ComputePass, GrowingBuffer, Program, Resource, Texture, Variant, shader_files,
+        Commands, ComputePass, Gpu, GrowingBuffer, Program, Readback, Resource, Texture, Variant,
+        shader_files,
     },
     layout::{Level, Plane, Pyramid},
     particle_program::look_program,
@@ -37,13 +38,19 @@ pub(super) static DEPOSIT: Program = look_program!(
 pub(super) static RESOLVE: Program = Program {
     flags: &["BLURRED", "SHARP", "COARSER", "SMOKE"],
     general: &["SMOKE"],
-    declarations: || constants![MARK_SIZE, STRIP, MARGIN],
+    declarations: || constants![MARK_SIZE, PLANES, STRIP, MARGIN],
     ..Program::new(
         "resolve",
         shader_files!["common.wgsl", "words.wgsl", "splat/pyramid.wgsl", "splat/resolve.wgsl"],
     )
 };
+pub(super) static WIPE: Program = Program {
+    declarations: || constants![MARK_SIZE, PLANES, WIPE_THREADS],
+    ..Program::new("wipe", shader_files!["words.wgsl", "splat/pyramid.wgsl", "splat/wipe.wgsl"])
+};
 
+/// In a workgroup. With so many, one dispatch covers the largest buffer.
+const WIPE_THREADS: u32 = 256;
 /// Blocks of 2×2 texels that one thread resolves.
 const STRIP: u32 = 6;
 /// How far the window of a level reaches above and left of the screen.
@@ -67,13 +74,29 @@ fn plane_for(width: f32) -> f32 {
 
 #[derive(Default)]
 pub(super) struct SplatPass {
+    /// All zeros between draws.
     sums: GrowingBuffer,
     marks: GrowingBuffer,
+    /// The marks of this frame's last draw, and their bytes.
+    marked: Option<(wgpu::Buffer, u64)>,
     /// The resolved levels from 1 up. Level 0 is the medium.
     levels: [Option<Texture>; 13],
 }
 
 impl SplatPass {
+    pub fn begin_frame(&mut self) {
+        self.marked = None;
+    }
+
+    /// The bytes that `wipe.wgsl` wrote in the last draw, which must have been submitted.
+    pub fn wiped_bytes(&self, gpu: &mut Gpu) -> Result<u64> {
+        let Some((marks, bytes)) = &self.marked else { return Ok(0) };
+        let readback = gpu.submit(|commands| Ok(Readback::of_buffer(commands, marks, *bytes)))?;
+        let words = readback.read::<u32>(gpu)?.into_iter().map(u64::from);
+        let rows: u64 = words.map(|word| u64::from((word | word << 1).count_ones())).sum();
+        Ok(rows * u64::from(MARK_SIZE.x + 1) * TEXEL_BYTES)
+    }
+
     /// Replaces a rectangle of the medium, and of the smoke's sums if any smoke is splatted, with the
     /// batches that are splatted.
     pub fn draw(
@@ -117,9 +140,8 @@ impl SplatPass {
         }
 
         for band in &bands {
-            commands.encoder.clear_buffer(sums, 0, Some(band.sum_bytes));
-            commands.encoder.clear_buffer(marks, 0, Some(band.mark_bytes));
-            pyramid.planes = band.planes;
+            commands.clear(marks, 0..band.mark_bytes);
+            (pyramid.planes, pyramid.mark_words) = (band.planes, (band.mark_bytes / 4) as u32);
             let own = [&[("pyramid", commands.gpu.uniform(&pyramid))][..], &buffers].concat();
             commands.compute("deposit", |pass| {
                 splatted.iter().try_for_each(|view| {
@@ -142,8 +164,12 @@ impl SplatPass {
                     let planes = &band.planes[index * PLANES as usize..];
                     let step = 1.0 / pyramid.precision_scale[index];
                     resolve(pass, (extent, planes), (step, !smoky.is_empty()), &buffers, &levels)
-                })
+                })?;
+                let groups = [(pyramid.mark_words * MARK_SIZE.x).div_ceil(WIPE_THREADS), 1];
+                pass.dispatch((&WIPE, "wipe"), &Variant::default(), &[&own], groups)
             })?;
+            band.unmarked_bytes().for_each(|bytes| commands.clear(sums, bytes));
+            self.marked = Some(((**marks).clone(), band.mark_bytes));
         }
         Ok(())
     }

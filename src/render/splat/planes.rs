@@ -1,5 +1,7 @@
 //! Where the pyramid's planes lie, on the screen and in their buffers.
 
+use std::ops::Range;
+
 use glam::{IVec2, UVec2};
 
 use crate::render::{layout::Plane, rect::Rect};
@@ -44,7 +46,7 @@ impl PlaneLayout {
             let (pyramid, index) = (index / PLANES as usize, index as u32 % PLANES);
             let Some(&Extent { rect, planes: [lowest, highest], unmarked }) = extents.get(pyramid)
             else {
-                return Plane::default();
+                return Plane { marks: marks as u32, ..Plane::default() };
             };
             let (first, size) = window(rect, index.saturating_sub(1));
             // A strip reads the words to its right and below it too.
@@ -64,6 +66,15 @@ impl PlaneLayout {
             plane
         });
         Self { extents, planes, sum_bytes: sums * TEXEL_BYTES, mark_bytes: marks * 4 }
+    }
+
+    /// The sums of each plane that gets light without marks.
+    pub fn unmarked_bytes(&self) -> impl Iterator<Item = Range<u64>> {
+        self.planes.iter().filter(|plane| plane.unmarked != 0).map(|plane| {
+            let first = u64::from(plane.sums);
+            let end = first + UVec2::from(plane.size).as_u64vec2().element_product();
+            first * TEXEL_BYTES..end * TEXEL_BYTES
+        })
     }
 
     /// In bands of rows, each with at most about `most_bytes` of sums. The first extent holds the

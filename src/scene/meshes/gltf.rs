@@ -204,11 +204,13 @@ impl Model {
 
 /// None for points and lines.
 fn triangles(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
-    let windows = indices.windows(3).enumerate();
+    let windows = indices.windows(3);
     match mode {
         Mode::Triangles => indices.as_chunks().0.into(),
-        Mode::TriangleStrip => windows.map(|(n, w)| [w[0], w[1 + n % 2], w[2 - n % 2]]).collect(),
-        Mode::TriangleFan => windows.map(|(_, w)| [indices[0], w[1], w[2]]).collect(),
+        Mode::TriangleStrip => {
+            windows.enumerate().map(|(n, w)| [w[0], w[1 + n % 2], w[2 - n % 2]]).collect()
+        }
+        Mode::TriangleFan => windows.map(|w| [indices[0], w[1], w[2]]).collect(),
         _ => Vec::new(),
     }
 }

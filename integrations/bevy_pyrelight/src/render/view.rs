@@ -10,7 +10,7 @@ use bevy::{
         view::{ExtractedView, ResolvedCompositingSpace, ViewDepthStencilTexture, ViewTarget},
     },
 };
-use pyrelight::{Motion, Post, Target};
+use pyrelight::{MotionVectors, Post, Target};
 
 use super::extract::Surroundings;
 
@@ -94,7 +94,7 @@ impl ViewItem<'_, '_> {
         target.fog = around.fog;
         let vectors = self.prepass.and_then(ViewPrepassTextures::motion_vectors_view);
         let vectors = vectors.filter(|vectors| vectors.texture().sample_count() == 1);
-        target.motion = vectors.map(|vectors| Motion::new(vectors, previous, seconds));
+        target.motion = vectors.map(|vectors| MotionVectors::new(vectors, previous, seconds));
         target
     }
 }

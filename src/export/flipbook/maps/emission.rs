@@ -1,12 +1,16 @@
 //! The fire's own light, and the temperature that its hue tells.
 
-use super::{HOTTEST, variant};
+use super::variant;
 use crate::{
     base::{
         error::{Diagnostic, Result},
         image::{Image, linear_to_srgb},
     },
-    export::{flipbook::baker::Baker, headless::Output, pixels::byte},
+    export::{
+        flipbook::{baker::Baker, map::HOTTEST},
+        headless::Output,
+        pixels::byte,
+    },
     scene::Scene,
 };
 

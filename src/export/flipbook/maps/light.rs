@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 
-use super::{Map, variant};
+use super::variant;
 use crate::{
     base::{
         error::{Diagnostic, Result},
@@ -10,7 +10,7 @@ use crate::{
     },
     export::{
         alpha::bleed,
-        flipbook::{baker::Baker, cell, settings::Flipbook, trial::Axes},
+        flipbook::{baker::Baker, cell, map::Map, settings::Flipbook, trial::Axes},
         headless::Output,
         pixels::{byte, cover, places},
         still::Picture,

@@ -12,7 +12,7 @@ use super::{
     quads::QUADS,
     smoke::{DENSITY, SMOKE_LIGHT},
     sort::{SORT, SORT_KEYS},
-    splat::{DEPOSIT, RESOLVE},
+    splat::{DEPOSIT, RESOLVE, WIPE},
 };
 
 pub(crate) static PROGRAMS: &[&Program] = &[
@@ -26,6 +26,7 @@ pub(crate) static PROGRAMS: &[&Program] = &[
     &INSPECT,
     &SORT,
     &RESOLVE,
+    &WIPE,
     &LINEAR_DEPTH,
     &BLOOM,
     &DENSITY,

@@ -71,7 +71,8 @@ fn newer() -> Source {
 #[test]
 fn the_test_scenes_load_and_use_every_key() {
     let (frozen, files) = (frozen(), in_repository("tests/scene/format1/files.toml"));
-    assert_eq!(Scene::parse(&frozen, &[]).unwrap().warnings(), []);
+    let warnings = Scene::parse(&frozen, &[]).unwrap().warnings().to_vec();
+    assert!(matches!(&warnings[..], [grey] if grey.to_string().contains("differ in hue")));
     assert_eq!(Scene::open(&files).unwrap().warnings(), []);
     let keys = keys().into_iter().map(|(key, _)| key);
     let newer = newer();
@@ -171,7 +172,7 @@ fn the_reader_keeps_to_the_ranges_of_the_schema() {
 #[test]
 fn no_key_lacks_the_range_that_its_meaning_needs() {
     let signed = "direction wind position target velocity rotation orbit axis speed heading inherit force \
-                  buoyancy radial tangential rise orbit.radius attractor.strength \
+                  buoyancy radial tangential rise orbit.radius attractor.strength creep.from \
                   squad.0.start monster.0.start ignition.0.cell ignition.0.to";
     let shares = "albedo out lumpiness floor cull oblique saturation taper amount bounce";
     let is_in = |names: &str, key: &str| {
@@ -272,6 +273,11 @@ fn a_layer_made_in_rust_keeps_to_the_ranges_of_the_schema() {
         ("flow.temperature", |layer, x| riding(layer).temperature = Some(x.into())),
         ("flow.alpha", |layer, x| riding(layer).alpha = x.into()),
         ("flow.soot", |layer, x| riding(layer).soot = x.into()),
+        ("creep.from", |layer, x| layer.creep.get_or_insert_default().from[2] = x),
+        ("creep.speed", |layer, x| layer.creep.get_or_insert_default().speed = x),
+        ("creep.rise", |layer, x| layer.creep.get_or_insert_default().rise = x),
+        ("creep.grow", |layer, x| layer.creep.get_or_insert_default().grow = x),
+        ("creep.burn", |layer, x| layer.creep.get_or_insert_default().burn = x),
         ("shape.size", |layer, x| layer.shape = Shape::cuboid([0.0, 0.0, x])),
         ("shape.angle", |layer, x| layer.shape = Shape::cone(1.0, x)),
         ("shape.length", |layer, x| layer.shape = Shape::line(x)),

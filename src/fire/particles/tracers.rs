@@ -5,7 +5,6 @@
 use glam::{Vec3, Vec4};
 
 use super::{
-    layout::LayerParams,
     lives::{Sites, draws, flickered, site_and_life},
     sampling::hash,
 };

@@ -9,6 +9,7 @@ use pyrelight::{Headless, Result, export::write_png};
 use winit::window::Window;
 
 use super::{
+    clicks::ClickQueue,
     document::tree::{get, is_on},
     editor::{Editor, GpuRequest},
     graphics::Graphics,
@@ -28,6 +29,7 @@ const PREVIEW_FRAME: Duration = Duration::from_millis(30);
 /// What one frame leaves for the next.
 pub struct FrameLoop {
     panels: Panels,
+    clicks: ClickQueue,
     shaders: Option<PathBuf>,
     /// When the last frame began, if it was one of play.
     last: Option<Instant>,
@@ -37,7 +39,13 @@ pub struct FrameLoop {
 
 impl FrameLoop {
     pub fn new(shaders: Option<PathBuf>) -> Self {
-        Self { panels: Panels::default(), shaders, last: None, measured: None }
+        Self {
+            panels: Panels::default(),
+            clicks: ClickQueue::default(),
+            shaders,
+            last: None,
+            measured: None,
+        }
     }
 
     /// Stops the time until the next frame from advancing the clock.
@@ -69,8 +77,9 @@ impl FrameLoop {
 
         editor.poll_jobs();
         let context = graphics.input.egui_ctx().clone();
-        let (input, reference) =
+        let (mut input, reference) =
             (graphics.input.take_egui_input(window), graphics.scene_view.reference);
+        self.clicks.ration(&mut input.events);
         let output = context.run_ui(input, |ui| self.panels.show(ui, editor, reference));
         graphics.input.handle_platform_output(window, output.platform_output);
         let unused = graphics.update_textures(output.textures_delta);
@@ -83,7 +92,7 @@ impl FrameLoop {
         let size = self.panels.picture_size().map(|side| side.clamp(1, largest));
         let drawn = self.draw_world(editor, graphics, size, is_moving);
         // The panels were laid out before the figures or the fault that they should show.
-        let is_stale = !matches!(drawn, Ok(false));
+        let is_stale = !matches!(drawn, Ok(false)) || !self.clicks.is_empty();
         if let Err(error) = drawn {
             graphics.check()?;
             editor.stop_drawing(error);
@@ -99,7 +108,7 @@ impl FrameLoop {
         graphics.check()?;
 
         // A screenshot waits for flows and actors, since it must equal `render`.
-        let is_behind = editor.playback.is_catching_up();
+        let is_behind = editor.playback.is_catching_up() || editor.opening_frames > 0;
         let is_due = |request: &mut _| !(is_behind && matches!(request, GpuRequest::Screenshot));
         if let Some(gpu_request) = editor.gpu_request.take_if(is_due) {
             match gpu_request {
@@ -127,6 +136,11 @@ impl FrameLoop {
         size: [u32; 2],
         is_moving: bool,
     ) -> Result<bool> {
+        if editor.opening_frames > 0 {
+            editor.opening_frames -= 1;
+            self.skip_time();
+            return Ok(true);
+        }
         if editor.is_drawing_stopped() || editor.baker.is_watched {
             return Ok(false);
         }

@@ -15,6 +15,7 @@
 mod app;
 mod bake;
 mod blit;
+mod clicks;
 mod document;
 mod editor;
 mod error;

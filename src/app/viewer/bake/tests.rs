@@ -1,6 +1,9 @@
 use std::fs;
 
-use pyrelight::{Draw, Headless, Image, Source, export::Engine};
+use pyrelight::{
+    Draw, Headless, Image, Source,
+    export::{Engine, write_png},
+};
 
 use super::{
     cells::{Background, Layer, flattened},
@@ -97,4 +100,21 @@ fn an_export_asks_before_it_replaces_and_leaves_files_whole_if_it_is_cancelled_o
     assert!(editor.message.as_ref().unwrap().text.contains("padding"));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     assert_eq!(fs::read_to_string(path).unwrap(), "earlier");
+}
+
+#[test]
+fn a_palette_gives_the_sheet_its_colours_and_is_not_exported_over() {
+    let (folder, mut editor) = editor();
+    let (palette, sheet) = (folder.path().join("palette.png"), folder.path().join("fire.png"));
+    let colors = [[90, 0, 120, 255], [0, 250, 200, 255]];
+    write_png(&palette, &Image::new(2, 1, colors.into()).unwrap()).unwrap();
+    editor.set_palette(Some(palette.clone()));
+    editor.export_as(Format::Sheet, palette);
+    assert!(editor.prompt.is_none() && editor.message.as_ref().unwrap().is_error);
+
+    editor.export_as(Format::Sheet, sheet.clone());
+    finish(&mut editor);
+    let sheet = Image::open(sheet).unwrap();
+    let seen: Vec<_> = sheet.pixels().iter().filter(|pixel| pixel[3] > 0).collect();
+    assert!(!seen.is_empty() && seen.iter().all(|pixel| colors.contains(pixel)));
 }

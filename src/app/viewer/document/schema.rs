@@ -26,7 +26,11 @@ pub fn flow() -> &'static Value {
 
 /// A value to start from: the default, or for what is off by default, what it is when on.
 pub fn initial(schema: &Value) -> Value {
-    let given = schema.get("x-initial").or(schema.get("default"));
+    // The default of an optional key is `false`, which would leave it off.
+    let given = schema.get(if schema["x-optional"] == true { "x-initial" } else { "default" });
+    if schema["x-optional"] == true && schema["x-kind"] == "integer" {
+        return (schema["x-slider"][0].as_f64().unwrap_or_default() as i64).into();
+    }
     given.cloned().unwrap_or_else(|| match schema["x-kind"].as_str() {
         Some("vector") => vec![0.0; schema["minItems"].as_u64().unwrap_or(3) as usize].into(),
         Some("number") => schema["minimum"].as_f64().unwrap_or_default().max(0.0).into(),

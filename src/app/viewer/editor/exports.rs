@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pyrelight::{Diagnostic, Result};
+use pyrelight::{Diagnostic, Palette, Result};
 
 use super::{Editor, Prompt, files::with_extension};
 use crate::viewer::bake::export::Format;
@@ -23,13 +23,13 @@ impl Editor {
 
     fn files_to_export(&self, format: Format, path: &std::path::Path) -> Result<Vec<PathBuf>> {
         let files = format.files(&self.baker.flipbook, path)?;
-        let inputs = self.document().scene().files().iter();
+        let inputs = self.document().scene().files().iter().chain(&self.palette_file);
         let inputs: Vec<_> = inputs.filter_map(|file| file.canonicalize().ok()).collect();
         match files.iter().find(|file| file.canonicalize().is_ok_and(|file| inputs.contains(&file)))
         {
-            Some(file) => {
-                Err(Diagnostic::new("the scene is made from this file").in_file(file).into())
-            }
+            Some(file) => Err(Diagnostic::new("the scene or its palette is read from this file")
+                .in_file(file)
+                .into()),
             None => Ok(files),
         }
     }
@@ -47,6 +47,13 @@ impl Editor {
         let world = self.playback.full_budget_world();
         if let Some(world) = self.report(world) {
             self.baker.export_still(world, path);
+        }
+    }
+
+    /// Keeps sheets to the colours of the picture at `path`, or with `None` to no palette.
+    pub fn set_palette(&mut self, path: Option<PathBuf>) {
+        if let Some(palette) = self.report(path.as_ref().map(Palette::open).transpose()) {
+            (self.baker.flipbook.palette, self.palette_file) = (palette, path);
         }
     }
 

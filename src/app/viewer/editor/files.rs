@@ -7,7 +7,7 @@ use std::{
 
 use pyrelight::{Error, Result, Source, export::write_atomic};
 
-use super::Editor;
+use super::{Editor, OPENING_FRAMES};
 use crate::viewer::{
     bake::export::Format,
     document::{Document, Reload, tree::unused_name},
@@ -27,6 +27,7 @@ pub enum Prompt {
     Gallery,
     Open,
     AddModel,
+    Palette,
     SaveAs(Option<Destination>),
     Unsaved(Destination),
     Overwrite(PathBuf, Option<Destination>),
@@ -64,6 +65,7 @@ impl Editor {
         match document.and_then(|document| self.playback.open(document)) {
             Ok(()) => {
                 self.reset_selection();
+                self.opening_frames = OPENING_FRAMES;
                 self.baker.forget();
                 self.clear_file_problems();
                 self.show_first_warning();

@@ -6,7 +6,10 @@ mod selection;
 #[cfg(test)]
 mod tests;
 
-use std::time::{Duration, Instant};
+use std::{
+    path::PathBuf,
+    time::{Duration, Instant},
+};
 
 pub use files::{Destination, Prompt};
 use pyrelight::{Diagnostic, Draw, Error, Result, Show};
@@ -28,6 +31,10 @@ pub const VIEWS: [(Show, &str); 5] = [
     (Show::Lod, "Level of detail"),
     (Show::Overdraw, "Overdraw"),
 ];
+
+/// The frames for which the window says that a scene is opening, before it draws that scene. A first
+/// picture can take seconds, as its shaders are compiled. One frame still shows the dialog that chose it.
+const OPENING_FRAMES: u8 = 2;
 
 /// What a key or a menu can ask for.
 #[derive(Clone, Debug, PartialEq)]
@@ -107,7 +114,11 @@ pub struct Editor {
     pub problems: Problems,
     pub message: Option<Message>,
     pub gpu_request: Option<GpuRequest>,
+    /// What is left of [`OPENING_FRAMES`].
+    pub opening_frames: u8,
     pub is_done: bool,
+    /// The picture that the flipbook's palette was read from.
+    palette_file: Option<PathBuf>,
     watcher: Watcher,
     /// When to read a broken scene again. A file that it lacks is not among the watched ones.
     retry: Option<Instant>,
@@ -136,7 +147,9 @@ impl Editor {
             problems: Problems::default(),
             message: None,
             gpu_request: None,
+            opening_frames: OPENING_FRAMES,
             is_done: false,
+            palette_file: None,
             watcher: Watcher::default(),
             retry: None,
         };

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::viewer::{
     bake::{cells::Background, export::Format},
-    editor::{Command, Editor},
+    editor::{Command, Editor, Prompt},
 };
 
 const SECONDS: Scale =
@@ -41,8 +41,9 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     let fitting_cell = editor.baker.sheet().and_then(|sheet| {
         (sheet.flipbook().cell == editor.baker.flipbook.cell).then_some(sheet.fitting_cell)
     });
+    sheet(ui, &mut editor.baker.flipbook, fitting_cell);
+    row(ui, "palette", |ui| palette(ui, editor));
     let baker = &mut editor.baker;
-    sheet(ui, &mut baker.flipbook, fitting_cell);
     time(ui, &mut baker.flipbook);
     maps(ui, &mut baker.flipbook);
 
@@ -66,6 +67,17 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
     }
     for warning in baker.sheet().iter().flat_map(|sheet| &sheet.warnings) {
         note(ui, format!("Warning: {warning}"));
+    }
+}
+
+fn palette(ui: &mut Ui, editor: &mut Editor) {
+    let count = editor.baker.flipbook.palette.as_ref().map(|palette| palette.colors().len());
+    let name = count.map_or("From a picture…".into(), |count| format!("{count} colours"));
+    if ui.button(name).on_hover_text("Uses only that picture's colours, and hard alpha").clicked() {
+        editor.prompt = Some(Prompt::Palette);
+    }
+    if count.is_some() && controls::toggle(ui, "×", false).on_hover_text("No palette").clicked() {
+        editor.set_palette(None);
     }
 }
 
@@ -109,12 +121,13 @@ fn sheet(ui: &mut Ui, flipbook: &mut Flipbook, fitting_cell: Option<[u32; 2]>) {
     });
     sides(ui, "grid", &mut flipbook.grid, [2, 4, 8, 16], (64, ""));
     sides(ui, "cell", &mut flipbook.cell, [64, 128, 256, 512], (MAX_IMAGE_SIDE, "px"));
-    if let Some([width, height]) = fitting_cell.filter(|&cell| cell != flipbook.cell)
-        && row(ui, "", |ui| {
-            ui.button(format!("Use {width}×{height}, which fits the fire")).clicked()
-        })
-    {
-        flipbook.cell = [width, height];
+    // The row is always there, or the form would jump under the pointer when a bake ends.
+    let better = fitting_cell.filter(|&cell| cell != flipbook.cell);
+    let words = better.map_or("Fit the cell to the fire".into(), |[width, height]| {
+        format!("Fit the cell to the fire: {width}×{height}")
+    });
+    if row(ui, "", |ui| ui.add_enabled(better.is_some(), Button::new(words))).clicked() {
+        flipbook.cell = better.unwrap_or(flipbook.cell);
     }
     row(ui, "padding", |ui| whole(ui, std::slice::from_mut(&mut flipbook.padding), (0, 16), "px"));
     row(ui, "supersample", |ui| {

@@ -161,6 +161,15 @@ fn swatch(ui: &mut Ui, color: &mut [f64]) -> bool {
     picker.inner
 }
 
+/// A colour picker for a colour written as `#rrggbb`. It returns another if one is picked.
+pub fn hex_swatch(ui: &mut Ui, written: &str) -> Option<String> {
+    let digits = written.trim().trim_start_matches('#');
+    let [r, g, b, _] = Color32::from_hex(&format!("#{digits}")).unwrap_or_default().to_array();
+    let mut rgb = [r, g, b];
+    let has_changed = ui.color_edit_button_srgb(&mut rgb).changed();
+    has_changed.then(|| format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]))
+}
+
 /// One of a few choices, side by side across the rest of the row.
 pub fn segments<T: Copy + PartialEq>(ui: &mut Ui, value: &mut T, choices: &[(T, &str)]) -> bool {
     let (before, width) = (*value, share_of_row(ui, choices.len()));

@@ -33,7 +33,13 @@ impl Dialogs {
         }
         if !matches!(
             editor.prompt,
-            Some(Prompt::Open | Prompt::AddModel | Prompt::SaveAs(_) | Prompt::Export(_))
+            Some(
+                Prompt::Open
+                    | Prompt::AddModel
+                    | Prompt::Palette
+                    | Prompt::SaveAs(_)
+                    | Prompt::Export(_)
+            )
         ) {
             self.file_browser = None;
         }
@@ -84,6 +90,14 @@ impl Dialogs {
                 if let Some(path) = self.file_browser.get_or_insert_with(start).show(ui, "Add") {
                     editor.prompt = None;
                     editor.add_model(&path);
+                }
+            }
+            Prompt::Palette => {
+                ui.heading("Keep the sheet to the colours of");
+                let start = || FileBrowser::new(source.folder(), "", &["png", "gif", "bmp"]);
+                if let Some(path) = self.file_browser.get_or_insert_with(start).show(ui, "Use") {
+                    editor.prompt = None;
+                    editor.set_palette(Some(path));
                 }
             }
             Prompt::SaveAs(then) => {

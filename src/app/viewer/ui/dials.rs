@@ -103,14 +103,8 @@ fn swatches(ui: &mut Ui, editor: &mut Editor, bands: &Address) {
     let colors = items(bands.get(editor.document().values())).to_vec();
     ui.spacing_mut().interact_size.x = controls::share_of_row(ui, colors.len().min(MOST_BANDS));
     for (index, written) in colors.iter().take(MOST_BANDS).enumerate() {
-        let digits = written.as_str().unwrap_or_default().trim().trim_start_matches('#');
-        let [r, g, b, _] = Color32::from_hex(&format!("#{digits}")).unwrap_or_default().to_array();
-        let mut rgb = [r, g, b];
-        if ui.color_edit_button_srgb(&mut rgb).changed() {
-            editor.set(
-                &bands.join(index),
-                format!("#{:02x}{:02x}{:02x}", rgb[0], rgb[1], rgb[2]).into(),
-            );
+        if let Some(picked) = controls::hex_swatch(ui, written.as_str().unwrap_or_default()) {
+            editor.set(&bands.join(index), picked.into());
         }
     }
 }

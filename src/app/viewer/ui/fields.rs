@@ -61,7 +61,9 @@ pub fn all(_: &str, _: &Value) -> bool {
 fn field(ui: &mut Ui, key: &str, schema: &Value, table: &mut Value) -> bool {
     let written = get(table, key);
     let is_set = !written.is_null();
-    let is_optional = schema["x-optional"] == true;
+    // An optional name has nothing to start from when it is switched on, so it is just typed.
+    let is_name = schema["x-initial"] == "";
+    let is_optional = schema["x-optional"] == true && !is_name;
     let mut value = match written {
         Value::Null if is_optional => false.into(),
         Value::Null => initial(schema),
@@ -85,7 +87,7 @@ fn field(ui: &mut Ui, key: &str, schema: &Value, table: &mut Value) -> bool {
         (is_on || !is_optional) && head(ui, schema, &mut value)
     });
     let has_changed = head.inner | (value != false && body(ui, schema, &mut value));
-    if is_reset {
+    if is_reset || (has_changed && is_name && value == "") {
         remove(table, key);
     } else if has_changed {
         *slot(table, key) = value;
@@ -162,7 +164,12 @@ fn head(ui: &mut Ui, schema: &Value, value: &mut Value) -> bool {
         }
         "curve" | "color-curve" => return curves::form(ui, schema, value),
         "string" | "path" => {
-            controls::text(ui, value.as_str().unwrap_or_default(), "none").map(Value::from)
+            let (text, is_optional) =
+                (value.as_str().unwrap_or_default(), schema["x-optional"] == true);
+            let is_hex = default.as_str().is_some_and(|usual| usual.starts_with('#'));
+            let picked = is_hex.then(|| controls::hex_swatch(ui, text)).flatten();
+            let hint = if is_optional && *value != false { "the default" } else { "none" };
+            picked.or(controls::text(ui, text, hint)).map(Value::from)
         }
         "choice" if *value == false => choice(ui, &"off".into(), &schema["enum"]).map(Value::from),
         "choice" => choice(ui, value, &schema["enum"]).map(Value::from),

@@ -46,7 +46,9 @@ const STARTERS: &[(&str, &[u8])] = starters![
 /// Returns the name of the scene that is picked.
 pub fn show(ui: &mut Ui) -> Option<&'static str> {
     let mut picked = None;
-    ScrollArea::vertical().max_height(ui.content_rect().height() - 130.0).show(ui, |ui| {
+    // Left to take the room that there is, it would make the dialog grow a little in each frame.
+    let most = (ui.content_rect().height() - 130.0).max(CAPTION);
+    ScrollArea::vertical().min_scrolled_height(most).max_height(most).show(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(GAP, GAP);
         ui.horizontal_wrapped(|ui| {
             for &(name, png) in STARTERS {
@@ -87,7 +89,7 @@ fn texture(ui: &Ui, name: &str, png: &[u8]) -> Option<TextureHandle> {
 
 #[cfg(test)]
 mod tests {
-    use pyrelight::{Headless, World, compare, export::write_png};
+    use pyrelight::{Headless, Source, World, compare, export::write_png};
 
     use super::*;
 
@@ -97,6 +99,7 @@ mod tests {
             let image = Image::decode_png(png).unwrap();
             assert!(Scene::builtins().any(|(known, _)| known == name), "{name}");
             assert_eq!([image.width(), image.height()], [SIDE; 2], "{name}");
+            assert_eq!(STARTERS.iter().filter(|other| other.1 == png).count(), 1, "{name}");
         }
     }
 
@@ -106,7 +109,9 @@ mod tests {
     fn the_pictures_show_the_scenes_as_they_are() {
         let mut headless = Headless::new(None).unwrap();
         for &(name, png) in STARTERS {
-            let mut scene = Scene::open(name).unwrap();
+            // The word is too wide for a square.
+            let wider = Vec::from_iter((name == "logo").then(|| "camera.fov=54".to_owned()));
+            let mut scene = Scene::parse(&Source::builtin(name).unwrap(), &wider).unwrap();
             scene.post_mut().dither = false;
             let mut world = World::new(&scene).unwrap();
             world.seek(scene.time()).unwrap();

@@ -36,7 +36,14 @@ impl Default for Layers {
 impl Layers {
     pub fn show(&mut self, ui: &mut Ui, editor: &mut Editor) {
         let effect = editor.effect();
-        let names = editor.document().effect_names().into();
+        let names = editor.document().effect_names();
+        let burns = |(_, keys): (_, &Value)| is_on(get(keys, "burn"));
+        if names.is_empty() && editor.document().solids().any(burns) {
+            // Its flames are made to suit it, and are no effect of the scene's.
+            note(ui, "A burning model has no layers to edit. Pick it to change how it burns.");
+            return super::solids::show(ui, editor);
+        }
+        let names = names.into();
         if let Some(name) =
             controls::row(ui, "effect", |ui| fields::choice(ui, &effect.as_str().into(), &names))
         {
@@ -49,13 +56,9 @@ impl Layers {
                 "This effect is in another file. Open that file to edit it; changes to it show here at once.",
             );
         };
-        // There is always a line, or the form would jump under the first drag.
-        match editor.document().defines(&effect) {
-            true => note(ui, "Defined in this scene."),
-            false => note(ui, "Built in. Your first edit copies it into the scene."),
-        }
         editor.layer = editor.layer().map(|(name, _)| name).unwrap_or_default();
-        heading(ui, "Layers");
+        let is_own = editor.document().defines(&effect);
+        heading(ui, if is_own { "Layers" } else { "Built-in layers: an edit copies them" });
         Self::list(ui, editor, &effect, &layers);
         Self::buttons(ui, editor, &effect, &layers);
 

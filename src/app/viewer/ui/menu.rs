@@ -1,9 +1,9 @@
 //! The menu bar.
 
-use egui::{Align, Button, Layout, MenuBar, Ui};
+use egui::{Align, Button, Layout, MenuBar, RichText, Ui};
 use pyrelight::{Scene, squad::Strategy};
 
-use super::{cost::count, keys};
+use super::{cost::count, keys, theme::ACCENT};
 use crate::viewer::{
     bake::export::Format,
     document::tree::{get, items},
@@ -80,6 +80,10 @@ pub fn show(ui: &mut Ui, editor: &mut Editor) {
         });
         if ui.button("Keys  ?").clicked() {
             editor.run(Command::Keys);
+        }
+        ui.separator();
+        if ui.button(RichText::new("New fire…").color(ACCENT)).clicked() {
+            editor.run(Command::Gallery);
         }
         if ui.available_width() > 260.0 {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| ui.weak(summary(editor)));

@@ -27,7 +27,7 @@ mod toolbar;
 mod tracks;
 mod viewport;
 
-use egui::{CentralPanel, Frame, Margin, Panel, TextureId, Ui};
+use egui::{Align2, CentralPanel, Frame, Margin, Panel, TextureId, Ui};
 
 use pyrelight::Error;
 
@@ -84,6 +84,11 @@ impl Panels {
             match editor.baker.is_watched {
                 true => self.preview.show(ui, editor, self.viewport.rect),
                 false => self.viewport.show(ui, editor, reference),
+            }
+            if editor.opening_frames > 0 {
+                let words = format!("Opening {}…", editor.document().source().name());
+                ui.painter().rect_filled(self.viewport.rect, 0, theme::WELL);
+                controls::tag(ui, self.viewport.rect.center(), Align2::CENTER_CENTER, &words);
             }
             dialogs::notices(ui, editor, self.viewport.rect);
         });

@@ -143,6 +143,9 @@ impl Preview {
         if !Layer::all(sheet).any(|layer| layer == self.layer) {
             self.layer = Layer::Colors;
         }
+        if Layer::all(sheet).count() == 1 {
+            return;
+        }
         if has_six_way {
             let mut is_on = self.is_relit && self.layer == Layer::Colors;
             if ui.toggle_value(&mut is_on, "relit").clicked() {

@@ -20,6 +20,8 @@ pub const ROW: f32 = 20.0;
 
 pub fn apply(context: &Context) {
     context.set_theme(Theme::Dark);
+    // A press is timed by frames, so one slow frame would otherwise swallow a click.
+    context.options_mut(|options| options.input_options.max_click_duration = f64::INFINITY);
     context.style_mut_of(Theme::Dark, |style| {
         style.text_styles.insert(TextStyle::Small, FontId::proportional(11.0));
         style.text_styles.insert(TextStyle::Heading, FontId::proportional(17.0));

@@ -82,6 +82,13 @@ impl<'a> Gizmo<'a> {
         }
     }
 
+    /// A line with a dark edge, which keeps it in sight over a bright flame.
+    pub fn edged_line(&self, places: &[DVec3], (width, color): (f32, Color32)) {
+        let edge = Color32::from_black_alpha(color.a() / 2);
+        self.line(places.iter().copied(), (width + 2.0, edge));
+        self.line(places.iter().copied(), (width, color));
+    }
+
     /// A dot at `place` that moves along `axes`. While it is dragged, this is the move that keeps
     /// it under the pointer.
     pub fn grip(
@@ -116,7 +123,7 @@ impl<'a> Gizmo<'a> {
             let (tip, color) = (place + length * axis, AXIS_COLORS[index]);
             let ends = self.projection.point(place).zip(self.projection.point(tip));
             if ends.is_some_and(|(from, to)| from.distance(to) >= END_ON) {
-                self.line([place, tip], (2.0, color));
+                self.edged_line(&[place, tip], (2.0, color));
                 let hint = format!("Move along {}", ["x", "y", "z"][index]);
                 moved =
                     moved.or(self.grip((id, index), (tip, [axis, DVec3::ZERO]), (color, &hint)));
@@ -131,7 +138,7 @@ impl<'a> Gizmo<'a> {
         let mut turned = None;
         for (index, color) in AXIS_COLORS.into_iter().enumerate() {
             let [axis, first, second] = [0, 1, 2].map(|on| now * DVec3::AXES[(index + on) % 3]);
-            self.line(circle(place, radius * first, radius * second), (1.5, color));
+            self.edged_line(&circle(place, radius * first, radius * second), (1.5, color));
             // Between two axes, where no other ring passes.
             let arm = (first + second).normalize();
             let (along, hint) = (axis.cross(arm), format!("Turn about {}", ["x", "y", "z"][index]));

@@ -140,7 +140,8 @@ impl Outline {
 
     pub fn draw(&self, gizmo: &Gizmo, frame: DAffine3, color: Color32) {
         for line in &self.lines {
-            gizmo.line(line.iter().map(|&place| frame.transform_point3(place)), (1.25, color));
+            let places: Vec<_> = line.iter().map(|&place| frame.transform_point3(place)).collect();
+            gizmo.edged_line(&places, (1.25, color));
         }
     }
 

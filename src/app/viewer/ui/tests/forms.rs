@@ -4,8 +4,12 @@ use serde_json::{Value, json};
 
 use super::harness::{FIRE, Harness};
 use crate::viewer::{
-    document::{schema, tree::entries},
-    editor::Command,
+    clicks::ClickQueue,
+    document::{
+        schema,
+        tree::{entries, is_on},
+    },
+    editor::{Command, Editor},
     ui::theme,
 };
 
@@ -27,7 +31,7 @@ fn every_key_of_a_layer_has_a_row_and_each_switch_gives_a_valid_scene() {
             let switch = Pos2::new(harness.panels.viewport.rect.right() + 110.0, row.y);
             harness.stroke(PointerButton::Primary, &[switch]);
             assert!(
-                !harness.flame()[key].is_null(),
+                is_on(&harness.flame()[key]),
                 "{key} is not on: {:?}",
                 harness.editor.message.as_ref().map(|message| &message.text)
             );
@@ -127,6 +131,46 @@ fn saving_takes_what_is_being_typed_and_a_decimal_comma_is_explained() {
     let (saved, message) = type_and_save("0,5");
     assert!(saved == FIRE && message.contains("decimal point"), "{message}");
     assert!(type_and_save("0.5 s").0.contains("life = 0.5"));
+}
+
+#[test]
+fn each_of_the_clicks_that_a_slow_frame_gathers_counts() {
+    let mut harness = Harness::new(Source::new("test", FIRE));
+    let click = |pos| {
+        let (button, modifiers) = (PointerButton::Primary, Default::default());
+        let change = |pressed| Event::PointerButton { pos, button, pressed, modifiers };
+        [Event::PointerMoved(pos), change(true), change(false)]
+    };
+    let (mut queue, mut events) =
+        (ClickQueue::default(), ["Grid", "Loop"].map(|name| click(harness.find(name))).concat());
+    let switches = |editor: &Editor| [editor.shows_grid, editor.playback.clock.is_looping];
+    let before = switches(&harness.editor);
+    for _ in 0..2 {
+        queue.ration(&mut events);
+        harness.frame(events.drain(..));
+    }
+    assert!(queue.is_empty());
+    assert_eq!(switches(&harness.editor), before.map(|is_on| !is_on));
+}
+
+#[test]
+fn a_style_is_switched_on_and_an_optional_name_is_typed() {
+    let mut harness = Harness::new(Source::new("test", FIRE));
+    harness.click("Scene");
+    harness.click("Style");
+    for key in ["style", "outline", "rows"] {
+        harness.frame([]);
+        let indent = if key == "style" { 0.0 } else { 18.0 };
+        harness.stroke(PointerButton::Primary, &[harness.bar(key) + vec2(indent - 140.0, 0.0)]);
+    }
+    assert_eq!(harness.values()["style"], json!({ "outline": "#000000", "rows": 16 }));
+
+    harness.click("Spread");
+    harness.frame([]);
+    harness.stroke(PointerButton::Primary, &[harness.bar("flame")]);
+    harness.frame([Event::Text("torch".into())]);
+    harness.click("Grid");
+    assert_eq!(harness.values()["spread"]["flame"], "torch");
 }
 
 #[test]

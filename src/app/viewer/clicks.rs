@@ -1,0 +1,28 @@
+//! egui takes one click from each frame's events, and a slow frame can gather several.
+
+use egui::Event;
+
+/// Holds back what follows a click, for the frames after it.
+#[derive(Default)]
+pub struct ClickQueue(Vec<Event>);
+
+impl ClickQueue {
+    /// Leaves in `events` those that this frame should have.
+    pub fn ration(&mut self, events: &mut Vec<Event>) {
+        self.0.append(events);
+        // A drag must begin in a frame of its own, or it would take hold of what it ends on.
+        let is_last = |pair: &[Event]| {
+            matches!(
+                pair,
+                [Event::PointerButton { pressed: false, .. }, _]
+                    | [Event::PointerButton { .. }, Event::PointerMoved(_)]
+            )
+        };
+        let count = self.0.windows(2).position(is_last).map_or(self.0.len(), |index| index + 1);
+        events.extend(self.0.drain(..count));
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}

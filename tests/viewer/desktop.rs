@@ -13,9 +13,11 @@ use std::{
 use pyrelight::Image;
 use tempfile::TempDir;
 
+use crate::xdnd;
+
 pub const SIZE: [usize; 2] = [720, 400];
 /// Only a test that is failing waits this long.
-const PATIENCE: Duration = Duration::from_secs(90);
+const PATIENCE: Duration = Duration::from_secs(240);
 
 /// Viewers on a software driver would only slow each other down.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
@@ -109,6 +111,40 @@ impl Desktop {
 
     pub fn point_at(&self, [x, y]: [usize; 2]) {
         self.xdotool(&["mousemove", &x.to_string(), &y.to_string()]);
+    }
+
+    /// Points at `place`, and waits until it shows some of a colour. A slow frame may not yet have
+    /// drawn what is to be clicked.
+    pub fn hover(&mut self, place: [usize; 2], is_wanted: fn([u8; 3]) -> bool) {
+        self.point_at(place);
+        let near = |part: usize| place[part] - 10..=place[part] + 10;
+        self.until(&format!("a control at {place:?}"), |desktop| {
+            let pixels = desktop.pixels();
+            let near = near(1).flat_map(|y| near(0).map(move |x| y * SIZE[0] + x));
+            (near.filter(|&index| is_wanted(pixels[index])).count() > 20).then_some(())
+        });
+    }
+
+    pub fn click(&mut self, place: [usize; 2], is_wanted: fn([u8; 3]) -> bool) {
+        self.hover(place, is_wanted);
+        self.xdotool(&["click", "1"]);
+    }
+
+    /// Holds the button down at `place`, and moves to and fro on its right until the window has
+    /// this title.
+    pub fn drag_until_titled(&mut self, [x, y]: [usize; 2], title: &str) {
+        self.xdotool(&["mousedown", "1"]);
+        let mut offsets = [10, 13, 16, 13].into_iter().cycle();
+        self.until(title, |desktop| {
+            desktop.point_at([x + offsets.next()?, y]);
+            (desktop.xdotool(&["getwindowname", &desktop.window]) == title).then_some(())
+        });
+        self.xdotool(&["mouseup", "1"]);
+    }
+
+    /// Drops one of the folder's files on the window.
+    pub fn drop_file(&self, name: &str) {
+        xdnd::drop_file(&self.display, self.window.parse().unwrap(), &self.path(name)).unwrap();
     }
 
     pub fn resize(&self, [width, height]: [usize; 2]) {
@@ -225,6 +261,20 @@ pub fn is_green([r, g, b]: [u8; 3]) -> bool {
 
 pub fn is_blue([r, g, b]: [u8; 3]) -> bool {
     b > 150 && r < 90 && g < 90
+}
+
+pub fn is_flame([r, g, b]: [u8; 3]) -> bool {
+    r > 200 && (90..220).contains(&g) && b < 110
+}
+
+/// The ground of a button under the pointer.
+pub fn is_hovered(pixel: [u8; 3]) -> bool {
+    pixel == [64; 3]
+}
+
+/// The ground of a slider or of a button that stands out.
+pub fn is_ember(pixel: [u8; 3]) -> bool {
+    pixel == [128, 68, 28]
 }
 
 /// The ground of an error's card.

@@ -4,10 +4,14 @@
 #![cfg(all(feature = "viewer", target_os = "linux"))]
 
 mod desktop;
+mod xdnd;
 
 use std::fs;
 
-use desktop::{Desktop, SIZE, is_alarm, is_blue, is_green, pyrelight};
+use desktop::{
+    Desktop, SIZE, is_alarm, is_blue, is_ember, is_flame, is_green, is_hovered, pyrelight,
+};
+use pyrelight::Image;
 
 /// A green fire in the middle of a view from straight above, ten metres high.
 const SCENE: &str = r#"# A comment to keep.
@@ -192,4 +196,59 @@ fn it_survives_one_pixel_and_being_hidden() {
     desktop.set_mapped(true);
     until_fire_at(&mut desktop, place, 8);
     assert_eq!(desktop.log().matches("GPU").count(), 0, "{}", desktop.log());
+}
+
+/// The walk of the tutorial. The places are those of a window of [`SIZE`].
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn by_mouse_alone_a_fire_from_the_gallery_is_changed_given_a_collider_and_exported() {
+    const CONFIRM: [usize; 2] = [153, 339];
+    let is_greenish = |[r, g, b]: [u8; 3]| g > 100 && g / 4 * 3 > r.max(b);
+    let mut desktop = opened(SCENE);
+    desktop.click([348, 13], is_hovered); // New fire
+    desktop.click([254, 135], is_flame); // torch
+    desktop.until_titled("torch - Pyrelight");
+    desktop.click([86, 383], is_hovered); // pause
+
+    desktop.hover([520, 103], is_ember); // size
+    desktop.drag_until_titled([520, 103], "torch* - Pyrelight");
+    desktop.click([576, 199], is_greenish); // colour
+    desktop.click([300, 46], is_hovered); // Add collider
+    desktop.click([285, 98], is_hovered); // sphere
+
+    desktop.click([25, 13], is_hovered); // File
+    desktop.click([100, 88], is_hovered); // Save
+    desktop.click(CONFIRM, is_hovered);
+    desktop.until_titled("torch - Pyrelight");
+    let saved = fs::read_to_string(desktop.path("torch.toml")).unwrap();
+    for edit in ["froude = true", "saturation = 0", "[[collider]]\nkind = \"sphere\""] {
+        assert!(saved.contains(edit), "no {edit} in {saved}");
+    }
+
+    desktop.click([621, 45], is_hovered); // Bake
+    desktop.click([480, 158], is_hovered); // a grid of 2×2
+    desktop.click([480, 206], is_hovered); // cells of 64×64
+    desktop.click([626, 134], is_hovered); // godot
+    desktop.click([415, 82], is_ember); // Export sheet
+    desktop.click(CONFIRM, is_hovered);
+    desktop.until("the sheet and its files", |desktop| {
+        let files = ["torch.png", "torch.json", "torch.tscn"];
+        files.iter().all(|name| desktop.path(name).exists()).then_some(())
+    });
+    let sheet = Image::open(desktop.path("torch.png")).unwrap();
+    assert_eq!([sheet.width(), sheet.height()], [128; 2]);
+    let flame = sheet.pixels().iter().filter(|&&[r, g, b, a]| a > 100 && is_greenish([r, g, b]));
+    assert!(flame.count() > 400);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_model_that_is_dropped_on_the_window_burns() {
+    let mut desktop = opened(SCENE);
+    hide_panels(&mut desktop);
+    let tent = "v -1 0 1\nv 1 0 1\nv 0 0 -1\nv 0 1 0\nf 1 2 4\nf 2 3 4\nf 3 1 4\nf 1 3 2\n";
+    fs::write(desktop.path("tent.obj"), tent).unwrap();
+    desktop.drop_file("tent.obj");
+    desktop.until_titled("tent - Pyrelight");
+    desktop.until("flames", |desktop| desktop.patch(is_flame));
 }

@@ -11,14 +11,16 @@ impl ClickQueue {
     pub fn ration(&mut self, events: &mut Vec<Event>) {
         self.0.append(events);
         // A drag must begin in a frame of its own, or it would take hold of what it ends on.
-        let is_last = |pair: &[Event]| {
-            matches!(
-                pair,
-                [Event::PointerButton { pressed: false, .. }, _]
-                    | [Event::PointerButton { .. }, Event::PointerMoved(_)]
-            )
+        let mut button = None;
+        let must_wait = |event: &Event| match (button, event) {
+            (Some(false), _) | (Some(true), Event::PointerMoved(_)) => true,
+            (_, Event::PointerButton { pressed, .. }) => {
+                button = Some(*pressed);
+                false
+            }
+            _ => false,
         };
-        let count = self.0.windows(2).position(is_last).map_or(self.0.len(), |index| index + 1);
+        let count = self.0.iter().position(must_wait).unwrap_or(self.0.len());
         events.extend(self.0.drain(..count));
     }
 

@@ -88,7 +88,7 @@ impl Default for Fire {
 }
 
 /// A solid that flames slide along and sparks bounce off. It follows its entity's transform. A
-/// cuboid takes all three scales, and the others the largest.
+/// cuboid or a mesh takes all three scales, and the others the largest.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Transform)]
@@ -125,7 +125,8 @@ pub struct BurntOut {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 pub struct FireCamera {
-    /// Lets heat haze bend the scene, at the cost of a copy of it. It needs `Hdr` and no viewport.
+    /// Lets heat haze bend the scene, at the cost of a copy of it while a fire has haze. It needs
+    /// `Hdr` and no viewport.
     pub haze: bool,
     /// In 3D, the fire beyond this depth is drawn before transparent meshes, so that glass and water
     /// tint it. The rest is drawn over them.

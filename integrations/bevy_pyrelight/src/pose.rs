@@ -7,6 +7,18 @@ pub(crate) const LEAST_SCALE: f32 = 1e-3;
 
 pub(crate) struct Pose(Transform);
 
+/// The three scales as shares of the largest. Pyrelight has one scale, so these go into its meshes.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(crate) struct Stretch([u32; 3]);
+
+impl Stretch {
+    pub const NONE: Self = Self([1.0_f32.to_bits(); 3]);
+
+    pub fn factors(self) -> Vec3 {
+        self.0.map(f32::from_bits).into()
+    }
+}
+
 impl Pose {
     pub fn new(transform: &GlobalTransform) -> Self {
         let (scale, rotation, translation) = transform.to_scale_rotation_translation();
@@ -32,6 +44,14 @@ impl Pose {
     /// The largest of the three.
     pub fn scale(&self) -> f32 {
         self.0.scale.abs().max_element().max(LEAST_SCALE)
+    }
+
+    pub fn stretch(&self) -> Stretch {
+        let shares = self.scales() / self.scale();
+        // A turn disturbs the last digits, so they are rounded off.
+        let rounded = |share: f32| (share.to_bits() + 0x400) & !0x7ff;
+        let is_sound = shares.is_finite() && shares.abs().min_element() > 1e-6;
+        if is_sound { Stretch(shares.to_array().map(rounded)) } else { Stretch::NONE }
     }
 
     /// From the world to the space that has this position and rotation, and `scale` on every axis.

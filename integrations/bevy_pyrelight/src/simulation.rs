@@ -13,7 +13,7 @@ use crate::{
     asset::FireEffect,
     components::{BurntOut, EffectSource, Fire, FireSettings, FireTeleport},
     meshes::Meshes,
-    pose::{LEAST_SCALE, Pose},
+    pose::{LEAST_SCALE, Pose, Stretch},
     report::{Fault, Faults},
 };
 
@@ -41,6 +41,8 @@ struct Lit {
     fire: Fire,
     /// Where it was lit.
     transform: GlobalTransform,
+    /// That of its mesh, when it was lit.
+    stretch: Stretch,
     effect: Arc<Effect>,
     has_moved: bool,
     has_moved_vertices: bool,
@@ -136,26 +138,27 @@ impl Simulation {
         meshes: &mut Meshes,
     ) -> Result<(), Fault> {
         let entity = item.entity;
+        let same = self.lit.get(&entity).filter(|lit| lit.fire.effect == item.fire.effect);
+        let stretch = same.map_or_else(|| meshes.stretch(entity), |lit| lit.stretch);
         let fitted = match &item.fire.effect {
-            EffectSource::Builtin(name) => match self.lit.get(&entity) {
-                Some(lit) if lit.fire.effect == item.fire.effect => Some((lit.effect.clone(), 1.0)),
-                _ => Some((Effect::builtin(name)?, 1.0)),
+            EffectSource::Builtin(name) => match same {
+                Some(lit) => Some((lit.effect.clone(), 1.0)),
+                None => Some((Effect::builtin(name)?, 1.0)),
             },
             // Bevy reports an asset that fails to load.
             EffectSource::Asset(handle) => assets.get(handle).map(|asset| (asset.0.clone(), 1.0)),
-            EffectSource::Mesh => meshes.burning(entity)?,
+            EffectSource::Mesh => meshes.burning(entity, stretch)?,
         };
         let Some(fitted) = fitted else { return Ok(()) };
         // A reloaded effect replaces one that burns, but another mesh needs a fire of its own.
         let is_on_mesh = item.fire.effect == EffectSource::Mesh;
-        let kept = self.lit.get(&entity).filter(|lit| {
+        let kept = same.filter(|lit| {
             let can_reload = !is_on_mesh && self.fires.get(lit.id).is_some();
-            lit.fire.effect == item.fire.effect
-                && (can_reload || Arc::ptr_eq(&lit.effect, &fitted.0))
+            can_reload || Arc::ptr_eq(&lit.effect, &fitted.0)
         });
         let id = match kept {
             Some(lit) => lit.id,
-            None => self.light(item, &fitted)?,
+            None => self.light(item, &fitted, stretch)?,
         };
         let (Some(lit), Some(_)) = (self.lit.get_mut(&entity), self.fires.get(id)) else {
             return Ok(());
@@ -169,7 +172,9 @@ impl Simulation {
             casts_shadows: item.fire.shadows,
         };
         self.burning.insert(id, burning);
-        if is_on_mesh && let Some(vertices) = meshes.vertices(entity, lit.has_moved_vertices)? {
+        if is_on_mesh
+            && let Some(vertices) = meshes.vertices(entity, stretch, lit.has_moved_vertices)?
+        {
             lit.has_moved_vertices = true;
             self.fires.set_vertices(id, &vertices)?;
         }
@@ -180,6 +185,7 @@ impl Simulation {
         &mut self,
         item: &FireEntityItem,
         (effect, size): &Fitted,
+        stretch: Stretch,
     ) -> pyrelight::Result<FireId> {
         let (fire, pose) = (item.fire, Pose::new(item.transform));
         let mut emitter = Emitter::new(effect.clone(), pose.position());
@@ -192,7 +198,15 @@ impl Simulation {
         emitter.tint = fire.tint.to_linear().to_f32_array_no_alpha();
         let id = self.fires.spawn(emitter)?;
         let (fire, transform, effect) = (fire.clone(), *item.transform, effect.clone());
-        let lit = Lit { id, fire, transform, effect, has_moved: false, has_moved_vertices: false };
+        let lit = Lit {
+            id,
+            fire,
+            transform,
+            stretch,
+            effect,
+            has_moved: false,
+            has_moved_vertices: false,
+        };
         if let Some(old) = self.lit.insert(item.entity, lit) {
             self.let_die(old.id);
         }

@@ -4,12 +4,11 @@ use bevy::{
     prelude::*,
     render::renderer::{RenderContext, ViewQuery},
 };
-use pyrelight::Target;
 
 use super::{
     extract::{Frame, Surroundings},
-    prepare::Renderers,
-    view::{Past, View},
+    prepare::{Prepared, Renderers},
+    view::View,
 };
 
 pub(super) fn behind_glass(
@@ -19,7 +18,7 @@ pub(super) fn behind_glass(
     mut context: RenderContext,
 ) {
     let view = view.into_inner();
-    if let Some((around, index, past)) = prepared(&renderers, &frame, view.entity)
+    if let Some((around, Prepared { index, past, .. })) = prepared(&renderers, &frame, view.entity)
         && let Some(target) = view.far_target(around, past)
         && let Some(renderer) = renderers.by_layers.get_mut(&around.layers)
     {
@@ -35,14 +34,18 @@ pub(super) fn over_scene(
     mut context: RenderContext,
 ) {
     let view = view.into_inner();
-    let Some((around, index, past)) = prepared(&renderers, &frame, view.entity) else { return };
+    let Some((around, Prepared { index, past, is_bent, .. })) =
+        prepared(&renderers, &frame, view.entity)
+    else {
+        return;
+    };
     let Some(renderer) = renderers.by_layers.get_mut(&around.layers) else { return };
     let (scene, other) = (view.target.main_texture_view(), view.target.main_texture_other_view());
-    let textures = if view.is_bent(around) { [&**other, scene] } else { [&**scene, other] };
-    let target: Target = view.near_target(textures, around, past);
+    let textures = if is_bent { (&**other, Some(&**scene)) } else { (&**scene, None) };
+    let target = view.near_target(textures, around, past);
     let drawn = renderer.draw(context.command_encoder(), index, &target);
     // The two textures swap only now, so that a failure leaves the scene where it was.
-    if renderers.note(around, "draw", drawn).is_some() && view.is_bent(around) {
+    if renderers.note(around, "draw", drawn).is_some() && is_bent {
         view.target.post_process_write();
     }
 }
@@ -51,7 +54,6 @@ fn prepared<'a>(
     renderers: &Renderers,
     frame: &'a Frame,
     view: Entity,
-) -> Option<(&'a Surroundings, usize, Past)> {
-    let prepared = renderers.views.get(&view)?;
-    Some((frame.cameras.get(&view)?, prepared.index, prepared.past))
+) -> Option<(&'a Surroundings, Prepared)> {
+    Some((frame.cameras.get(&view)?, *renderers.views.get(&view)?))
 }

@@ -8,7 +8,7 @@ use bevy::{
     prelude::*,
     render::renderer::{RenderDevice, RenderQueue},
 };
-use pyrelight::{Fires, Renderer};
+use pyrelight::{Fires, Renderer, effect::Blend};
 
 use super::{
     extract::{Frame, Surroundings},
@@ -30,10 +30,13 @@ pub(super) struct Renderers {
     pub faults: Faults<(Entity, &'static str)>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Prepared {
     /// Among the cameras of its renderer.
     pub index: usize,
     pub past: Past,
+    /// Whether the scene is copied through heat haze.
+    pub is_bent: bool,
     camera: pyrelight::Camera,
 }
 
@@ -90,9 +93,13 @@ pub(super) fn prepare(
         {
             continue;
         }
-        for (index, Member { view, camera, .. }) in members.into_iter().enumerate() {
+        let mut emitters = fires.ids().filter_map(|id| fires.get(id));
+        let has_haze =
+            emitters.any(|it| it.effect.layers.iter().any(|layer| layer.blend == Blend::Haze));
+        for (index, Member { view, around, camera }) in members.into_iter().enumerate() {
             let past = (last.get(&view.entity).map_or(camera, |last| last.camera), frame.seconds);
-            renderers.views.insert(view.entity, Prepared { index, past, camera });
+            let is_bent = has_haze && view.can_bend(around);
+            renderers.views.insert(view.entity, Prepared { index, past, is_bent, camera });
         }
     }
 }
@@ -110,9 +117,12 @@ impl Renderers {
     /// The fires that are visible to these cameras, and whose pipelines are ready.
     fn drawable(&mut self, frame: &Frame, members: &[Member], waits: bool) -> Fires {
         let targets = members.iter().flat_map(|Member { view, around, camera }| {
-            let textures = [view.target.main_texture_view(), view.target.main_texture_other_view()];
-            let near = view.near_target(textures.map(|view| &**view), around, (*camera, 0.0));
-            view.far_target(around, (*camera, 0.0)).into_iter().chain([near])
+            let (color, past) = (&**view.target.main_texture_view(), (*camera, 0.0));
+            let near = |backdrop| view.near_target((color, backdrop), around, past);
+            // Any effect may come to share the view with one that has haze.
+            let bent =
+                view.can_bend(around).then(|| near(Some(&**view.target.main_texture_other_view())));
+            [view.far_target(around, past), Some(near(None)), bent].into_iter().flatten()
         });
         let targets: Vec<_> = targets.collect();
         let mut is_ready = |effect| {

@@ -47,8 +47,8 @@ impl ViewItem<'_, '_> {
         Ok(pyrelight::Camera::new(view, projection, size.into()))
     }
 
-    /// Whether the scene is copied through the heat haze, which takes the whole target.
-    pub fn is_bent(&self, around: &Surroundings) -> bool {
+    /// Whether the scene may be copied through the heat haze, which takes the whole target.
+    pub fn can_bend(&self, around: &Surroundings) -> bool {
         let is_whole = self.camera.viewport.is_none() && self.smaller.is_none();
         around.options.haze && self.camera.hdr && is_whole
     }
@@ -63,16 +63,16 @@ impl ViewItem<'_, '_> {
         Some(target)
     }
 
-    /// For the rest. After the main pass, MSAA has been resolved. `other` is the main texture that
-    /// is not `color`.
+    /// For the rest. After the main pass, MSAA has been resolved. A `backdrop` is the main
+    /// texture that is not `color`.
     pub fn near_target<'a>(
         &'a self,
-        [color, other]: [&'a wgpu::TextureView; 2],
+        (color, backdrop): (&'a wgpu::TextureView, Option<&'a wgpu::TextureView>),
         around: &Surroundings,
         past: Past,
     ) -> Target<'a> {
         let mut target = self.target(color, around, past);
-        target.backdrop = self.is_bent(around).then_some(other);
+        target.backdrop = backdrop;
         target.range = glass_depth(around).map(|depth| [f32::NEG_INFINITY, depth]);
         target
     }

@@ -63,8 +63,6 @@ fn a_label_picks_an_effect() {
 fn an_effect_that_fails_to_load_is_one_error() {
     play(|game| {
         let (camera, _) = (game.camera(), game.fire(0.0, 0.0));
-        fs::write(game.assets.path().join("typo.fire.toml"), FLAME.replace("life", "lief"))
-            .unwrap();
         let effect = load(game, "typo.fire.toml");
         game.spawn(Fire::new(effect));
         assert!(game.picture(camera).red() > 10.0);

@@ -7,7 +7,10 @@ use bevy::{
     prelude::*,
     render::{RenderApp, renderer::RenderAdapterInfo},
 };
-use bevy_pyrelight::{FireCamera, FireSettings, pyrelight::Resolution};
+use bevy_pyrelight::{
+    Fire, FireCamera, FireEffect, FireSettings,
+    pyrelight::{Resolution, effect::Effect},
+};
 
 use crate::{
     game::{Game, SIZE, assert_one_error, play},
@@ -87,6 +90,31 @@ fn bloom_comes_after_it() {
         assert_eq!(game.picture(camera).halves()[1], 0.0);
         game.insert(camera, Bloom { intensity: 0.5, ..Bloom::NATURAL });
         assert!(game.picture(camera).halves()[1] > 1.0);
+    });
+}
+
+#[test]
+fn haze_bends_the_scene_unless_the_camera_declines() {
+    play(|game| {
+        let haze = "format = 1
+            [effect.test.haze]
+            rate = 20
+            life = 0.5
+            shape = { kind = 'sphere', radius = 0.5 }
+            size = 1.5
+            alpha = 0.3
+            blend = 'haze'";
+        let haze = game.world().add_asset(FireEffect(Effect::from_toml(haze).unwrap()));
+        let white = StandardMaterial { unlit: true, ..Color::WHITE.into() };
+        game.block(vec3(2.0, 0.0, -2.0), vec3(4.0, 9.0, 0.1), white);
+        let camera = game.camera();
+        let straight = game.picture(camera);
+        game.spawn(Fire { prewarm: true, ..Fire::new(haze) });
+        let bent = game.picture(camera);
+        assert!(bent != straight);
+        assert_near(bent.red(), straight.red(), 0.1);
+        game.insert(camera, FireCamera { haze: false, ..default() });
+        assert!(game.picture(camera) == straight);
     });
 }
 

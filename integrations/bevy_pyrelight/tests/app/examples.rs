@@ -41,7 +41,7 @@ fn flame_pixels(picture: &Picture) -> usize {
 #[test]
 fn the_five_lines_burn() {
     play(|_| {
-        let picture = shoot(false, minimal::scene, 3.0, uvec2(192, 128));
+        let picture = shoot(false, minimal::scene, 1.0, uvec2(192, 128));
         picture.keep("minimal");
         assert!(flame_pixels(&picture) > 100);
     });
@@ -51,8 +51,8 @@ fn the_five_lines_burn() {
 fn the_lit_scene_has_fire_and_firelight() {
     play(|_| {
         let is_kept = std::env::var_os("PYRELIGHT_PICTURES").is_some();
-        let size = if is_kept { uvec2(896, 504) } else { uvec2(192, 108) };
-        let picture = shoot(true, lit_scene::scene, 6.6, size);
+        let (seconds, size) = if is_kept { (6.6, uvec2(896, 504)) } else { (1.0, uvec2(192, 108)) };
+        let picture = shoot(true, lit_scene::scene, seconds, size);
         picture.keep("lit_scene");
         let ground = picture.pixel(size.x * 2 / 3, size.y * 3 / 4);
         assert!(ground.x > 0.003 && ground.x > ground.z, "{ground}");

@@ -19,7 +19,7 @@ use bevy::{
     prelude::*,
     render::{
         RenderPlugin,
-        gpu_readback::{ReadbackComplete, ReadbackOnce},
+        gpu_readback::{Readback, ReadbackComplete},
         pipelined_rendering::PipelinedRenderingPlugin,
     },
     time::TimeUpdateStrategy,
@@ -46,7 +46,7 @@ pub const FLAME: &str = "format = 1
     color = [1, 0.4, 0.1]";
 const STEP: Duration = Duration::from_millis(100);
 /// Only a hang should outlast this.
-const PATIENCE: Duration = Duration::from_secs(900);
+const PATIENCE: Duration = Duration::from_secs(180);
 
 static ERRORS: Mutex<Vec<String>> = Mutex::new(Vec::new());
 
@@ -112,8 +112,11 @@ impl Game {
     /// Without, the app is as a game has it.
     pub fn new<M>(lockstep: bool, plugins: impl Plugins<M>) -> Self {
         let (mut app, assets) = (App::new(), TempDir::new().unwrap());
+        // Written before the watcher starts, which would load them again.
         let wisp = include_str!("../../assets/wisp.fire.toml");
-        std::fs::write(assets.path().join("wisp.fire.toml"), wisp).unwrap();
+        for (name, text) in [("wisp", wisp), ("typo", &FLAME.replace("life", "lief"))] {
+            std::fs::write(assets.path().join(format!("{name}.fire.toml")), text).unwrap();
+        }
         let exit_condition = ExitCondition::DontExit;
         let mut defaults = DefaultPlugins
             .set(WindowPlugin { primary_window: None, exit_condition, ..default() })
@@ -235,8 +238,10 @@ impl Game {
         let bytes = Arc::new(Mutex::new(Vec::new()));
         let kept = bytes.clone();
         let keep = move |read: On<ReadbackComplete>| kept.lock().unwrap().clone_from(&read.data);
-        self.world().spawn(ReadbackOnce::texture(image)).observe(keep);
+        // A `ReadbackOnce` from outside the schedule would be removed before the frame is drawn.
+        let reader = self.world().spawn(Readback::texture(image)).observe(keep).id();
         self.wait(|_| !bytes.lock().unwrap().is_empty());
+        self.world().despawn(reader);
         let bytes = bytes.lock().unwrap().clone();
         Picture { size, bytes }
     }

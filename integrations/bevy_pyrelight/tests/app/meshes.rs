@@ -46,6 +46,8 @@ fn a_collider_stops_a_jet_until_it_moves_or_goes() {
             assert!(passes(game), "{collider:?}, moved");
             game.insert(wall, in_the_way.with_scale(Vec3::splat(0.2)));
             assert!(passes(game), "{collider:?}, shrunk");
+            game.insert(wall, in_the_way.with_scale(vec3(1.0, 0.2, 1.0)));
+            assert!(passes(game), "{collider:?}, flattened");
         }
         game.insert(wall, in_the_way);
         assert!(!passes(game));
@@ -89,8 +91,9 @@ fn a_stretched_mesh_burns_along_its_length() {
     let cube = Mesh3d(app.world_mut().add_asset::<Mesh>(Cuboid::from_length(1.0)));
     app.world_mut().spawn((Fire::on_mesh(), cube, Transform::from_scale(vec3(4.0, 0.2, 0.2))));
     (0..10).for_each(|_| app.update());
-    let mut is_in_flame = |point| heat(&mut app, point).is_some_and(|heat| heat.in_flame);
-    assert_eq!([vec3(1.5, 0.3, 0.0), vec3(0.0, 0.3, 1.9)].map(&mut is_in_flame), [true, false]);
+    let mut distance = |x, z| heat(&mut app, vec3(x, 0.3, z)).map_or(f32::MAX, |it| it.distance);
+    let (along, beside) = ([-1.9, 0.0, 1.9].map(|x| distance(x, 0.0)), distance(0.0, 1.9));
+    assert!(along.iter().all(|&it| it < 0.05) && beside > 1.5, "{along:?}, {beside}");
 }
 
 #[test]

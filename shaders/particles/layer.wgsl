@@ -24,7 +24,8 @@ struct LayerParams {
     aspect: f32,
     // In the table of a mesh or a picture.
     entries: u32,
-    // Over life: the mean area that a particle of a sheet shines for, and its rise to the next knot.
+    // By age: the mean area that a particle of a sheet shines for, its rise to the next knot, and the
+    // knots in a second.
     sheet_areas: array<vec4f, SHEET_KNOTS>,
     flow: FlowParams,
     swirls: array<Wave, 15>,

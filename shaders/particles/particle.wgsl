@@ -93,8 +93,13 @@ fn spanned(near: vec4f, far: vec4f) -> f32 {
     return select(1e9, length(cross(near.xyz, far.xyz)), near.w * far.w > 0.0);
 }
 
-// The area of the sheet that a particle stands for, as its four neighbours tell it.
-fn area_round(member: RingParticle, place: vec3f) -> f32 {
+fn gap_squared(offset: vec4f) -> f32 {
+    return offset.w * dot(offset.xyz, offset.xyz);
+}
+
+// The area of the sheet that a particle stands for, as its four neighbours tell it, and the square of
+// the widest gap.
+fn area_round(member: RingParticle, place: vec3f) -> vec2f {
     let near = to_neighbour(member, place, member.ring.near_neighbour);
     let far = to_neighbour(member, place, member.ring.far_neighbour);
     let near_before = to_neighbour(member, place, 0u - member.ring.near_neighbour);
@@ -102,17 +107,21 @@ fn area_round(member: RingParticle, place: vec3f) -> f32 {
     // At a seam or an edge of the sheet, those on one side are no neighbours.
     let one_sided = min(min(spanned(near, far), spanned(near_before, far_before)), min(spanned(near, far_before), spanned(near_before, far)));
     let central = spanned(vec4f(0.5 * (near - near_before).xyz, near.w * near_before.w), vec4f(0.5 * (far - far_before).xyz, far.w * far_before.w));
-    return min(central, 2.0 * one_sided * select(1.0, 0.5, central > 4.0 * one_sided));
+    let area = min(central, 2.0 * one_sided * select(1.0, 0.5, central > 4.0 * one_sided));
+    return vec2f(area, max(max(gap_squared(near), gap_squared(near_before)), max(gap_squared(far), gap_squared(far_before))));
 }
 
 // Makes a particle of a sheet as wide as the gaps round it, and as bright as its area.
-fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, at: f32, scale: f32) -> Particle {
+fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, scale: f32) -> Particle {
     var p = particle;
-    let area = area_round(member, place) * scale * scale / f32(member.ring.birth_stride);
+    let measured = area_round(member, place) * (scale * scale / f32(member.ring.birth_stride));
+    let area = measured.x;
     let widest = key_sheet_growth() * p.size;
-    let intact = saturate(2.0 - 2.0 * GAPS_A_WIDTH * GAPS_A_WIDTH * area / max(widest * widest, 1e-20));
+    // A mesh's edges shred its sheets. The shreds would show as beads, so they fade too.
+    let shredded = select(0.0, 8.0 * measured.y, layer.entries > 0u);
+    let intact = saturate(2.0 - max(2.0 * GAPS_A_WIDTH * GAPS_A_WIDTH * area, shredded) / max(widest * widest, 1e-20));
 
-    let along = at * f32(SHEET_KNOTS - 1u);
+    let along = clamp(p.age * layer.sheet_areas[0].z, 0.0, f32(SHEET_KNOTS - 1u));
     let knot = layer.sheet_areas[u32(i32(along))];
     let mean = (knot.x + knot.y * fract(along)) * scale * scale;
     let trust = member.ring.trust;
@@ -207,7 +216,7 @@ fn particle_of(member: RingParticle) -> Particle {
         }
     }
     if HAS_SHEET {
-        p = as_sheet(p, member, state.place, at, scale);
+        p = as_sheet(p, member, state.place, scale);
     }
     if GREYED {
         p.color = mix(vec3f(max(p.color.r, max(p.color.g, p.color.b))), p.color, ring.saturation);

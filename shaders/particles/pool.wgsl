@@ -10,7 +10,7 @@ struct Threads {
 // Which layer a pass stands for, in the pool that it runs over. See `lineage.rs`.
 struct Lineage {
     // 0 for a layer without a parent.
-    generation: u32,
+    @align(16) generation: u32,
     // The pool's slots for each particle of the first ancestor, and for each of this layer.
     group: u32,
     slots_each: u32,

@@ -168,6 +168,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
         velocity = (velocity + acceleration * h) / (1.0 + forces.drag * h);
         // The velocity of the air that carries it.
         var gas = vec3f(0.0);
+        let earlier_heat = heat;
         if HAS_FLOW {
             // The flow goes with the wind and the emitter's throw, or they would take particles out of it.
             let drifting = mix(air, thrown, exp(-forces.drag * ticks_lived * dt)).xz / scale;
@@ -218,6 +219,8 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
                 velocity = (flight.velocity + flight.carried) / scale - gas;
                 has_hit = true;
                 has_ended = COLLIDE == COLLIDE_DIE;
+                // Along a surface it draws in less air than the flow, which knows of none, has it do.
+                heat = select(earlier_heat - (earlier_heat - heat) / 4u, 0u, heat == 0u);
             }
         }
         has_ended |= heat == 0u;

@@ -102,7 +102,7 @@ fn fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @location(0) 
         light += model.fires[2u * index + 1u].rgb * saturate((dot(normal, to_fire) + 0.4 * fire.w) * inverseSqrt(square)) / square;
     }
     // Scales are finer on a small thing, but not in proportion.
-    let grain = in.place * (30.0 * inverseSqrt(model.size * sqrt(model.size)));
+    let grain = in.place * (48.0 * inverseSqrt(model.size * sqrt(model.size)));
     let pixel = length(fwidth(grain));
     if model.seconds < 0.0 {
         return vec4f(in.color * light, 1.0);
@@ -110,20 +110,20 @@ fn fragment(in: Surface, @builtin(front_facing) is_front: bool) -> @location(0) 
 
     let way = in.place - model.start;
     let alight = model.seconds - (length(way) - model.eccentricity * way.y) / model.speed;
-    let broad = noise(grain * 0.17);
+    let broad = noise(grain * 0.11);
     let fine = noise(grain * 0.8);
     let depth = alight / model.grow - 2.6 * broad.x - 0.7 * fine.x;
     let charred = smoothstep(0.0, 0.9, depth);
     let color = mix(in.color * mix(vec3f(1.0), SCORCH, smoothstep(-1.6, 0.2, depth) * saturate(alight / model.grow)), CHARCOAL, charred);
 
     let flaming = saturate(min(alight / model.grow + 0.6, (model.burn - alight) / model.grow));
-    let flutter = noise(vec3f(grain.x * 0.12, grain.y * 0.08 - 5.0 * model.seconds / sqrt(model.size), grain.z * 0.12));
+    let flutter = noise(vec3f(grain.x * 0.08, grain.y * 0.05 - 5.0 * model.seconds / sqrt(model.size), grain.z * 0.08));
     light += FLAME_LIGHT * (flaming * (0.15 + 0.7 * flutter.x));
 
     // Cracks glow in patches, which breathe. They cool long after the flames have gone.
     let width = 0.07 + pixel;
-    let crack = (1.0 - smoothstep(0.0, width, to_crack(grain * vec3f(0.7, 1.0, 0.7) + 0.5 * fine))) * 0.1 / width;
+    let crack = (1.0 - smoothstep(0.0, width, to_crack(grain * vec3f(1.0, 0.6, 1.0) + 0.6 * fine))) * 0.1 / width;
     let embers = charred * exp(min(model.burn - alight, 0.0) / (6.0 * model.grow));
-    let heat = embers * smoothstep(0.3, 0.85, 0.6 * broad.y + 0.3 * fine.y + 0.2 * flutter.y) * (crack + 0.04);
+    let heat = embers * pow(saturate(1.7 * broad.y + 0.9 * fine.y + 0.5 * flutter.y - 1.45), 2.0) * (crack + 0.1);
     return vec4f(color * light + heat * vec3f(2.6, 0.16 + 0.5 * heat, 0.015), 1.0);
 }

@@ -28,6 +28,8 @@ impl Bounds {
     /// A colour, or anything else that multiplies light.
     pub const LIGHT: Self = Self::new(0.0, 1e4);
     pub const SCALE: Self = Self::new(1e-3, 1e3);
+    /// Wider, since a model may be in any unit.
+    pub const MESH_SCALE: Self = Self::new(1e-5, 1e5);
 
     pub const TIME_SCALE: Self = Self::new(0.0, 100.0);
     pub const TEMPERATURE: Self = Self::new(0.0, 40_000.0);

@@ -89,6 +89,8 @@ pub const MAX_POSITION: f64 = 1e7;
 
 /// Layers of fires that are in view in one frame, each live repeat counted.
 pub(crate) const MAX_STREAMS: usize = 500_000;
+/// The parts into which thinning splits those. Their table must fit a texture on default limits.
+pub(crate) const MAX_RINGS: usize = 1_300_000;
 /// Ticks of the longest life, summed over the moving fires in view, and over the carried fires.
 pub(crate) const MAX_POSES: usize = 2_000_000;
 /// Pixels that particles cover in one view, or for the splat the sums added to. A desktop GPU does

@@ -9,3 +9,4 @@ pub mod files;
 pub mod image;
 pub mod layout;
 pub mod limits;
+pub mod rotation;

@@ -1,9 +1,9 @@
 //! Where an emitter is at any time.
 
-use glam::{DVec3, EulerRot, Quat, Vec3};
+use glam::{DVec3, Quat, Vec3};
 
 use super::emitter::{Emitter, Waypoint};
-use crate::base::limits::MAX_LIFE;
+use crate::base::{limits::MAX_LIFE, rotation::from_degrees};
 
 /// A fire that was not moved for this many seconds is taken to have rested until just now.
 const LONGEST_GLIDE: f64 = 0.25;
@@ -197,8 +197,7 @@ impl<'a> Track<'a> {
 
 impl Waypoint {
     fn orientation(&self) -> Quat {
-        let [x, y, z] = self.rotation.map(f32::to_radians);
-        Quat::from_euler(EulerRot::ZYX, z, y, x)
+        from_degrees(self.rotation)
     }
 }
 

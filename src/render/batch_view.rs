@@ -8,7 +8,11 @@ use super::{
     target::{Draw, Show},
 };
 use crate::{
-    base::camera::{Camera, Footprint},
+    base::{
+        camera::Camera,
+        error::{Diagnostic, Result},
+        limits::MAX_FRAGMENTS,
+    },
     fire::{
         effect::Blend,
         particles::{FramePlan, KERNEL_MEAN, LayerPlan, Stream},
@@ -79,8 +83,8 @@ pub(super) struct BatchView<'a> {
     pub widths: [f32; 2],
     /// A generous estimate of the most that one texel receives, which sets the sums' precision.
     pub most_light: f64,
-    /// Roughly the pixels that its quads would cover, and the sums that its splat would add to.
-    pub fragments: f64,
+    /// Roughly the most sums that its splat adds to.
+    pub sums: f64,
     /// Where there is depth, the streams that may have particles too wide to splat, in rising order.
     wide_streams: Vec<usize>,
 }
@@ -97,16 +101,17 @@ struct StreamView {
     spread_light: f64,
     squeezed_light: f64,
     covered_pixels: f64,
-    sums: f64,
+    sums_a_particle: f64,
 }
 
 impl StreamView {
     fn new(
         (index, stream): (usize, &Stream),
-        seen: &Footprint,
-        pixels: f64,
+        camera: &Camera,
         options: ViewOptions,
-    ) -> Self {
+    ) -> Option<Self> {
+        let seen = camera.footprint(stream.bounds[0], stream.bounds[1])?;
+        let pixels = f64::from(camera.size[0]) * f64::from(camera.size[1]);
         let (plan, layer) = (&stream.plan, stream.plan.layer());
         let [least, scale] = stream.scales.map(|scale| scale * stream.growth);
         let narrowest = plan.sizes.0.max(0.0) * least * seen.magnification[0] as f32;
@@ -128,7 +133,7 @@ impl StreamView {
         let streak = (seen.last - seen.first).length() * streaked;
         let width = stream.magnification * f64::from(plan.sizes.1 * scale);
         let particles = stream.particles * stream.share();
-        Self {
+        Some(Self {
             index,
             corners: [seen.first - margin, seen.last + margin],
             widths: [narrowest, widest],
@@ -136,8 +141,8 @@ impl StreamView {
             spread_light: piled * across * across,
             squeezed_light: piled * across,
             covered_pixels: particles * (width.max(2.0) * width.hypot(streak)).min(pixels),
-            sums: particles * streak.clamp(1.0, MOST_STREAK_POINTS.into()) * SUMS_A_POINT,
-        }
+            sums_a_particle: streak.clamp(1.0, MOST_STREAK_POINTS.into()) * SUMS_A_POINT,
+        })
     }
 }
 
@@ -179,17 +184,38 @@ pub(super) fn attachment(plan: &LayerPlan, show: Show) -> Option<Attachment> {
     }
 }
 
-/// Whether any of a batch's particles can be splatted, given their least and greatest width.
-fn is_splatted(batch: &Batch, frame: &FramePlan, widths: [f32; 2], options: ViewOptions) -> bool {
-    // Overexposed, the splat's outline shows as a square. A few quads are cheap.
-    let is_flash = batch.streams.iter().all(|&stream| {
-        let particles = frame.streams[stream].particles;
-        particles <= FEW && particles * f64::from(batch.plan.peak) > 1.0
-    });
-    options.draw != Draw::Quads
+/// Overexposed, the splat's outline shows as a square. A few quads are cheap.
+fn is_flash(stream: &Stream) -> bool {
+    stream.particles <= FEW && stream.particles * f64::from(stream.plan.peak) > 1.0
+}
+
+/// Whether any of a layer's particles can be splatted, given their least and greatest width.
+fn is_splatted(plan: &LayerPlan, is_flash: bool, widths: [f32; 2], options: ViewOptions) -> bool {
+    attachment(plan, options.show) == Some(Attachment::Medium)
+        && options.draw != Draw::Quads
         && !(options.draw == Draw::Auto && is_flash && widths[1] > TEXELS_ACROSS)
-        && (batch.plan.layer().texture.is_none() || options.show != Show::Fire)
+        && (plan.layer().texture.is_none() || options.show != Show::Fire)
         && !(options.has_depth && widths[0] > WIDEST_SPLAT_NEAR_DEPTH)
+}
+
+/// Refuses a view that would keep the GPU busy for many seconds.
+pub(super) fn check_fill(frame: &FramePlan, camera: &Camera, options: ViewOptions) -> Result<()> {
+    let fragments = |(index, stream): (usize, &Stream)| {
+        attachment(&stream.plan, options.show)?;
+        let view = StreamView::new((index, stream), camera, options)?;
+        let splat = is_splatted(&stream.plan, is_flash(stream), view.widths, options);
+        let quads = !splat || options.has_depth && view.widths[1] > WIDEST_SPLAT_NEAR_DEPTH;
+        let sums = view.particles * view.sums_a_particle;
+        Some(f64::from(quads) * view.covered_pixels + f64::from(splat) * sums)
+    };
+    let fragments: f64 = frame.streams.iter().enumerate().filter_map(fragments).sum();
+    if fragments > MAX_FRAGMENTS {
+        let cause = format!(
+            "particles would cover {fragments:.1e} pixels in one frame, and the limit is {MAX_FRAGMENTS:e}"
+        );
+        return Err(Diagnostic::new(cause).with_help("use fewer or smaller particles").into());
+    }
+    Ok(())
 }
 
 /// Whether a crowd of a layer's particles may be splatted to one pixel each.
@@ -207,11 +233,8 @@ impl<'a> BatchView<'a> {
     ) -> Option<Self> {
         let (layer, attachment) = (batch.plan.layer(), attachment(&batch.plan, options.show)?);
         let screen = Rect::covering(camera.size).last.as_dvec2();
-        let on_screen = |&index: &usize| {
-            let stream = &frame.streams[index];
-            let seen = camera.footprint(stream.bounds[0], stream.bounds[1])?;
-            Some(StreamView::new((index, stream), &seen, (screen + 1.0).element_product(), options))
-        };
+        let on_screen =
+            |&index: &usize| StreamView::new((index, &frame.streams[index]), camera, options);
         let streams: Vec<StreamView> = batch.streams.iter().filter_map(on_screen).collect();
         let sum = |value: &dyn Fn(&StreamView) -> f64| streams.iter().map(value).sum::<f64>();
 
@@ -225,11 +248,13 @@ impl<'a> BatchView<'a> {
         let mut wide_streams: Vec<usize> = wide.map(|stream| stream.index).collect();
         wide_streams.sort_unstable();
 
-        let splat = attachment == Attachment::Medium && is_splatted(batch, frame, widths, options);
+        let flashes = batch.streams.iter().all(|&index| is_flash(&frame.streams[index]));
+        let splat = is_splatted(&batch.plan, flashes, widths, options);
         let quads = !splat || !wide_streams.is_empty();
         let bulk = sum(&|stream| frame.streams[stream.index].pixels);
         let covered = f64::from((last - first + 1).element_product()).min(bulk);
         let is_crowded = sum(&|stream| stream.particles) > CROWDED * covered;
+        let sums_a_particle = streams.iter().map(|it| it.sums_a_particle).fold(0.0, f64::max);
         // Any one stream may be squeezed into a line; the rest lie on it as they are spread.
         let squeezed = streams.iter().map(|stream| stream.squeezed_light).fold(0.0, f64::max);
         Some(Self {
@@ -242,8 +267,7 @@ impl<'a> BatchView<'a> {
             rect: Rect { first, last },
             widths,
             most_light: sum(&|stream| stream.spread_light) + squeezed,
-            fragments: f64::from(quads) * sum(&|stream| stream.covered_pixels)
-                + f64::from(splat) * sum(&|stream| stream.sums),
+            sums: f64::from(batch.threads) * sums_a_particle,
             wide_streams,
         })
     }

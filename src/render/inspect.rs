@@ -40,6 +40,8 @@ pub struct Stats {
     pub dispatches: u32,
     /// Draw calls.
     pub draws: u32,
+    /// Submissions that the renderer made by itself, to split work that would take too long.
+    pub submissions: u32,
     /// Buffers, textures, pipelines and bind groups that were made.
     pub created: u32,
     /// Pipelines compiled so far.

@@ -3,7 +3,7 @@
 use glam::{DMat4, DVec2, Vec3};
 
 use super::{
-    batch_view::{BatchView, ViewOptions, WIDEST_SPLAT_NEAR_DEPTH, is_lit},
+    batch_view::{BatchView, ViewOptions, WIDEST_SPLAT_NEAR_DEPTH, check_fill, is_lit},
     gpu::{Commands, Gpu, Resource},
     importance::ImportanceKey,
     inspect::{self, Particle, Stats},
@@ -155,6 +155,7 @@ impl FireRenderer {
             ticks: self.simulation.ticks,
             dispatches: counters.dispatches,
             draws: counters.draws,
+            submissions: counters.submissions,
             created: counters.created,
             pipelines,
             cleared_bytes,
@@ -224,6 +225,7 @@ impl FireRenderer {
             self.refresh_importance(commands, view, target.post)?;
         }
         let depth = target.depth.filter(|_| burning);
+        check_fill(&self.frame, &self.cameras[view], self.options(self.show, depth.is_some()))?;
         let corner = target.corner.unwrap_or_default();
         let output = Output::new(target, self.show, self.resolution);
         let seen = (&camera, self.resolution.shrink());
@@ -232,13 +234,28 @@ impl FireRenderer {
         let lights = std::mem::take(&mut self.lights);
         let scene_depth = depth.as_ref().map(|depth| depth.reduced.clone());
         let (mut plan, images) = self.plan(commands.gpu, view, scene_depth, self.show)?;
-        plan.check_fill()?;
         plan.set_fog_and_range(commands.gpu, &camera, target);
         let smoke = images.smoke_grid.in_view(commands, &plan, &reduced, &lights)?;
         plan.resources.extend(smoke);
         images.draw(commands, &plan, (target, &output, camera.size), depth)?;
         self.lights = lights;
         Ok(())
+    }
+
+    fn options(&self, show: Show, has_depth: bool) -> ViewOptions {
+        let nearby = self.lights.iter().map(|light| light.power / light.radius.powi(2).max(1e-9));
+        let incident = open_light(self.lighting).max_element() + nearby.fold(0.0, f32::max) / 4.0;
+        // The splat lets a particle reach over an edge, and scaling up would make that plain.
+        let keeps_edges = has_depth && self.resolution != Resolution::Full;
+        let draw = if keeps_edges && self.draw == Draw::Auto { Draw::Quads } else { self.draw };
+        ViewOptions { draw, show, has_depth, incident }
+    }
+
+    /// Fails as drawing `fires` would for being past a limit, but needs no GPU.
+    pub fn check(fires: &Fires, camera: &Camera, has_depth: bool) -> Result<()> {
+        let mut renderer = Self::default();
+        renderer.frame.build(&mut renderer.plans, (fires, fires.time()), &[*camera], true)?;
+        check_fill(&renderer.frame, camera, renderer.options(Show::Fire, has_depth))
     }
 
     fn plan(
@@ -249,18 +266,15 @@ impl FireRenderer {
         show: Show,
     ) -> Result<(ViewPlan<'_>, &mut ViewImages)> {
         let (camera, has_depth) = (&self.cameras[view], scene_depth.is_some());
+        let options = self.options(show, has_depth);
         let (anchor, recorded) = (self.frame.anchor, self.needs_importance(&self.detail));
         let images = &mut self.views[view];
         let (recorder, recorded_at) =
             images.importance.made.map_or((*camera, self.time), |(_, c, t)| (c, t));
         let to_view = camera.view * DMat4::from_translation(anchor);
         let importance = self.detail.importance;
-        let sun = self.lighting.sun.map_or(Vec3::ZERO, |sun| sun.color.into());
-        let open_light = sun + Vec3::from(self.lighting.ambient);
-        let nearby = self.lights.iter().map(|light| light.power / light.radius.powi(2).max(1e-9));
-        let incident = open_light.max_element() + nearby.fold(0.0, f32::max) / 4.0;
         let uniform = View {
-            open_light: open_light.into(),
+            open_light: open_light(self.lighting).into(),
             to_clip: camera.to_clip(anchor).to_cols_array_2d(),
             to_depth: (to_view.row(2) * camera.forward_sign()).as_vec4().into(),
             importance_to_clip: recorder.to_clip(anchor).to_cols_array_2d(),
@@ -278,17 +292,7 @@ impl FireRenderer {
             ("scene_depth", scene_depth.unwrap_or_else(|| gpu.blank_integers())),
         ];
         resources.extend(images.importance.resources(gpu, camera, recorded)?);
-        // The splat lets a particle reach over an edge, and scaling up would make that plain.
-        let keeps_edges = has_depth && self.resolution != Resolution::Full;
-        let draw = if keeps_edges && self.draw == Draw::Auto { Draw::Quads } else { self.draw };
-        let on_screen = |batch| {
-            BatchView::new(
-                batch,
-                &self.frame,
-                camera,
-                ViewOptions { draw, show, has_depth, incident },
-            )
-        };
+        let on_screen = |batch| BatchView::new(batch, &self.frame, camera, options);
         let plan = ViewPlan {
             batches: self.simulation.batches.iter().filter_map(on_screen).collect(),
             simulation: &self.simulation,
@@ -305,6 +309,11 @@ impl FireRenderer {
         };
         Ok((plan, images))
     }
+}
+
+/// What falls on smoke that nothing shadows.
+fn open_light(lighting: Lighting) -> Vec3 {
+    lighting.sun.map_or(Vec3::ZERO, |sun| sun.color.into()) + Vec3::from(lighting.ambient)
 }
 
 fn importance_key(fires: &Fires, time: f64, size: [u32; 2]) -> ImportanceKey {

@@ -27,6 +27,9 @@ pub struct Target<'a> {
     /// For split screen: the textures are larger than the camera's picture, whose top left pixel
     /// goes here. The rest of `color` is left as it is.
     pub corner: Option<[u32; 2]>,
+    /// The size of the picture that [`Renderer::render`](crate::Renderer::render) draws from
+    /// `corner`. By default it reaches the far edges of `color`.
+    pub extent: Option<[u32; 2]>,
     /// Receives a multisampled `color`.
     pub resolve: Option<&'a TextureView>,
     /// The depth of the host's scene, which hides the fire. It needs `TEXTURE_BINDING`, and for a
@@ -96,6 +99,7 @@ impl<'a> Target<'a> {
             color,
             format: color.texture().format(),
             corner: None,
+            extent: None,
             resolve: None,
             depth: None,
             backdrop: None,
@@ -114,6 +118,16 @@ impl<'a> Target<'a> {
 
     pub(crate) fn size(&self) -> [u32; 2] {
         [self.color.texture().width(), self.color.texture().height()]
+    }
+
+    /// That of a whole world's picture.
+    pub(crate) fn picture_size(&self) -> Result<[u32; 2]> {
+        let ([width, height], [x, y]) = (self.size(), self.corner.unwrap_or_default());
+        if x >= width || y >= height {
+            let cause = format!("the corner ({x}, {y}) is outside the {width}x{height} target");
+            return Err(Error::invalid(cause));
+        }
+        Ok(self.extent.unwrap_or([width - x, height - y]))
     }
 
     pub(super) fn is_float(&self) -> bool {
@@ -202,7 +216,7 @@ impl<'a> Target<'a> {
         };
         let [resolve, depth, backdrop] =
             [self.resolve, self.depth, self.backdrop].map(|view| view.map(TextureView::texture));
-        let can_splat_nearest =
+        let is_plain =
             |texture: &Texture| texture.sample_count() == 1 && texture.format().has_color_aspect();
         let is_other_than = |view: Option<&TextureView>, formats: &[Format]| {
             view.map(TextureView::texture)
@@ -214,11 +228,11 @@ impl<'a> Target<'a> {
             "format is not that of its color"
         } else if resolve.is_some() && color.sample_count() == 1 {
             "resolve needs a multisampled color"
-        } else if resolve.is_some_and(|resolve| !can_splat_nearest(resolve) || !fits(resolve)) {
+        } else if resolve.is_some_and(|resolve| !is_plain(resolve) || !fits(resolve)) {
             "resolve must have one sample and the format of its color"
         } else if depth.is_some_and(|depth| !depth.format().has_depth_aspect()) {
             "depth must have a depth format"
-        } else if backdrop.is_some_and(|backdrop| !can_splat_nearest(backdrop)) {
+        } else if backdrop.is_some_and(|backdrop| !is_plain(backdrop)) {
             "backdrop must have one sample and a colour format"
         } else if backdrop.is_some_and(|backdrop| backdrop == color || Some(backdrop) == resolve) {
             "backdrop cannot be the texture that is drawn to"

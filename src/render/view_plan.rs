@@ -10,11 +10,7 @@ use super::{
     variants::Look,
 };
 use crate::{
-    base::{
-        camera::Camera,
-        error::{Diagnostic, Result},
-        limits::MAX_FRAGMENTS,
-    },
+    base::camera::Camera,
     fire::{Lighting, particles::FramePlan},
 };
 
@@ -106,18 +102,6 @@ impl ViewPlan<'_> {
         own: &'a [(&'static str, Resource)],
     ) -> [&'a [(&'static str, Resource)]; 4] {
         [own, &batch.resources, &self.simulation.resources, &self.resources]
-    }
-
-    /// Refuses a view that would keep the GPU busy until the driver resets the GPU.
-    pub fn check_fill(&self) -> Result<()> {
-        let fragments: f64 = self.batches.iter().map(|view| view.fragments).sum();
-        if fragments > MAX_FRAGMENTS {
-            let cause = format!(
-                "particles would cover {fragments:.1e} pixels in one frame, and the limit is {MAX_FRAGMENTS:e}"
-            );
-            return Err(Diagnostic::new(cause).with_help("use fewer or smaller particles").into());
-        }
-        Ok(())
     }
 
     pub fn uses(&self, attachment: Attachment) -> bool {

@@ -2,11 +2,11 @@
 
 use std::{path::Path, sync::Arc};
 
-use glam::Vec3;
+use glam::{Mat3, Vec3};
 
 use super::{inputs::Inputs, keys::ModelKeys, model::Model, node::Node};
 use crate::{
-    base::{bounds::Bounds, error::Result},
+    base::{aabb::Aabb, bounds::Bounds, error::Result, rotation::from_degrees},
     fire::{
         Collider, ColliderShape, Emitter, Mesh,
         effect::{Creep, Effect, Shape},
@@ -24,9 +24,11 @@ impl Effect {
     pub fn burning(mesh: impl Into<Arc<Mesh>>) -> Result<(Self, f32)> {
         let mesh: Arc<Mesh> = mesh.into();
         let size = mesh.size();
-        Bounds::SCALE.check("the size of a burning mesh", size)?;
-        let area = (mesh.area() / (size * size)).clamp(0.3, MOST_AREA);
+        Bounds::MESH_SCALE.check("the size of a burning mesh", size)?;
+        let surface = exposed(&mesh);
+        let area = (surface.area() / (size * size)).clamp(0.3, MOST_AREA);
         let mut effect = Arc::unwrap_or_clone(Self::from_toml(EFFECT)?);
+        move_attractors(&mut effect, top(mesh.extent) / size);
         for layer in &mut effect.layers {
             let Shape::Sheets { count, radius, .. } = layer.shape else { continue };
             let patches =
@@ -34,7 +36,7 @@ impl Effect {
             // Births start outside the skin of the mesh's collider.
             let offset = mesh.skin() / size;
             layer.shape = Shape::Mesh {
-                mesh: Some(mesh.clone()),
+                mesh: Some(surface.clone()),
                 scale: 1.0 / size,
                 patches,
                 radius,
@@ -43,6 +45,32 @@ impl Effect {
             layer.rate.mean *= area;
         }
         Ok((effect, size))
+    }
+}
+
+/// The mesh without the faces that it stands on, and those that its other parts cover.
+fn exposed(mesh: &Arc<Mesh>) -> Arc<Mesh> {
+    let (skin, Aabb { min, max }) = (mesh.skin(), mesh.extent);
+    let is_exposed = |[a, b, c]: [Vec3; 3]| {
+        let normal = (b - a).cross(c - a).normalize_or_zero();
+        let is_sole = normal.y < -0.7 && a.max(b).max(c).y < min.y + 0.08 * (max.y - min.y);
+        !is_sole && mesh.field().distance((a + b + c) / 3.0 + 2.5 * skin * normal) > 0.5 * skin
+    };
+    let kept = mesh.triangles.iter().zip(mesh.corners()).filter(|&(_, it)| is_exposed(it));
+    let indices: Vec<u32> = kept.flat_map(|(&triangle, _)| triangle).collect();
+    let part = Mesh::new(bytemuck::cast_slice(&mesh.positions), &indices).ok();
+    // Thick foliage covers itself everywhere, and burns all the same.
+    part.filter(|part| part.area() > 0.2 * mesh.area()).map_or_else(|| mesh.clone(), Arc::new)
+}
+
+fn top(extent: Aabb) -> Vec3 {
+    extent.centre().with_y(extent.max.y)
+}
+
+/// The flames lean towards a point above the model's top.
+fn move_attractors(effect: &mut Effect, by: Vec3) {
+    for attractor in effect.layers.iter_mut().filter_map(|layer| layer.attractor.as_mut()) {
+        attractor.position = (Vec3::from(attractor.position) + by).into();
     }
 }
 
@@ -70,6 +98,9 @@ pub(super) fn model(
     if let Some(creep) = creep.filter(|_| keys.burn) {
         let (mut effect, size) =
             Effect::burning(mesh.clone()).map_err(|e| super::inputs::asked_at(site, e))?;
+        // An attractor does not turn with its emitter.
+        let turned = mesh.extent.turned(Mat3::from_quat(from_degrees(rotation)));
+        move_attractors(&mut effect, (top(turned) - top(mesh.extent)) / size);
         let (metres, seconds) = (size * scale, (size * scale).sqrt());
         // The effect has its own metres and its own seconds.
         let own = Creep {
@@ -101,7 +132,7 @@ impl Model {
             .mesh
             .extent
             .times(self.scale)
-            .plus(crate::base::aabb::Aabb::around(-Vec3::from(creep.from), Vec3::ZERO));
+            .plus(Aabb::around(-Vec3::from(creep.from), Vec3::ZERO));
         start
             + f64::from(
                 (0.8 * farthest.reach() / creep.speed + creep.grow)

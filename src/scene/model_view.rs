@@ -11,8 +11,8 @@ pub(super) fn scene_text(file: &str, mesh: &Mesh) -> String {
         (0..3).map(|n| 0.1_f32.powi(n)).find(|scale| mesh.size() * scale <= 30.0).unwrap_or(1e-3);
     let (size, extent) = (mesh.size() * scale, mesh.extent.times(scale));
     let edges = extent.max - extent.min;
-    let height = (edges.y + 0.9 * size).max(0.7 * edges.with_y(0.0).length());
-    let target = extent.centre().with_y(extent.min.y + 0.47 * (edges.y + 0.8 * size));
+    let height = (edges.y + 1.15 * size).max(0.8 * edges.with_y(0.0).length());
+    let target = extent.centre().with_y(extent.min.y + 0.46 * (edges.y + size));
     let position = target + Vec3::new(0.42, 0.2, 0.885) * (1.85 * height + 0.3 * edges.z);
     let [position, target] = [position, target].map(|place| place.to_array());
     format!(

@@ -11,8 +11,8 @@ use crate::{
 /// In metres, and in kilowatts.
 const DIAMETERS: Bounds = Bounds::new(0.02, 30.0);
 const POWERS: Bounds = Bounds::new(0.05, 1e7);
-/// The diameter and the flame height of the fire that the flow `pool` was solved for.
-const BURNER: [f64; 2] = [0.37, 0.96];
+/// The diameter of the flow `pool`, and the height of the flame that rides it unscaled.
+const BURNER: [f64; 2] = [0.37, 0.84];
 /// Heskestad's formula runs about this much under NIST's measurements.
 const HEIGHT_CORRECTION: f64 = 1.09;
 
@@ -35,7 +35,7 @@ fn scene_text(diameter: f64, power: f64) -> String {
     let slow = tall.sqrt();
     let detail = (wide * tall).sqrt();
     let count = (4.0 * wide / tall).round().clamp(3.0, 24.0);
-    let view = height.max(0.7 * diameter);
+    let view = (1.15 * height).max(0.7 * diameter);
 
     let [time, eye, distance, target] =
         [3.2 * slow, 0.57 * view, 2.6 * view, 0.65 * view].map(short);

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use glam::{DVec3, EulerRot, Quat, Vec3};
+use glam::{DVec3, Vec3};
 
 use super::{
     emitters::complete_path,
@@ -11,6 +11,7 @@ use super::{
     node::Node,
     words::{choices, quoted, same},
 };
+use crate::base::rotation::from_degrees;
 use crate::{
     base::error::Result,
     fire::{
@@ -93,8 +94,7 @@ pub(super) fn obstruct(
 /// `far` is beyond the flow's domain.
 fn obstacles(keys: &ColliderKeys, far: f32) -> Vec<Obstacle> {
     let Collider { position, rotation, .. } = keys.collider;
-    let [x, y, z] = rotation.map(f32::to_radians);
-    let up = Quat::from_euler(EulerRot::ZYX, z, y, x) * Vec3::Y;
+    let up = from_degrees(rotation) * Vec3::Y;
     let at = |kind: ObstacleKind, height: f32, size: [f32; 3]| Obstacle {
         rotation,
         ..Obstacle::new(kind, (DVec3::from(position).as_vec3() + up * height).into(), size)

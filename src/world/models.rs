@@ -2,9 +2,10 @@
 
 use std::sync::Arc;
 
-use glam::{DVec3, EulerRot, Mat4, Quat, Vec3};
+use glam::{DVec3, Mat4, Vec3};
 use wgpu::{CompareFunction, LoadOp, TextureFormat, TextureUsages, TextureView};
 
+use crate::base::rotation::from_degrees;
 use crate::{
     base::{
         camera::Camera,
@@ -135,10 +136,8 @@ fn params(
     lights: &[Light],
 ) -> ModelParams {
     let (eye, lighting) = (camera.eye(), scene.lighting);
-    let [x, y, z] = model.rotation.map(f32::to_radians);
     let origin = (DVec3::from(model.position) - eye).as_vec3();
-    let placement =
-        Mat4::from_rotation_translation(Quat::from_euler(EulerRot::ZYX, z, y, x), origin);
+    let placement = Mat4::from_rotation_translation(from_degrees(model.rotation), origin);
     let centre = placement.transform_point3(model.mesh.centroid * model.scale);
 
     let from_eye = |light: &Light| (DVec3::from(light.position) - eye).as_vec3();

@@ -188,7 +188,7 @@ impl Renderer {
 
     /// Prepares and draws `world` at its present time, with its own camera, background and
     /// post-processing. On one adapter the result depends on nothing else: not on the frames
-    /// before, and not on any timing.
+    /// before, and not on any timing. For split screen, give the target a `corner` and an `extent`.
     pub fn render(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,
@@ -206,10 +206,11 @@ impl Renderer {
         target: &Target<'_>,
     ) -> Result<()> {
         self.begin_frame(world.scene().lighting.outside);
+        let size = target.picture_size()?;
         self.fire.has_ground = world.scene().terrain.is_some();
         self.record(encoder, |fire, layers, commands| {
-            let camera_at = |time: f64| world.camera_at(time, target.size());
-            let frame = world.frame_fires(target.size())?;
+            let camera_at = |time: f64| world.camera_at(time, size);
+            let frame = world.frame_fires(size)?;
             fire.advance_exactly(commands, &frame.fires, (camera_at, world.scene().post), true)?;
             let [r, g, b] = world.scene().background;
             let clear = if target.transparent { [0.0; 4] } else { [r, g, b, 1.0] };
@@ -284,6 +285,14 @@ impl Renderer {
             self.gpu.record(encoder, |commands| record(&mut self.fire, &mut self.layers, commands));
         // The host may well drop the encoder now, and with it work that was taken as done.
         recorded.inspect_err(|_| self.forget())
+    }
+}
+
+impl World {
+    /// Fails if its present frame, drawn at `size`, is past a limit. It needs no GPU.
+    pub fn check_frame(&self, size: [u32; 2]) -> Result<()> {
+        let has_depth = SpriteLayer::is_needed(self) || !self.scene().models.is_empty();
+        FireRenderer::check(&self.frame_fires(size)?.fires, &self.camera(size), has_depth)
     }
 }
 

@@ -33,8 +33,10 @@ fn every_shader_translates_for_every_backend() {
                 back::msl::write_string(module, info, &options, &Default::default()).expect(name);
             assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name}");
 
-            for entry in &module.entry_points {
-                let version = back::glsl::Version::Desktop(430);
+            let versions = [back::glsl::Version::Desktop(430), back::glsl::Version::new_gles(310)];
+            for (entry, version) in
+                module.entry_points.iter().flat_map(|it| versions.map(|v| (it, v)))
+            {
                 let options = back::glsl::Options { version, ..Default::default() };
                 let pipeline = back::glsl::PipelineOptions {
                     shader_stage: entry.stage,

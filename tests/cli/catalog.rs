@@ -61,3 +61,53 @@ fn a_file_with_the_name_of_a_built_in_scene_is_not_taken_for_it() {
     folder.ok("check torch.toml");
     assert!(folder.ok("simulate --time 0 --actors -").stdout.contains("leader"));
 }
+
+#[test]
+fn a_fire_is_made_from_its_size_and_power() {
+    let folder = Folder::new();
+    folder.without_gpu("new pan --diameter 0.5 --power 80").exits(0);
+    assert!(folder.text("pan.toml").contains("0.5 m across at 80 kW"));
+    folder.without_gpu("check pan.toml --set effect.fire.flame.rate=9").exits(0);
+    folder.run("new other --diameter 0.5").exits(2).says("--power");
+    folder.run("new other --diameter 500 --power 1").exits(2).says("diameter");
+}
+
+#[test]
+fn a_solved_flow_is_cached_and_a_damaged_cache_is_solved_again() {
+    let folder = Folder::new();
+    let flow = "[flow.f]\ncells = 8\nwarm_up = 0.2\nduration = 0.5\n";
+    let text =
+        format!("format = 1\n{flow}[[emitter]]\neffect = 'e'\n[effect.e.l]\nflow.table = 'f'");
+    folder.write("flow.toml", text);
+    let simulate = || {
+        let mut command = folder.command("simulate flow.toml --time 1 --particles -");
+        let output = command.env("PYRELIGHT_CACHE", folder.path("cache")).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
+        output.stdout
+    };
+    let solved = simulate();
+    let [name] = &folder.names("cache")[..] else { panic!("{:?}", folder.names("cache")) };
+    let name = format!("cache/{name}");
+    let table = folder.bytes(&name);
+    assert_eq!(simulate(), solved);
+    folder.write(&name, &table[..table.len() / 2]);
+    assert_eq!(simulate(), solved);
+    assert_eq!(folder.bytes(&name), table);
+}
+
+#[test]
+fn check_refuses_a_frame_that_render_would() {
+    let folder = Folder::new();
+    let layer = "rate = 1e6\nsize = 50\nblend = 'alpha'";
+    folder.write(
+        "huge.toml",
+        format!("format = 1\n[[emitter]]\neffect = 'e'\n[effect.e.l]\n{layer}"),
+    );
+    let change = "--set detail.lod=false";
+    folder
+        .without_gpu(&format!("check huge.toml {change}"))
+        .exits(2)
+        .says("huge.toml")
+        .says("limit");
+    folder.run(&format!("render huge.toml {change}")).exits(2).says("limit");
+}

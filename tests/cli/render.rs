@@ -165,3 +165,19 @@ fn an_apng_that_browsers_would_slow_down_gets_a_warning() {
     assert!(!folder.ok(&format!("{line} 99")).stderr.contains("warning"));
     folder.ok(&format!("{line} 100")).says("browsers play");
 }
+
+#[test]
+#[ignore = "needs Mesa's GL driver"]
+fn gles_draws_what_the_default_backend_does() {
+    let folder = Folder::new();
+    for draw in ["splat", "quads"] {
+        let line = format!("render fireball --size 96x54 --set detail.budget=20000 --draw {draw}");
+        folder.ok(&format!("{line} -o usual.png"));
+        let mut gles = folder.command(&format!("{line} -o gles.png"));
+        // Without OpenGL 3.3, wgpu falls back on GLES.
+        gles.env("WGPU_BACKEND", "gl").env("MESA_GL_VERSION_OVERRIDE", "2.1");
+        assert!(gles.status().unwrap().success());
+        let error = pyrelight::compare(&folder.image("usual.png"), &folder.image("gles.png"));
+        assert!(error.unwrap().lit_mean < 0.02, "{draw}");
+    }
+}

@@ -10,9 +10,7 @@ const DEBRIS: &str =
     "burst = 3; rate = 0; life = 1; speed = 2; drag = 0.7; force = [0, -1, 0]; alpha = 0";
 
 fn with_child(parent: &Sketch, name: &str, keys: &str) -> Sketch {
-    let pairs: Vec<_> =
-        keys.split(';').map(|pair| format!("effect.test.{name}.{}", pair.trim())).collect();
-    parent.set(&pairs.join(";"))
+    parent.set(&format!("effect.test.{name} = {{ {} }}", keys.replace(';', ",")))
 }
 
 fn of_layer(sketch: &Sketch, time: f64, layer: &str) -> Vec<Particle> {

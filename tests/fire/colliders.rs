@@ -64,12 +64,12 @@ fn a_flamethrower_spreads_over_a_thin_wall_and_puts_nothing_behind_it() {
 fn a_flame_spreads_outward_under_a_ceiling() {
     let ceiling = "collider = [{ kind = 'plane', position = [0, 0.5, 0], rotation = [180, 0, 0] }]";
     let reach = |changes: &[&str]| {
-        let scene = open("burner", &[&["detail.budget = 20000"], changes].concat());
+        let scene = open("burner", &[&["detail.budget = 60000"], changes].concat());
         let mut radii = Vec::new();
         for frame in 0..12 {
             let particles = gpu().list(&world_at(&scene, 3.0 + f64::from(frame) * 0.17));
             assert!(changes.is_empty() || extreme(&particles, |[_, y, _]| y) <= 0.5);
-            let high = particles.iter().filter(|particle| particle.position[1] > 0.35);
+            let high = particles.iter().filter(|it| it.position[1] > 0.35 && it.alpha > 0.02);
             radii.extend(high.map(|particle| particle.position[0].hypot(particle.position[2])));
         }
         radii.sort_by(f64::total_cmp);

@@ -119,3 +119,39 @@ fn a_4k_picture_has_no_seam() {
         assert_near(three[1], rows[0], 0.3, y);
     }
 }
+
+#[test]
+fn a_campfire_clears_little_and_submits_nothing_of_its_own() {
+    let (mut gpu, mut world) = (gpu(), world_at(&open("campfire", &[]), 6.0));
+    gpu.renderer().reset();
+    for frame in 0..3 {
+        world.seek(6.0 + f64::from(frame) / 60.0).unwrap();
+        gpu.draw(&world, [1920, 1080]).unwrap();
+        let stats = gpu.renderer().stats().unwrap();
+        println!("{stats:?}");
+        assert_eq!(stats.submissions, 0);
+        assert!(frame == 0 || (1_000_000..=8_000_000).contains(&stats.cleared_bytes));
+    }
+}
+
+#[test]
+fn sums_that_could_stall_a_gpu_are_split_over_submissions() {
+    // Each may streak, but they are too slow to.
+    let dots = "{ burst = 900000, life = 1, size = 0.01, streak = 1, alpha = 1e-4, shape = { kind = 'sphere', radius = 1 } }";
+    let one = Sketch::new("enabled = false").set(&format!("effect.test.first = {dots}"));
+    let two = one.set(&format!("effect.test.second = {dots}"));
+    let mut gpu = gpu();
+    assert_eq!([&one, &two].map(|it| gpu.stats(&it.at(0.5)).submissions), [0, 1]);
+    let [once, twice] = [one, two].map(|it| light(&gpu.linear(&it.at(0.5))));
+    assert_near(twice, 2.0 * once, 0.01, "light");
+}
+
+#[test]
+fn a_stream_on_many_pages_counts_once_against_the_limit() {
+    let dots =
+        Sketch::new("rate = 0; burst = 16e6; velocity = [0, 1, 0]; size = 0.009; streak = 0.3")
+            .set("detail.budget = 32000000");
+    dots.at(0.5).check_frame([1280, 720]).unwrap();
+    let twice = dots.emitter("grid.count = [2, 1]").at(0.5).check_frame([1280, 720]);
+    assert!(twice.unwrap_err().to_string().contains("the limit is 4e10"));
+}

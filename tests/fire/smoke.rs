@@ -30,7 +30,7 @@ fn thick_smoke_hides_a_flame_behind_it_and_not_one_in_front() {
             |z: f32| format!("effect.test.ball = {BALL}; effect.test.ball.position = [0, 0, {z}]");
         let between = |z: f32| {
             format!(
-                "effect.other.ball = {BALL}; emitter = [{{ effect = 'test' }}, {{ effect = 'other', position = [0, 0, {z}] }}]"
+                "effect.other = {{ ball = {BALL} }}; emitter = [{{ effect = 'test' }}, {{ effect = 'other', position = [0, 0, {z}] }}]"
             )
         };
         for (behind, in_front) in [
@@ -67,7 +67,10 @@ fn an_orbiting_camera_sees_no_popping() {
 
 #[test]
 fn a_distant_fire_does_not_coarsen_a_near_ones_shading() {
-    let near = grey_ball().set("camera = { position = [0, 0, 5], target = [0, 0, 0] }");
+    // Its cells are as fine as can be, so any change in them is for the worse.
+    let near = grey_ball().set(
+        "camera = { position = [0, 0, 5], target = [0, 0, 0] }; effect.test.ball.size = 0.12; effect.test.ball.burst = 40000",
+    );
     let both =
         near.set("emitter = [{ effect = 'test' }, { effect = 'test', position = [60, 60, -300] }]");
     let changed = difference(&drawn(&near, Draw::Splat), &drawn(&both, Draw::Splat));
@@ -75,8 +78,8 @@ fn a_distant_fire_does_not_coarsen_a_near_ones_shading() {
 }
 
 #[test]
-fn smoke_shadows_the_ground_away_from_the_sun() {
-    let keys = "map.size = [30, 30]; emitter.0.position = [0, 3, 0]; lighting.sun.direction = [-1, 1, 0]; \
+fn smoke_out_of_view_shadows_the_ground_away_from_the_sun() {
+    let keys = "map.size = [30, 30]; emitter.0.position = [-5, 8, 0]; lighting.sun.direction = [-1, 1, 0]; \
         camera = { position = [3, 9, 0.01], target = [3, 0, 0], ortho = 1 }";
     let shaded = grey_ball().set(keys);
     let clear = shaded.set("effect.test.ball.enabled = false");
@@ -119,7 +122,7 @@ fn a_tiny_fire_looks_like_a_large_one() {
 #[test]
 fn a_bright_fire_off_screen_leaves_a_dim_one_as_it_is() {
     let dim = Sketch::new(GLOW).layer("alpha = 0.002");
-    let far = "effect.sun.core = { burst = 1000, life = 9, speed = 0.01, velocity = { mean = [0, 0, 0], variance = [0.6, 0, 0] }, alpha = 3000, color = 300 }; \
+    let far = "effect.sun = { core = { burst = 1000, life = 9, speed = 0.01, velocity = { mean = [0, 0, 0], variance = [0.6, 0, 0] }, alpha = 3000, color = 300 } }; \
         emitter = [{ effect = 'test' }, { effect = 'sun', position = [5, 0, 0] }]";
     assert!(difference(&drawn(&dim, Draw::Splat), &drawn(&dim.set(far), Draw::Splat)) < 0.01);
 }

@@ -67,6 +67,10 @@ fn bounds_hold_the_particles_of_every_built_in_scene() {
     let mut gpu = gpu();
     for (name, _) in Scene::builtins() {
         let scene = open(name, &["detail.lod=false", "detail.budget=30000"]);
+        // A front's flames are not among a world's `Fires`.
+        if world_at(&scene, 0.0).wildfire().is_some() {
+            continue;
+        }
         let times = [0.4, 1.0].map(|factor| factor * scene.time());
         let counts = times.map(|time| assert_bounded(&mut gpu, &world_at(&scene, time), name));
         assert!(counts[1] > 0 || world_at(&scene, 0.0).fires().ids().count() == 0, "{name}");

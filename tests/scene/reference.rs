@@ -18,7 +18,7 @@ fn value(schema: &Json) -> String {
     let mut text = match schema["x-kind"].as_str().unwrap() {
         "choice" => {
             let words = schema["enum"].as_array().unwrap().iter();
-            words.map(|word| quote(word.as_str().unwrap())).collect::<Vec<_>>().join(", ")
+            words.filter_map(Json::as_str).map(quote).collect::<Vec<_>>().join(", ")
         }
         "list" if schema["items"]["x-kind"] == "table" => "list of tables".into(),
         "list" => "list of `[x, y]`".into(),

@@ -151,7 +151,7 @@ fn the_reader_keeps_to_the_ranges_of_the_schema() {
         let says_range = |number: f64| {
             let value = match schema["x-kind"].as_str().unwrap() {
                 "vector" | "spread3" => {
-                    format!("{:?}", vec![number; schema["minItems"].as_u64().unwrap() as usize])
+                    format!("{:?}", vec![number; schema["maxItems"].as_u64().unwrap() as usize])
                 }
                 _ => format!("{number:?}"),
             };

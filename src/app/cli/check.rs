@@ -2,9 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use pyrelight::{Diagnostic, Result, Source, World};
+use pyrelight::{Diagnostic, Error, Result, Source, World};
 
-use super::{options, output::extension, scenario::ScenarioFile, status::Status, terminal};
+use super::{
+    options::{self, DEFAULT_SIZE},
+    output::extension,
+    scenario::ScenarioFile,
+    status::Status,
+    terminal, values,
+};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -31,6 +37,13 @@ fn check(file: &Path, overrides: &[String]) -> Result<()> {
     if extension(file) == "scen" {
         return ScenarioFile::read(file).map(drop);
     }
+    let scene = options::load(&Source::open(file)?, overrides)?;
     // Placing the actors finds a start in a wall, or a squad with no room.
-    World::new(&options::load(&Source::open(file)?, overrides)?).map(drop)
+    let mut world = World::new(&scene)?;
+    terminal::seek(&mut world, scene.time())?;
+    let size = values::size(DEFAULT_SIZE).map_err(Error::invalid)?;
+    world.check_frame(size).map_err(|error| match error {
+        Error::Input(diagnostic) => diagnostic.in_file(file).into(),
+        other => other,
+    })
 }

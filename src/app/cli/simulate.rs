@@ -68,8 +68,10 @@ pub fn run(args: &Args) -> Result<()> {
         dump_burns(&scene, time, output)?;
     }
     let Some(mut headless) = headless else { return Ok(()) };
-    world.seek(time)?;
+    terminal::seek(&mut world, time)?;
+    let spinner = terminal::spinner("moving the particles");
     let particles = headless.particles(&world, args.size)?;
+    drop(spinner);
     if let Some(output) = &particles_file {
         output.stream(|file| {
             writeln!(file, "{HEADER}").map_err(|error| output.failed(error))?;
@@ -91,8 +93,10 @@ fn dump_actors(scene: &Scene, world: &mut World, time: f64, output: &Output) -> 
     // 0.29 × 100 is a little under 29 in floating point.
     let last = (time * rate + 1e-6).floor() as u64;
     output.stream(|file| {
+        let progress = terminal::percent("walking the actors");
         (0..=last).try_for_each(|tick| {
             interrupt::check()?;
+            progress.set_position(100 * tick / last.max(1));
             // The crowd is at the tick that ends the moment sought.
             world.seek((tick as f64 - 0.5).max(0.0) / rate)?;
             let actors = world.crowd().map_or(&[][..], |crowd| crowd.actors());

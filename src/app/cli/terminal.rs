@@ -5,11 +5,12 @@ use std::{
     fmt::Display,
     io::{self, IsTerminal, Write},
     sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
 };
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use pyrelight::{Diagnostic, Error, Result};
+use pyrelight::{Diagnostic, Error, Result, World};
 
 /// Whether the command goes on when the reader of standard output has closed it.
 static MUST_FINISH: AtomicBool = AtomicBool::new(false);
@@ -69,6 +70,24 @@ pub fn progress(steps: u64) -> ProgressBar {
 /// The same for a `job` that counts to 100.
 pub fn percent(job: &'static str) -> ProgressBar {
     bar(100, "{bar:40} {msg}, {eta} left").with_message(job)
+}
+
+/// The same for a `job` whose length is not known.
+pub fn spinner(job: &'static str) -> ProgressBar {
+    let spinner = bar(1, "{spinner} {msg}, {elapsed}").with_message(job);
+    spinner.enable_steady_tick(Duration::from_millis(200));
+    spinner
+}
+
+/// Brings `world` to `time`, with a bar while its actors walk.
+pub fn seek(world: &mut World, time: f64) -> Result<()> {
+    let progress = percent("walking the actors");
+    if world.crowd().is_some() && !progress.is_hidden() {
+        progress
+            .wrap_iter(0..100)
+            .try_for_each(|step| world.seek(time * f64::from(step) / 100.0))?;
+    }
+    world.seek(time)
 }
 
 fn bar(steps: u64, template: &str) -> ProgressBar {

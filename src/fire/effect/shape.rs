@@ -330,7 +330,7 @@ impl Kinds for Shape {
             Self::Box { size, hollow } => vec![metres().bind("size", SIZE, size), surface(hollow)],
             Self::Mesh { mesh, scale, patches, radius, offset } => vec![
                 key().path().derived().bind("file", FILE, mesh),
-                key().within(Bounds::SCALE).log_slider(0.01, 100.0).bind("scale", "Multiplies a mesh's lengths.", scale),
+                key().within(Bounds::MESH_SCALE).log_slider(0.01, 100.0).bind("scale", "Multiplies a mesh's lengths.", scale),
                 key().within(Bounds::up_to(1024.0)).slider(0.0, 64.0)
                     .bind("patches", "Gathers births on so many rings, which wander over a mesh and rise as sheets.", patches),
                 round(radius),

@@ -17,8 +17,8 @@ use super::{
 use crate::{
     base::{
         camera::Camera,
-        error::{Error, Result},
-        limits::{MAX_POSES, MAX_STREAMS},
+        error::{Diagnostic, Error, Result},
+        limits::{MAX_POSES, MAX_RINGS, MAX_STREAMS},
     },
     fire::{
         Fire, FireId, Fires, Lod,
@@ -103,6 +103,13 @@ impl FramePlan {
             self.check_size()?;
         }
         self.thin(fires);
+        let rings = self.streams.iter().map(|stream| stream.thinning.subsequences().count());
+        if rings.sum::<usize>() > MAX_RINGS {
+            let cause = format!(
+                "thinning splits the fires in view into more than the limit of {MAX_RINGS} parts"
+            );
+            return Err(Diagnostic::new(cause).with_help("use fewer fires or layers").into());
+        }
         Ok(())
     }
 

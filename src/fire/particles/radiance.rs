@@ -105,21 +105,28 @@ fn sheet_over_life(layer: &Layer, tracers: &Tracers) -> [(Vec3, f32); KNOTS] {
     sums.map(|(light, area, count)| (light / count.max(1.0), area / count.max(1.0)))
 }
 
-/// The mean area that a particle of a sheet shines for, at even shares of its life, and its rise to
-/// the next. Brighter tracers count for more, so that the mean keeps the light.
+/// The mean area that a particle of a sheet shines for, at even steps of age, its rise to
+/// the next, and the steps in a second. Brighter tracers count for more, so that the mean keeps the light.
 pub(super) fn sheet_areas(layer: &Layer, tracers: &Tracers) -> [[f32; 4]; SHEET_KNOTS] {
     let Some(sheet) = layer.sheet else { return [[0.0; 4]; SHEET_KNOTS] };
     let mut sums = [[0.0_f32, 1e-30]; SHEET_KNOTS];
     for sample in &tracers.0 {
         let (light, soot) = light_and_area(layer, sample.at, sample.heat, 1e-9);
         let weight = (light.max_element() + soot) * 1e9 + 1e-4;
-        let [area, total] = &mut sums[(sample.at * (SHEET_KNOTS - 1) as f32).round() as usize];
+        let along = (sample.knot * (SHEET_KNOTS - 1)) as f32 / (KNOTS - 1) as f32;
+        let [area, total] = &mut sums[along.round() as usize];
         *area += weight * sheet.shining_area(sample.area, layer.size.mean_at(sample.at));
         *total += weight;
     }
-    let means = sums.map(|[area, total]| area / total);
+    let mut last = 0.0;
+    // No tracer may have lived to the last ages.
+    let means = sums.map(|[area, total]| {
+        last = if area > 0.0 { area / total } else { last };
+        last
+    });
+    let rate = (SHEET_KNOTS - 1) as f32 / layer.longest_life();
     std::array::from_fn(|knot| {
-        [means[knot], means[(knot + 1).min(SHEET_KNOTS - 1)] - means[knot], 0.0, 0.0]
+        [means[knot], means[(knot + 1).min(SHEET_KNOTS - 1)] - means[knot], rate, 0.0]
     })
 }
 

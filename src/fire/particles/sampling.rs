@@ -42,7 +42,7 @@ pub(crate) fn sheet_neighbours(level: u32, count: u32, aspect: f32) -> [u32; 2] 
 /// How far the neighbours in such a ring tell the area that a particle of the whole sheet stands
 /// for. With few, they lie across its folds, and the layer's mean area serves better.
 pub(crate) fn sheet_trust(level: u32, count: u32) -> f32 {
-    const FEWEST: f32 = 8_000.0;
+    const FEWEST: f32 = 700.0;
     const OCTAVES: f32 = 3.0;
     ((count as f32 / FEWEST).log2() / OCTAVES).max(1.0 - level as f32 / OCTAVES).clamp(0.0, 1.0)
 }

@@ -18,7 +18,7 @@ const FEWEST_SPLIT: usize = 48;
 /// left out for being dimmest.
 const FRINGE: f32 = 0.04;
 /// Samples this many standard deviations from the middle of their band are strays.
-const STRAY: f32 = 2.1;
+const STRAY: f32 = 2.0;
 /// A box grows by this share of each edge, which closes the seams between neighbours.
 const SEAM: f32 = 0.05;
 

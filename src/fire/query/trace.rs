@@ -59,8 +59,9 @@ impl Trace {
             moved += speed * h;
             if layer.orbit.is_some() { Vec2::ZERO } else { before }
         });
-        let sheet_area =
-            |at: f32| params.sheet_areas[(at * (SHEET_KNOTS - 1) as f32).round() as usize][0];
+        let sheet_area = |age: f32| {
+            params.sheet_areas[(age / life * (SHEET_KNOTS - 1) as f32).round() as usize][0]
+        };
         let motion = layer.motion();
         let paths = (0..PATHS)
             .map(|index| Tracer::new(sites, index).path(&motion, (h, steps), &sheet_area));
@@ -217,7 +218,7 @@ impl<'a> Tracer<'a> {
                 place = value_at(&orbit.radius, at, radius) * self.round_axis(turns);
                 launched = Vec3::ZERO;
             }
-            let light = light_and_area(layer, at, heat, sheet_area(at)).0.max_element();
+            let light = light_and_area(layer, at, heat, sheet_area(age)).0.max_element();
             let size = value_at(&layer.size, at, size).max(0.0);
             let early = -age / params.tick_seconds;
             let wrinkle = layer.wrinkles.as_ref().map_or(Vec3::ZERO, |wrinkles| {

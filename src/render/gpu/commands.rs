@@ -49,6 +49,7 @@ impl Gpu {
         let value = self.record(&mut encoder, record)?;
         let scope = ErrorScopes::new(&self.device);
         self.queue.submit([encoder.finish()]);
+        self.counters.submissions += 1;
         scope.finish().map(|()| value)
     }
 }
@@ -180,11 +181,18 @@ impl Commands<'_> {
         }
     }
 
-    /// Runs all that is recorded so far to its end.
-    fn drain(&mut self) -> Result<()> {
+    /// Submits all that is recorded so far, the host's earlier commands too.
+    pub fn submit_so_far(&mut self) -> Result<()> {
         let fresh = self.gpu.device.create_command_encoder(&Default::default());
         self.gpu.uniforms.flush(&self.gpu.queue)?;
         self.gpu.queue.submit([std::mem::replace(self.encoder, fresh).finish()]);
+        self.gpu.counters.submissions += 1;
+        Ok(())
+    }
+
+    /// Runs all that is recorded so far to its end.
+    fn drain(&mut self) -> Result<()> {
+        self.submit_so_far()?;
         wait(&self.gpu.device, None)
     }
 }

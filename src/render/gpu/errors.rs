@@ -46,6 +46,9 @@ pub(super) fn device_lost() -> Error {
 
 /// Blocks until `submission`, or everything submitted, has run.
 pub(crate) fn wait(device: &wgpu::Device, submission: Option<wgpu::SubmissionIndex>) -> Result<()> {
+    if cfg!(target_family = "wasm") {
+        return Err(Error::gpu("a browser cannot wait for the GPU, so it has no counts or times"));
+    }
     let wait = wgpu::PollType::Wait { submission_index: submission, timeout: None };
     // wgpu panics if it meets the loss of the device while it waits.
     match catch_unwind(AssertUnwindSafe(|| device.poll(wait))) {

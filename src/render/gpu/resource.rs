@@ -15,6 +15,7 @@ use wgpu::{TextureFormat, TextureUsages};
 pub(crate) struct Counters {
     pub dispatches: u32,
     pub draws: u32,
+    pub submissions: u32,
     /// Buffers, textures, pipelines and bind groups.
     pub created: u32,
     /// Of our own buffers and textures.

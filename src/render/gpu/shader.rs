@@ -14,7 +14,7 @@ use crate::base::{
 };
 
 /// Texels in a row of a [`Table`](super::Table).
-pub(super) const TABLE_ROW_TEXELS: u32 = 1024;
+pub(super) const TABLE_ROW_TEXELS: u32 = 2048;
 
 /// WGSL files that are compiled together.
 pub(crate) struct Program {

@@ -65,6 +65,10 @@ const KERNEL_VARIANCE: f32 = 0.036;
 const PRECISIONS: [f32; 2] = [2048.0, 16_384.0];
 const MOST_SUM: u32 = 1 << 30;
 
+/// Sums to one texel wait for each other, and this many could take a second. More are split over
+/// submissions, or the driver would reset the GPU.
+const SUMS_A_SUBMISSION: f64 = 2e9;
+
 /// The twin of `plane_for` in `deposit.wgsl`, before its blending.
 fn plane_for(width: f32) -> f32 {
     let variance = KERNEL_VARIANCE * width * width;
@@ -143,20 +147,7 @@ impl SplatPass {
             commands.clear(marks, 0..band.mark_bytes);
             (pyramid.planes, pyramid.mark_words) = (band.planes, (band.mark_bytes / 4) as u32);
             let own = [&[("pyramid", commands.gpu.uniform(&pyramid))][..], &buffers].concat();
-            commands.compute("deposit", |pass| {
-                splatted.iter().try_for_each(|view| {
-                    let variant = plan
-                        .drawing_variant(view)
-                        .flag("NEAREST", view.nearest)
-                        .flag("SATURATES", saturates);
-                    pass.dispatch(
-                        (&DEPOSIT, "deposit"),
-                        &variant,
-                        &plan.resources(view.batch, &own),
-                        view.batch.groups(),
-                    )
-                })
-            })?;
+            deposit(commands, plan, &splatted, (saturates, &own))?;
             commands.compute("resolve", |pass| {
                 band.extents.iter().enumerate().try_for_each(|(index, extent)| {
                     let coarser = &levels[..extent.planes[1].saturating_sub(1) as usize];
@@ -172,6 +163,38 @@ impl SplatPass {
             self.marked = Some(((**marks).clone(), band.mark_bytes));
         }
         Ok(())
+    }
+}
+
+fn deposit(
+    commands: &mut Commands<'_>,
+    plan: &ViewPlan<'_>,
+    mut batches: &[&BatchView<'_>],
+    (saturates, own): (bool, &[(&'static str, Resource)]),
+) -> Result<()> {
+    loop {
+        let totals = batches.iter().scan(0.0, |total, view| {
+            *total += view.sums;
+            Some(*total)
+        });
+        let count = totals.take_while(|&total| total <= SUMS_A_SUBMISSION).count().max(1);
+        let (now, later) = batches.split_at(count);
+        commands.compute("deposit", |pass| {
+            now.iter().try_for_each(|view| {
+                let variant = plan.drawing_variant(view);
+                pass.dispatch(
+                    (&DEPOSIT, "deposit"),
+                    &variant.flag("NEAREST", view.nearest).flag("SATURATES", saturates),
+                    &plan.resources(view.batch, own),
+                    view.batch.groups(),
+                )
+            })
+        })?;
+        if later.is_empty() {
+            return Ok(());
+        }
+        commands.submit_so_far()?;
+        batches = later;
     }
 }
 

@@ -5,6 +5,7 @@ use std::{
     panic,
     sync::mpsc,
     thread::{self, ScopedJoinHandle},
+    time::Duration,
 };
 
 use pyrelight::{
@@ -50,6 +51,8 @@ impl PictureSpec {
         sink: Sink<'_>,
     ) -> Result<()> {
         let progress = terminal::progress(frames.len() as u64);
+        // The first frame replays every particle, which can take long.
+        progress.enable_steady_tick(Duration::from_millis(200));
         let mut in_flight = None;
         for &frame in frames {
             interrupt::check()?;

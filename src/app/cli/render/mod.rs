@@ -60,8 +60,11 @@ struct Job<'a> {
 impl Job<'_> {
     fn still(&self, output: &Output) -> Result<()> {
         let (mut headless, mut world) = self.open()?;
-        world.seek(self.args.time.unwrap_or(self.scene.time()))?;
-        output.write(self.spec.draw(&mut headless, &world)?.encode()?)?;
+        terminal::seek(&mut world, self.args.time.unwrap_or(self.scene.time()))?;
+        let spinner = terminal::spinner("drawing");
+        let picture = self.spec.draw(&mut headless, &world)?;
+        drop(spinner);
+        output.write(picture.encode()?)?;
         terminal::note(format_args!("wrote {}", output.path().display()));
         stats::report(&mut headless, self.stats.as_ref())
     }

@@ -216,7 +216,13 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
                 next = (flight.place - born_at) / scale;
             }
             if flight.has_hit {
-                velocity = (flight.velocity + flight.carried) / scale - gas;
+                let leaving = (flight.velocity + flight.carried) / scale;
+                if HAS_FLOW && COLLIDE == COLLIDE_SLIDE {
+                    // The flow presses it on at every step, which must not speed it up without end.
+                    velocity = direction_of(leaving) * min(length(leaving), max(length(velocity), length(gas)));
+                } else {
+                    velocity = leaving - gas;
+                }
                 has_hit = true;
                 has_ended = COLLIDE == COLLIDE_DIE;
                 // Along a surface it draws in less air than the flow, which knows of none, has it do.

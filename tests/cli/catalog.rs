@@ -86,8 +86,10 @@ fn a_solved_flow_is_cached_and_a_damaged_cache_is_solved_again() {
         output.stdout
     };
     let solved = simulate();
-    let [name] = &folder.names("cache")[..] else { panic!("{:?}", folder.names("cache")) };
-    let name = format!("cache/{name}");
+    let [name] = &folder.names("cache/flows")[..] else {
+        panic!("{:?}", folder.names("cache/flows"))
+    };
+    let name = format!("cache/flows/{name}");
     let table = folder.bytes(&name);
     assert_eq!(simulate(), solved);
     folder.write(&name, &table[..table.len() / 2]);

@@ -159,3 +159,25 @@ fn a_layer_of_display_values_leaves_light_above_white() {
     assert!(alone > 7.0);
     assert_near(beside.into(), alone.into(), 0.01, "red");
 }
+
+#[test]
+fn a_world_is_rendered_into_a_part_of_the_target() {
+    let (mut gpu, world) = (gpu(), Sketch::new(FLAME).at(1.0));
+    let mut drawn = |size, corner, extent| {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let color = gpu.texture_with(FLOAT, 1, size, usage);
+        let mut target = linear_target(&color);
+        (target.corner, target.extent) = (corner, extent);
+        let mut encoder = gpu.device().create_command_encoder(&Default::default());
+        gpu.renderer().render(&mut encoder, &world, &target).unwrap();
+        gpu.queue().submit([encoder.finish()]);
+        gpu.read(&color)
+    };
+    let alone = drawn([64, 128], None, None);
+    for (left, extent) in [(0, Some([64, 128])), (64, None)] {
+        let split = drawn(SIZE, Some([left, 0]), extent);
+        let half = split.pixels().chunks(128).flat_map(|row| &row[left as usize..][..64]);
+        assert!(half.eq(alone.pixels()) && light(&alone) > 0.0);
+        assert_eq!(light(&split), light(&alone));
+    }
+}

@@ -149,7 +149,7 @@ fn lod_keeps_an_oil_fires_light_and_opacity() {
         let (mut gpu, mut sums, mut alive) = (gpu(), [0.0; 2], 0);
         for time in [6.0, 6.4, 6.8] {
             let world = world_at(&scene, time);
-            let image = gpu.linear(&world);
+            let image = gpu.render_linear(&world, [256, 256]).unwrap();
             sums[0] += light(&image);
             sums[1] += image.pixels().iter().map(|pixel| f64::from(pixel[3])).sum::<f64>();
             alive = gpu.renderer().stats().unwrap().alive;

@@ -89,10 +89,11 @@ impl Placement {
         for step in 0..MOST_STEPS {
             let distance = shape.distance(from.lerp(to, gone / length.max(1e-20)));
             if distance < close {
-                return (step > 0).then_some(gone / length);
+                return (step > 0).then_some((gone / length).min(1.0));
             }
             gone += distance;
-            if gone >= length {
+            // A line that ends on the surface meets it, since the next would start within it.
+            if gone > length + close {
                 break;
             }
         }

@@ -114,9 +114,11 @@ pub(super) fn sheet_areas(layer: &Layer, tracers: &Tracers) -> [[f32; 4]; SHEET_
         let (light, soot) = light_and_area(layer, sample.at, sample.heat, 1e-9);
         let weight = (light.max_element() + soot) * 1e9 + 1e-4;
         let along = (sample.knot * (SHEET_KNOTS - 1)) as f32 / (KNOTS - 1) as f32;
-        let [area, total] = &mut sums[along.round() as usize];
-        *area += weight * sheet.shining_area(sample.area, layer.size.mean_at(sample.at));
-        *total += weight;
+        for knot in [along.floor(), along.ceil()] {
+            let [area, total] = &mut sums[knot as usize];
+            *area += weight * sheet.shining_area(sample.area, layer.size.mean_at(sample.at));
+            *total += weight;
+        }
     }
     let mut last = 0.0;
     // No tracer may have lived to the last ages.

@@ -41,10 +41,17 @@ pub(crate) fn sheet_neighbours(level: u32, count: u32, aspect: f32) -> [u32; 2] 
 
 /// How far the neighbours in such a ring tell the area that a particle of the whole sheet stands
 /// for. With few, they lie across its folds, and the layer's mean area serves better.
-pub(crate) fn sheet_trust(level: u32, count: u32) -> f32 {
-    const FEWEST: f32 = 700.0;
-    const OCTAVES: f32 = 3.0;
-    ((count as f32 / FEWEST).log2() / OCTAVES).max(1.0 - level as f32 / OCTAVES).clamp(0.0, 1.0)
+///
+/// `share` is that of the whole stream, which changes smoothly where its rings are split anew.
+pub(crate) fn sheet_trust(level: u32, count: u32, share: f32) -> f32 {
+    const FEWEST: [f32; 2] = [8_000.0, 2_000.0];
+    const OCTAVES: [f32; 2] = [3.0, 2.0];
+    let ramp = |index: usize, count: f32, level: f32| {
+        let by_count = (count / FEWEST[index]).log2() / OCTAVES[index];
+        by_count.max(1.0 - level / OCTAVES[0]).clamp(0.0, 1.0)
+    };
+    let (level, count) = (level as f32, count as f32);
+    ramp(0, count * level.exp2() * share, -share.log2()) * ramp(1, count, level)
 }
 
 /// The same function as `hash` in `common.wgsl`.

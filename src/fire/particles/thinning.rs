@@ -83,6 +83,11 @@ impl Thinning {
         (f64::from(self.steps) + self.fade.ceil()) * 0.5_f64.powi(self.level as i32)
     }
 
+    /// The same, with the step that is fading in counted by its fade.
+    pub fn smooth_share(self) -> f64 {
+        (f64::from(self.steps) + self.fade) * 0.5_f64.powi(self.level as i32)
+    }
+
     /// The subsequences that exist, each with the weight that keeps the light whole.
     pub fn subsequences(self) -> impl Iterator<Item = (Subsequence, f64)> {
         let Self { level, steps, fade } = self;

@@ -100,7 +100,7 @@ impl Tracer {
         if let Some(turbulence) = &layer.turbulence {
             let waves = params.swirls[..3 * turbulence.octaves as usize].iter();
             let swirl: Vec3 =
-                waves.map(|wave| wave.swirl(midway, seconds, params.tick_seconds)).sum();
+                waves.map(|wave| wave.swirl(self.place, seconds, params.tick_seconds)).sum();
             self.carried += swirl * turbulence.strength.mean_at(at);
         }
         self.place += (self.velocity + self.carried) * h;

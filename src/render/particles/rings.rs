@@ -220,7 +220,11 @@ impl Ring {
         RingParams {
             near_neighbour,
             far_neighbour,
-            trust: sheet_trust(self.subsequence.level, slots),
+            trust: sheet_trust(
+                self.subsequence.level,
+                slots,
+                stream.thinning.smooth_share() as f32,
+            ),
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,

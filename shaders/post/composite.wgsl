@@ -1,7 +1,7 @@
 // Joins the fire's pictures, applies the tone curve and writes the target, premultiplied.
 
 struct CompositeParams {
-    // What the target was cleared to, if it was. It is linear light if it is opaque.
+    // What the target was cleared to, if it was. It is linear light under OPAQUE.
     background: vec4f,
     size: vec2f,
     exposure: f32,
@@ -221,8 +221,7 @@ fn fragment(@builtin(position) position: vec4f) -> @location(0) vec4f {
         }
     }
     if OPAQUE {
-        let background = params.background.rgb;
-        color = select(color + background * (1.0 - alpha), over_display(color, alpha, saturate(background)), FILM && SHOW == SHOW_FIRE);
+        color = over_display(color, alpha, saturate(params.background.rgb));
         alpha = 1.0;
     }
 

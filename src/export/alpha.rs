@@ -16,7 +16,7 @@ pub enum Alpha {
     /// opaque, so alpha is raised to carry it.
     #[default]
     Straight,
-    /// Blend with `color + behind × (1 − alpha)`, which holds glow and smoke alike exactly.
+    /// Blend with `color + behind × (1 − alpha)`, which holds glow and smoke alike.
     Premultiplied,
 }
 

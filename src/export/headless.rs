@@ -112,7 +112,8 @@ impl Headless {
     }
 
     /// Premultiplied display values, with no background: `rgb + (1 − alpha) × background`, the
-    /// background in sRGB, is what [`render`](Self::render) shows.
+    /// background in sRGB, is what [`render`](Self::render) shows over black. Over a light colour a
+    /// flame covers it, where `render` only adds light.
     pub fn render_transparent(&mut self, world: &World, size: [u32; 2]) -> Result<Image<f32>> {
         match &world.scene().style {
             Some(style) => self.render_styled(world, &Stylizer::new(style, size)),

@@ -24,6 +24,9 @@ const DIM_FLAME: f32 = 0.55;
 const SAMPLES_A_SIDE: u32 = 256;
 const MOST_SAMPLES: u32 = 8;
 
+/// Weights of Oklab's axes. A pixel takes a wrong lightness sooner than a wrong hue.
+const HUE_FIRST: Vec3 = Vec3::new(1.0, 2.5, 2.5);
+
 type Color = [u8; 3];
 
 /// A style, ready for pictures of one size.
@@ -104,7 +107,8 @@ impl Stylizer {
             return color;
         }
         let wanted = oklab(color);
-        let distances = self.palette.iter().map(|&(it, at)| (at.distance_squared(wanted), it));
+        let distances =
+            self.palette.iter().map(|&(it, at)| (((at - wanted) * HUE_FIRST).length_squared(), it));
         distances.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(color, |(_, nearest)| nearest)
     }
 }

@@ -31,6 +31,7 @@ pub(super) struct Output {
     is_open: bool,
     /// Over a known colour the shader blends by itself, which spares reading the target.
     replaces: bool,
+    /// Tone-mapped fire goes over an opaque colour, which it must not darken.
     pub is_opaque: bool,
     pub dithers: bool,
     pub encodes: bool,
@@ -56,7 +57,7 @@ impl Output {
             is_float: target.is_float(),
             is_open: target.has_open_backdrop,
             replaces: has_backdrop || target.clear.is_some(),
-            is_opaque: target.clear.is_some_and(|[.., alpha]| alpha == 1.0),
+            is_opaque: is_film && is_fire && target.clear.is_some_and(|[.., alpha]| alpha == 1.0),
             dithers: is_film && target.post.dither && !target.is_float() && !target.linear,
             encodes: target.needs_encoding(),
             glows: target.post.bloom > 0.0 && is_fire,

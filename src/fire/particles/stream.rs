@@ -80,7 +80,12 @@ impl Stream {
         self.width =
             f64::from(self.plan.layer().size.mean_at(0.5) * self.scales[1]) * magnification;
         let distance = eyes.iter().map(|eye| eye.distance(self.position)).fold(f64::MAX, f64::min);
-        self.wanted = wanted_share(lod, distance, self.pixels, self.particles);
+        self.wanted = wanted_share(lod, distance, self.pixels_to_fill(), self.particles);
+    }
+
+    /// A sheet has sharper detail than a cloud, and so keeps more particles.
+    fn pixels_to_fill(&self) -> f64 {
+        self.pixels * if self.plan.layer().sheet.is_some() { 2.0 } else { 1.0 }
     }
 
     /// The factor on its particles' size, when the budget thins it by `factor`.

@@ -47,6 +47,8 @@ struct Tracer {
     velocity: Vec3,
     /// The velocity of the air that carries it.
     carried: Vec3,
+    /// What its last step added to `velocity`.
+    gained: Vec3,
     heat: f32,
     life: f32,
     /// In seconds since the effect's start.
@@ -74,6 +76,7 @@ impl Tracer {
             place: site.truncate() + Vec3::from(layer.position.mean),
             velocity: Vec3::from(layer.velocity.mean) + outward * layer.speed.mean,
             carried: Vec3::ZERO,
+            gained: Vec3::ZERO,
             heat: 1.0,
             life: site.w,
             born,
@@ -87,7 +90,9 @@ impl Tracer {
         let acceleration = Vec3::from(layer.force.mean) / layer.mass.mean
             + Vec3::Y * layer.buoyancy.mean_at(at)
             + motion.accelerations(Moving { place: self.place, axis, step_seconds: h, draw: 0.0 });
-        self.velocity = (self.velocity + acceleration * h) / (1.0 + layer.drag.mean * h);
+        self.gained =
+            (self.velocity + acceleration * h) / (1.0 + layer.drag.mean * h) - self.velocity;
+        self.velocity += self.gained;
         let midway = self.place + (self.velocity + self.carried) * h / 2.0;
         self.carried = Vec3::ZERO;
         if let Some((advection, flow)) = layer.advection() {
@@ -134,7 +139,7 @@ impl Tracers {
     }
 
     pub fn new(sites: Sites<'_>, motion: &Motion) -> Self {
-        let layer = sites.layer;
+        let Sites { layer, params, .. } = sites;
         if layer.advection().is_none() && layer.sheet.is_none() {
             return Self::default();
         }
@@ -164,7 +169,10 @@ impl Tracers {
                 if step % steps_a_knot == 0 {
                     let sides = match &*group {
                         [_, beside, older] => {
-                            let ahead = older.place + (older.velocity + older.carried) * earlier;
+                            // On the GPU, an earlier birth lengthens the first step, which gains speed.
+                            let gained = older.gained * params.tick_seconds / h / 2.0;
+                            let ahead =
+                                older.place + (older.velocity + older.carried + gained) * earlier;
                             [(beside.place - place) / round, (ahead - place) / earlier.max(1e-9)]
                         }
                         _ => [Vec3::ZERO; 2],

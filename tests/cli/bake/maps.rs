@@ -79,7 +79,7 @@ fn smoke_that_is_only_soot_has_motion() {
 fn an_oil_fire_relit_by_unity_s_formula_matches_direct_renders() {
     const SUN: f32 = 3.0;
     let folder = Folder::new();
-    let scene = "oil-fire --size 64x128 --loop 2 --set detail.lod=false --set detail.budget=60000 \
+    let scene = "oil-fire --size 128x128 --loop 2 --set detail.lod=false --set detail.budget=60000 \
                  --set camera={position=[0,7,30],target=[0,7,0],ortho=16} --set background=0 \
                  --set lighting.ambient=0";
     let options = "--grid 1x1 --padding 0 --keep-camera --maps six-way,emission --for unity";
@@ -99,7 +99,7 @@ fn an_oil_fire_relit_by_unity_s_formula_matches_direct_renders() {
             });
             [r, g, b, 255]
         });
-        Image::new(64, 128, pixels.collect()).unwrap()
+        Image::new(128, 128, pixels.collect()).unwrap()
     };
     for [x, y, z] in [[-0.64, 0.6, -0.48], [0.8, 0.36, -0.48], [0.48, 0.64, 0.6]] {
         let sun = format!("--set lighting.sun={{direction=[{x},{y},{}],color={SUN}}}", -z);

@@ -24,7 +24,7 @@ fn a_palette_of_four_gives_those_four_and_no_other() {
     let folder = with_palette([&GREENS[..], &[[9, 9, 9, 0]], &GREENS].concat());
     for line in [
         "bake fire.toml --size 16x24 --grid 2x2",
-        "bake fire.toml --size 40x40 --grid 1x1 --supersample 2 --alpha premultiplied --for unity",
+        "bake fire.toml --size 40x40 --grid 1x1 --supersample 2 --alpha premultiplied --for unity --set emitter.0.intensity=3",
         "render campfire --size 48x48 --set detail.budget=20000 --set background=[0,0,1]",
         "render toon --size 48x48 --alpha straight",
     ] {

@@ -25,6 +25,8 @@ const DARKEST: f32 = 1e-4;
 const RELIEF: f32 = 0.06;
 /// That relief is blurred by the cell's longer side over this.
 const BLUR_DIVISOR: u32 = 100;
+/// Mixing three sides flattens an oblique light, so opposite sides are set this much farther apart.
+const CONTRAST: f32 = 0.2;
 /// Keeps smoke that all sides light alike facing the camera.
 const FACING: f32 = 0.1;
 
@@ -106,7 +108,8 @@ fn responses(baker: &mut Baker<'_>, world: &mut World, albedo: Vec3) -> Result<V
 /// Three sides, with the opacity as straight alpha.
 fn packed(responses: &[Response], side: usize, [width, height]: [u32; 2]) -> Result<Image> {
     let pixel = |response: &Response| {
-        let [x, y, z] = response.sides[side];
+        let [own, opposite] = [side, 1 - side].map(|side| Vec3::from(response.sides[side]));
+        let [x, y, z] = (own + CONTRAST * (own - opposite)).to_array();
         Some([x, y, z, response.opacity].map(byte)).filter(|it| it[3] > 0).unwrap_or_default()
     };
     let mut image = Image::new(width, height, responses.iter().map(pixel).collect())?;

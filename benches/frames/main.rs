@@ -1,6 +1,8 @@
 //! What a frame costs, and how that grows. Prints Markdown tables, and writes JSON and plots to
 //! `target/bench`.
 
+mod counts;
+mod features;
 mod growth;
 mod parts;
 mod peer;
@@ -22,6 +24,11 @@ fn main() -> std::process::ExitCode {
         Section::new("pixels", growth::pixels),
         Section::new("coverage", plume::coverage),
         Section::new("floor", parts::floor),
+        Section::new("smoke", features::smoke),
+        Section::new("flow", features::flow),
+        Section::new("colliders", features::colliders),
+        Section::new("meshes", features::meshes),
+        Section::new("counts", counts::steady_frames),
         Section::new("memory", plume::memory),
     ];
     support::main("frames", &sections)

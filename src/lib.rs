@@ -66,6 +66,12 @@ mod manual {
     #[doc = include_str!("../README.md")]
     struct Readme;
 
+    #[doc = include_str!("../docs/contact.md")]
+    struct Contact;
+
+    #[doc = include_str!("../docs/solver.md")]
+    struct Solver;
+
     #[doc = include_str!("../docs/embedding.md")]
     struct Embedding;
 

@@ -35,7 +35,8 @@ pub fn steady_frames(bench: &mut Bench) -> Result {
     let worlds = [burning(&builtin("campfire", &[])?)?, distinct_effects(50)?];
     for (is_one, world) in [true, false].into_iter().zip(worlds) {
         let stats = Player::new(&bench.gpu, world, size, Draw::Auto)?.stats()?;
-        let (cleared, pipelines) = (figure(stats.cleared_bytes as f64 / 1e6), count(stats.pipelines));
+        let (cleared, pipelines) =
+            (figure(stats.cleared_bytes as f64 / 1e6), count(stats.pipelines));
         let [dispatches, submissions] = [stats.dispatches, stats.submissions].map(count);
         let (name, [a, b, c]) = match is_one {
             true => ("`campfire`", [cleared.at_most(8.0), pipelines.at_most(12.0), dispatches]),

@@ -69,8 +69,10 @@ pub fn flow(bench: &mut Bench) -> Result {
     let mut flow = first.and_then(|it| it.effect.layers[1].flow.clone()).ok_or("it has no flow")?;
     flow.scale = 0.25;
     let in_flow = flame("campfire", |layer| (layer.turbulence, layer.flow) = (None, Some(flow)))?;
-    let contenders =
-        vec![("Three octaves of waves", flame("campfire", |_| ())?, None), ("A solved flow", in_flow, Some(1.5))];
+    let contenders = vec![
+        ("Three octaves of waves", flame("campfire", |_| ())?, None),
+        ("A solved flow", in_flow, Some(1.5)),
+    ];
     compare(bench, ("Flow", "One tick of the campfire's flame."), contenders, Player::simulate)
 }
 
@@ -121,7 +123,12 @@ pub fn meshes(bench: &mut Bench) -> Result {
         ("100 triangles", born_on(sheet(100)?)?, None),
         ("100,000 triangles", born_on(sheet(100_000)?)?, Some(2.0)),
     ];
-    compare(bench, ("Births on a mesh", "One tick of 167,000 births."), contenders, Player::simulate)?;
+    compare(
+        bench,
+        ("Births on a mesh", "One tick of 167,000 births."),
+        contenders,
+        Player::simulate,
+    )?;
 
     let columns = ["Triangles", "ms", "Of a tenth as many"];
     bench.report.table("Setting a mesh up", "From slices to its first tick.", &columns);
@@ -130,7 +137,10 @@ pub fn meshes(bench: &mut Bench) -> Result {
     let taken = interleave(&mut counts, rounds, |&mut triangles| {
         let start = Instant::now();
         let shape = Shape::mesh(sheet(triangles)?);
-        gpu.simulate(&flame("plume", |layer| (layer.shape, layer.rate) = (shape, 1e3.into()))?, SIZE)?;
+        gpu.simulate(
+            &flame("plume", |layer| (layer.shape, layer.rate) = (shape, 1e3.into()))?,
+            SIZE,
+        )?;
         Ok(start.elapsed().as_secs_f64() * 1e3)
     })?;
     for (index, triangles) in counts.into_iter().enumerate() {

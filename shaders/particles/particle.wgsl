@@ -117,8 +117,8 @@ fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, scale: f32) 
     let measured = area_round(member, place) * (scale * scale / f32(member.ring.birth_stride));
     let area = measured.x;
     let widest = key_sheet_growth() * p.size;
-    // A mesh's edges shred its sheets. The shreds would show as beads, so they fade too.
-    let shredded = select(0.0, 8.0 * measured.y, layer.entries > 0u);
+    // Meshes and colliders shred a sheet. The shreds would show as beads, so they fade too.
+    let shredded = measured.y * select(select(0.0, 3.0, member.ring.colliders > 0u), 8.0, layer.entries > 0u);
     let intact = saturate(2.0 - max(2.0 * GAPS_A_WIDTH * GAPS_A_WIDTH * area, shredded) / max(widest * widest, 1e-20));
 
     let along = clamp(p.age * layer.sheet_areas[0].z, 0.0, f32(SHEET_KNOTS - 1u));

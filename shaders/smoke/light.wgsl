@@ -15,12 +15,21 @@ struct SmokeLights {
     fires: array<FireLight, MOST_LIGHTS>,
 }
 
+// The cells that hold smoke and that the camera sees, in no order. They are a small part of the grid.
+struct SeenCells {
+    count: atomic<u32>,
+    // Ten bits for each coordinate.
+    cells: array<u32>,
+}
+
 @group(0) @binding(0) var<storage> density: array<u32>;
 @group(0) @binding(1) var result: texture_storage_2d_array<rgba16float, write>;
 // Extinction in a metre, the optical depth from the camera, and the cell's own.
 @group(0) @binding(2) var smoke_depth: texture_2d_array<f32>;
 @group(0) @binding(3) var bilinear: sampler;
 @group(0) @binding(4) var<uniform> lights: SmokeLights;
+@group(0) @binding(5) var new_light: texture_storage_2d_array<rgba16float, write>;
+@group(0) @binding(6) var<storage, read_write> seen: SeenCells;
 
 // The w of the middle of a slice, its depth and its thickness in metres.
 fn slice_at(slice: f32) -> vec3f {
@@ -34,15 +43,36 @@ fn slice_at(slice: f32) -> vec3f {
     return vec3f(w, mix(along, w, grid.perspective), w * thickness);
 }
 
+fn slices_of(column: vec2u) -> u32 {
+    return u32(select(grid.cells.z, 0.0, any(vec2f(column) >= grid.cells.xy)));
+}
+
+// Returns the cell's own optical depth.
+fn sweep_cell(cell: vec3u, in_front: f32) -> f32 {
+    let own = f32(density[cell_index(cell)]) / grid.precision_scale;
+    let thickness = slice_at(f32(cell.z) + 0.5).z;
+    textureStore(result, cell.xy, cell.z, min(vec4f(own / thickness, in_front + 0.5 * own, own, 0.0), vec4f(LARGEST_HALF)));
+    return own;
+}
+
 @compute @workgroup_size(8, 8)
 fn sweep(@builtin(global_invocation_id) column: vec3u) {
-    let slices = select(grid.cells.z, 0.0, any(vec2f(column.xy) >= grid.cells.xy));
     var in_front = 0.0;
-    for (var slice = 0u; f32(slice) < slices; slice++) {
-        let cell = vec3u(column.xy, slice);
-        let own = f32(density[cell_index(cell)]) / grid.precision_scale;
-        let thickness = slice_at(f32(slice) + 0.5).z;
-        textureStore(result, cell.xy, cell.z, min(vec4f(own / thickness, in_front + 0.5 * own, own, 0.0), vec4f(LARGEST_HALF)));
+    for (var slice = 0u; slice < slices_of(column.xy); slice++) {
+        in_front += sweep_cell(vec3u(column.xy, slice), in_front);
+    }
+}
+
+// Also lists the cells to light, and leaves all others with a weight of 0.
+@compute @workgroup_size(8, 8)
+fn sweep_and_list(@builtin(global_invocation_id) column: vec3u) {
+    var in_front = 0.0;
+    for (var slice = 0u; slice < slices_of(column.xy); slice++) {
+        let own = sweep_cell(vec3u(column.xy, slice), in_front);
+        textureStore(new_light, column.xy, slice, vec4f(0.0));
+        if own > 0.0 && in_front < HIDDEN_DEPTH {
+            seen.cells[atomicAdd(&seen.count, 1u)] = column.x | (column.y << 10u) | (slice << 20u);
+        }
         in_front += own;
     }
 }
@@ -101,24 +131,19 @@ fn firelight(place: vec3f, cell_size: f32) -> vec3f {
     return light * reaching(march(place, toward / max(way * total, 1e-9), first, 1.7, 4u));
 }
 
-// Cells without smoke, and those that no camera ray reaches, get a weight of 0 in place of light.
-@compute @workgroup_size(8, 8)
-fn illuminate(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) within: vec3u) {
-    let rows = (u32(grid.cells.y) + 7u) / 8u;
-    let cell = vec3u(vec2u(group.x, group.y % rows) * 8u + within.xy, group.y / rows);
-    if any(vec3f(cell) >= grid.cells) {
-        return;
-    }
-    let here = textureLoad(smoke_depth, cell.xy, cell.z, 0);
-    var light = vec4f(0.0);
-    if here.z > 0.0 && here.y - 0.5 * here.z < HIDDEN_DEPTH {
+// Each thread takes every so many of the listed cells.
+@compute @workgroup_size(WORKGROUP)
+fn illuminate(@builtin(global_invocation_id) thread: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    let count = atomicLoad(&seen.count);
+    for (var index = thread.x; index < count; index += groups.x * WORKGROUP) {
+        let cell = (vec3u(seen.cells[index]) >> vec3u(0u, 10u, 20u)) & vec3u(1023u);
         let slice = slice_at(f32(cell.z) + 0.5);
         let place = (grid.from_column * vec4f((vec2f(cell.xy) + 0.5) * slice.x, slice.y, 1.0)).xyz;
         let cell_size = slice.x / grid.focal;
-        light = vec4f(lights.sky.rgb * skylight(place, cell_size) + firelight(place, cell_size), 1.0);
+        var light = lights.sky.rgb * skylight(place, cell_size) + firelight(place, cell_size);
         if any(lights.sun.rgb > vec3f(0.0)) {
-            light += vec4f(lights.sun.rgb * reaching(march(place, lights.to_sun, cell_size, 1.27, 11u)), 0.0);
+            light += lights.sun.rgb * reaching(march(place, lights.to_sun, cell_size, 1.27, 11u));
         }
+        textureStore(new_light, cell.xy, cell.z, vec4f(min(light, vec3f(LARGEST_HALF)), 1.0));
     }
-    textureStore(result, cell.xy, cell.z, min(light, vec4f(LARGEST_HALF)));
 }

@@ -160,7 +160,7 @@ impl Precompile {
         }
         if layer.absorbs() {
             self.compute(&DENSITY, &["add_particles"], &look.variant())?;
-            self.compute(&SMOKE_LIGHT, &["sweep", "illuminate"], &plain)?;
+            self.compute(&SMOKE_LIGHT, &["sweep", "sweep_and_list", "illuminate"], &plain)?;
         }
         if layer.blend == Blend::Alpha {
             self.compute(&SORT_KEYS, &["sort_keys"], &look.variant())?;

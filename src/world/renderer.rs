@@ -119,6 +119,9 @@ impl Renderer {
     }
 
     /// Draws the fires as the `view`-th camera of the last `prepare` sees them.
+    ///
+    /// A view so heavy that it could make a driver reset the GPU is split: what `encoder` holds is
+    /// then submitted early.
     pub fn draw(
         &mut self,
         encoder: &mut wgpu::CommandEncoder,

@@ -14,7 +14,7 @@ use super::{
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Scenes, .map, .tmx and .scen files, and Particle Designer emitters
+    /// Scenes, maps, models, .scen files and Particle Designer emitters
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
     /// Set a dotted key in each scene first; repeatable

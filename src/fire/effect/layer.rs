@@ -150,7 +150,7 @@ keys! {
         blend: Blend = Blend::Add, look();
         /// Blends display values after the tone curve, as 2D engines do.
         display: bool = false, look();
-        /// A picture that replaces the round kernel (1 − r²)². A scene names a PNG file, or none.
+        /// A picture that replaces the round kernel (1 − r²)². A scene names its file.
         texture: Option<Arc<Image>> = None, look().path();
         /// Plays the frames of `texture` over life.
         flipbook: Option<Flipbook> = None, look();

@@ -27,7 +27,7 @@ pub(in crate::render) static DENSITY: Program = look_program!(
     constants![MOST_DEPTH_A_POINT]
 );
 pub(in crate::render) static SMOKE_LIGHT: Program = Program {
-    declarations: || declarations() + &constants![MOST_LIGHTS],
+    declarations: || declarations() + &constants![MOST_LIGHTS, WORKGROUP],
     ..Program::new(
         "smoke light",
         shader_files!["common.wgsl", "smoke/grid.wgsl", "smoke/light.wgsl"],
@@ -42,6 +42,9 @@ const MOST_DEPTH_A_POINT: f32 = 64.0;
 const MANY_PARTICLES: u32 = 100_000;
 /// The points that all the wide particles of a batch may be spread over, and those of one.
 const POINTS: [f32; 2] = [200_000.0, 1024.0];
+
+/// Cells of the grid for each thread that lights it. Few of them need light.
+const CELLS_A_THREAD: u32 = 64;
 
 /// What `shade.wgsl` shares with Rust.
 pub(in crate::render) fn declarations() -> String {
@@ -64,7 +67,11 @@ pub(in crate::render) struct SmokeVolumes {
     density: GrowingBuffer,
     depth: Option<Texture>,
     light: Option<Texture>,
+    seen: GrowingBuffer,
 }
+
+/// `new_light` and `seen`.
+type LightTargets = [(&'static str, Resource); 2];
 
 /// A volume in `slot` that holds `cells`.
 fn volume<'a>(
@@ -115,10 +122,13 @@ impl SmokeVolumes {
             let mut streams = streams(plan, &batches);
             streams.retain(|stream| camera.sees_box(stream.bounds[0], stream.bounds[1]));
             grid = grid::in_view(camera, plan.frame.anchor, rect, &streams);
-            depth = self.fill(commands, plan, &batches, &grid)?.into();
-            if batches.iter().any(|batch| plan.is_lit(batch)) {
+            let is_lit = batches.iter().any(|batch| plan.is_lit(batch));
+            let lit = is_lit.then(|| self.light_and_list(commands, &grid)).transpose()?;
+            depth = self.fill(commands, plan, &batches, (&grid, lit.as_ref()))?.into();
+            if let Some(lit) = lit {
                 let lights = smoke_lights(plan.lighting, fires, camera.eye(), plan.frame.anchor);
-                light = self.illuminate(commands, &grid, &depth, &lights)?;
+                illuminate(commands, (&grid, &lit), &depth, &lights)?;
+                [(_, light), _] = lit;
             }
         }
         Ok([("grid", commands.gpu.uniform(&grid)), ("smoke_depth", depth), ("smoke_light", light)])
@@ -139,7 +149,7 @@ impl SmokeVolumes {
         let Some((grid, [corner, size])) = grid.filter(|_| to_sun.y > 0.01) else {
             return Ok(None);
         };
-        let volume = self.fill(commands, plan, &batches, &grid)?;
+        let volume = self.fill(commands, plan, &batches, (&grid, None))?;
         let used = Vec3::from(grid.cells).truncate().as_dvec2()
             / glam::UVec2::from(volume.size()).as_dvec2();
         Ok(Some(GroundShadow { volume: volume.into(), corner, size: size / used, used }))
@@ -151,7 +161,7 @@ impl SmokeVolumes {
         commands: &mut Commands<'_>,
         plan: &ViewPlan<'_>,
         batches: &[&Batch],
-        grid: &SmokeGrid,
+        (grid, lit): (&SmokeGrid, Option<&LightTargets>),
     ) -> Result<&Texture> {
         let cells = grid.cells.map(|count| count as u32);
         let bytes = 4 * u64::from(cells.iter().product::<u32>());
@@ -184,37 +194,48 @@ impl SmokeVolumes {
                 )?;
             }
             pass.dispatch(
-                (&SMOKE_LIGHT, "sweep"),
+                (&SMOKE_LIGHT, if lit.is_some() { "sweep_and_list" } else { "sweep" }),
                 &Variant::default(),
-                &[&shared],
+                &[&shared, lit.map_or(&[], |lit| lit)],
                 [cells[0].div_ceil(8), cells[1].div_ceil(8)],
             )
         })?;
         Ok(depth)
     }
 
-    fn illuminate(
+    /// With an empty list.
+    fn light_and_list(
         &mut self,
         commands: &mut Commands<'_>,
         grid: &SmokeGrid,
-        depth: &Resource,
-        lights: &SmokeLights,
-    ) -> Result<Resource> {
-        let (gpu, cells) = (&mut *commands.gpu, grid.cells.map(|count| count as u32));
-        let light = Resource::from(volume(gpu, &mut self.light, cells)?);
-        let resources = [
-            ("grid", gpu.uniform(grid)),
-            ("lights", gpu.uniform(lights)),
-            ("bilinear", gpu.bilinear()),
-            ("smoke_depth", depth.clone()),
-            ("result", light.clone()),
-        ];
-        let groups = [cells[0].div_ceil(8), cells[1].div_ceil(8) * cells[2]];
-        commands.compute("smoke light", |pass| {
-            pass.dispatch((&SMOKE_LIGHT, "illuminate"), &Variant::default(), &[&resources], groups)
-        })?;
-        Ok(light)
+    ) -> Result<LightTargets> {
+        let cells = grid.cells.map(|count| count as u32);
+        let light = volume(commands.gpu, &mut self.light, cells)?;
+        let bytes = 4 + 4 * u64::from(cells.iter().product::<u32>());
+        let seen = self.seen.reserve(commands.gpu, "smoke grid", bytes)?;
+        commands.clear(seen, 0..4);
+        Ok([("new_light", light.into()), ("seen", seen.into())])
     }
+}
+
+fn illuminate(
+    commands: &mut Commands<'_>,
+    (grid, lit): (&SmokeGrid, &LightTargets),
+    depth: &Resource,
+    lights: &SmokeLights,
+) -> Result<()> {
+    let gpu = &mut *commands.gpu;
+    let resources = [
+        ("grid", gpu.uniform(grid)),
+        ("lights", gpu.uniform(lights)),
+        ("bilinear", gpu.bilinear()),
+        ("smoke_depth", depth.clone()),
+    ];
+    let cells = grid.cells.iter().product::<f32>() as u32;
+    let groups = [cells.div_ceil(CELLS_A_THREAD * WORKGROUP), 1];
+    commands.compute("smoke light", |pass| {
+        pass.dispatch((&SMOKE_LIGHT, "illuminate"), &Variant::default(), &[&resources, lit], groups)
+    })
 }
 
 /// The sun, the sky, and the fires that are brightest from `eye`.

@@ -1,10 +1,16 @@
-//! The scenes that the README and the tutorial print.
+//! The scenes that the README and the manual print.
 
 use pyrelight::{Scene, Source};
 
 #[test]
-fn every_scene_in_the_readme_and_the_tutorial_loads() {
-    for page in [include_str!("../../README.md"), include_str!("../../docs/tutorial.md")] {
+fn every_whole_scene_in_the_manual_loads() {
+    for page in [
+        include_str!("../../README.md"),
+        include_str!("../../docs/tutorial.md"),
+        include_str!("../../docs/contact.md"),
+        include_str!("../../docs/realism.md"),
+        include_str!("../../docs/gameplay.md"),
+    ] {
         let blocks = page.split("```toml\n").skip(1).filter_map(|rest| rest.split("```").next());
         let scenes: Vec<_> = blocks.filter(|block| block.starts_with("format")).collect();
         assert!(!scenes.is_empty());

@@ -30,9 +30,9 @@ impl Record for SpreadKeys {
     #[rustfmt::skip]
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            field("flame", &mut self.flame, "The effect of one metre of the front, which lies along x."),
-            field("smoke", &mut self.smoke, "The effect above four metres of the front."),
-            field("props", &mut self.props, "The effect of a burning prop three metres tall."),
+            field("flame", &mut self.flame, "The effect of one metre of the front, which lies along x. By default `grassfire`.").derived(),
+            field("smoke", &mut self.smoke, "The effect above four metres of the front. By default `grass-smoke`.").derived(),
+            field("props", &mut self.props, "The effect of a burning prop three metres tall. By default `wildfire`.").derived(),
             field("scale", &mut self.scale, "Multiplies every length of `flame` and `smoke`.")
                 .within(Bounds::new(0.25, 16.0)).log_slider(0.5, 8.0),
             field("light", &mut self.light, "Multiplies the light that the front casts on the world.")

@@ -169,7 +169,7 @@ impl Record for AtlasKeys {
     #[rustfmt::skip]
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            field("image", &mut self.image, "The PNG file that holds the sprites.").path().required(),
+            field("image", &mut self.image, "The picture that holds the sprites.").path().required(),
             field("pixels_per_metre", &mut self.pixels_per_metre, "The size of the sprites in the world.")
                 .within(Bounds::new(1.0, MAX_IMAGE_SIDE.into())).log_slider(8.0, 256.0),
             field("sprites", &mut self.sprites, "Sprites by name. They replace built-in ones of the same name."),

@@ -129,7 +129,7 @@ class Files(http.server.SimpleHTTPRequestHandler):
 
     def do_PUT(self) -> None:
         picture = self.rfile.read(int(self.headers["Content-Length"]))
-        partial = Path(self.directory, "upload")
+        partial = Path(self.translate_path("upload"))
         partial.write_bytes(picture)
         partial.rename(partial.with_name(Path(self.path).name))
         self.send_response(204)

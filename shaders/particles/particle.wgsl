@@ -93,6 +93,9 @@ fn spanned(near: vec4f, far: vec4f) -> f32 {
     return select(1e9, length(cross(near.xyz, far.xyz)), near.w * far.w > 0.0);
 }
 
+// Fitted to the campfire: a ring of n particles measures this over n too little.
+const CHORD_LOSS = 70.0;
+
 fn gap_squared(offset: vec4f) -> f32 {
     return offset.w * dot(offset.xyz, offset.xyz);
 }
@@ -100,15 +103,27 @@ fn gap_squared(offset: vec4f) -> f32 {
 // The area of the sheet that a particle stands for, as its four neighbours tell it, and the square of
 // the widest gap.
 fn area_round(member: RingParticle, place: vec3f) -> vec2f {
-    let near = to_neighbour(member, place, member.ring.near_neighbour);
-    let far = to_neighbour(member, place, member.ring.far_neighbour);
-    let near_before = to_neighbour(member, place, 0u - member.ring.near_neighbour);
-    let far_before = to_neighbour(member, place, 0u - member.ring.far_neighbour);
-    // At a seam or an edge of the sheet, those on one side are no neighbours.
-    let one_sided = min(min(spanned(near, far), spanned(near_before, far_before)), min(spanned(near, far_before), spanned(near_before, far)));
+    // Where LOD joins two rings, the gaps halve. Particles take to the finer ones in turn, so that
+    // the light does not jump.
+    let is_fine = unit(hash(member.id.birth)) < member.ring.fine_share;
+    let places = select(member.ring.coarse_neighbours, member.ring.neighbours, is_fine);
+    let near = to_neighbour(member, place, places & 0xffffu);
+    let far = to_neighbour(member, place, places >> 16u);
+    let near_before = to_neighbour(member, place, 0u - (places & 0xffffu));
+    let far_before = to_neighbour(member, place, 0u - (places >> 16u));
+    let sides = vec4f(spanned(near, far), spanned(near_before, far_before), spanned(near, far_before), spanned(near_before, far));
+    let least = min(min(sides.x, sides.y), min(sides.z, sides.w));
     let central = spanned(vec4f(0.5 * (near - near_before).xyz, near.w * near_before.w), vec4f(0.5 * (far - far_before).xyz, far.w * far_before.w));
-    let area = min(central, 2.0 * one_sided * select(1.0, 0.5, central > 4.0 * one_sided));
-    return vec2f(area, max(max(gap_squared(near), gap_squared(near_before)), max(gap_squared(far), gap_squared(far_before))));
+    // At a seam or an edge of the sheet, those on one side are no neighbours.
+    var area = min(central, 2.0 * least * select(1.0, 0.5, central > 4.0 * least));
+    // Across a fold, central differences give too little and the four sides too much.
+    let of_sides = dot(sides, vec4f(0.25));
+    area = select(area, mix(area, of_sides, 0.8), of_sides < 3.0 * area);
+    let widest = max(max(gap_squared(near), gap_squared(near_before)), max(gap_squared(far), gap_squared(far_before)));
+    let share = select(0.5, 1.0, is_fine);
+    // Chords are shorter than the folds that they span, the more so the fewer particles there are.
+    let lost = select(0.0, min(CHORD_LOSS / (share * f32(member.ring.slots)), 0.15), member.ring.birth_stride > 1u);
+    return vec2f(area * (1.0 + lost), widest) * share;
 }
 
 // Makes a particle of a sheet as wide as the gaps round it, and as bright as its area.

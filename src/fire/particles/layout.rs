@@ -147,12 +147,11 @@ table_struct! {
         ticks_since_start: u32,
         start_fraction: f32,
 
-        /// For a sheet: the places in the ring to two neighbours.
-        near_neighbour: u32,
-        far_neighbour: u32,
-        /// For children, `oldest_birth`, `oldest_age` and `interval` are those of their first
-        /// ancestors, and this is the oldest one's place among its ancestor's.
-        oldest_in_group: u32,
+        /// For a sheet: the places in the ring to two neighbours, in 16 bits each.
+        neighbours: u32,
+        /// The same among every other particle, and the share of particles that use the first.
+        coarse_neighbours: u32,
+        fine_share: f32,
         /// For a sheet: the weight of the area that they span, against the layer's mean.
         trust: f32,
 
@@ -160,7 +159,9 @@ table_struct! {
         colliders: u32,
         /// Ticks by which this step precedes the frame's.
         early: u32,
-        _more_padding: f32,
+        /// For children, `oldest_birth`, `oldest_age` and `interval` are those of their first
+        /// ancestors, and this is the oldest one's place among its ancestor's.
+        oldest_in_group: u32,
 
         /// How a local fire is turned now; zero for any other.
         local_rotation: [f32; 4],

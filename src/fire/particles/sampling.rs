@@ -23,7 +23,7 @@ const STEPS: [u32; 40] = [
 
 /// The step along the shape of a sheet. It, and its doubles under LOD, have continued fractions of
 /// small terms, so the lattice stays even however the sheet is stretched.
-const SHEET_STEP: u32 = 0xb441_7c1f;
+const SHEET_STEP: u32 = 0x69ae_6d5b;
 
 /// The places in a ring from a particle of a sheet to two neighbours that span its share of the
 /// sheet. The ring holds `count` particles, which are every 2^`level`-th birth. The sheet is
@@ -43,11 +43,12 @@ pub(crate) fn sheet_neighbours(level: u32, count: u32, aspect: f32) -> [u32; 2] 
 /// for. With few, they lie across its folds, and the layer's mean area serves better.
 ///
 /// `share` is that of the whole stream, which changes smoothly where its rings are split anew.
-pub(crate) fn sheet_trust(level: u32, count: u32, share: f32) -> f32 {
-    const FEWEST: [f32; 2] = [8_000.0, 2_000.0];
+pub(crate) fn sheet_trust(level: u32, count: u32, share: f32, has_soot: bool) -> f32 {
     const OCTAVES: [f32; 2] = [3.0, 2.0];
+    // Soot evens out a flame's light, so there the mean is good enough much sooner.
+    let fewest = if has_soot { [8_000.0, 2_000.0] } else { [300.0, 150.0] };
     let ramp = |index: usize, count: f32, level: f32| {
-        let by_count = (count / FEWEST[index]).log2() / OCTAVES[index];
+        let by_count = (count / fewest[index]).log2() / OCTAVES[index];
         by_count.max(1.0 - level / OCTAVES[0]).clamp(0.0, 1.0)
     };
     let (level, count) = (level as f32, count as f32);

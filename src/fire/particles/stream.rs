@@ -23,6 +23,9 @@ const FINE_GAPS_COVERED: f64 = 8.5;
 /// In pixels.
 const WIDEST_GROWN: f64 = 16.0;
 
+/// Screen LOD fills this many pixels with a few thousand particles.
+const MEASURING_PIXELS: f64 = 400.0;
+
 /// The births of one layer of one fire, and how many of them exist.
 pub(crate) struct Stream {
     pub plan: Arc<LayerPlan>,
@@ -83,9 +86,15 @@ impl Stream {
         self.wanted = wanted_share(lod, distance, self.pixels_to_fill(), self.particles);
     }
 
-    /// A sheet has sharper detail than a cloud, and so keeps more particles.
+    /// A sheet has sharper detail than a cloud, and so keeps more particles. One without soot needs a
+    /// few thousand to measure its area, for as long as it covers some pixels.
     fn pixels_to_fill(&self) -> f64 {
-        self.pixels * if self.plan.layer().sheet.is_some() { 2.0 } else { 1.0 }
+        let layer = self.plan.layer();
+        match (layer.sheet, &layer.soot) {
+            (None, _) => self.pixels,
+            (Some(_), Some(_)) => 2.0 * self.pixels,
+            (Some(_), None) => (2.0 * self.pixels).max(MEASURING_PIXELS.min(10.0 * self.pixels)),
+        }
     }
 
     /// The factor on its particles' size, when the budget thins it by `factor`.

@@ -88,6 +88,11 @@ impl Thinning {
         (f64::from(self.steps) + self.fade) * 0.5_f64.powi(self.level as i32)
     }
 
+    /// How far the next octave has faded in; 1 if the steps are finer, or nothing is thinned.
+    pub fn octave_fade(self) -> f64 {
+        if self.steps == 1 && self.level > 0 { self.fade } else { 1.0 }
+    }
+
     /// The subsequences that exist, each with the weight that keeps the light whole.
     pub fn subsequences(self) -> impl Iterator<Item = (Subsequence, f64)> {
         let Self { level, steps, fade } = self;

@@ -18,7 +18,7 @@ use crate::fire::effect::{
 pub(super) const KNOTS: usize = 33;
 /// Moments of birth, evenly spread over the flow's loop or the layer's `duration`.
 pub(super) const PHASES: usize = 32;
-const TRACERS_A_PHASE: usize = 48;
+const TRACERS_A_PHASE: usize = 24;
 /// Seconds over which births are spread where nothing repeats.
 const SPREAD_SECONDS: f32 = 8.0;
 

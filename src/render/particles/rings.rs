@@ -214,17 +214,24 @@ impl Ring {
         let last_pose = stream.poses.end - 1;
         let first_pose = (stream.poses.start + early as usize).min(last_pose);
         let SlotRange { first, slots, .. } = self.range;
-        let [near_neighbour, far_neighbour] = stream.plan.layer().sheet.map_or([0; 2], |_| {
-            sheet_neighbours(self.subsequence.level, slots, stream.plan.sheet_aspect)
+        let [neighbours, coarse_neighbours] = [0, 1].map(|coarser| {
+            let (level, count) = (self.subsequence.level + coarser, slots >> coarser);
+            let places = stream
+                .plan
+                .layer()
+                .sheet
+                .map(|_| sheet_neighbours(level, count, stream.plan.sheet_aspect));
+            let [near, far] =
+                places.unwrap_or_default().map(|places| (places << coarser).min(0xffff));
+            near | far << 16
         });
+        let (share, has_soot) =
+            (stream.thinning.smooth_share() as f32, stream.plan.layer().soot.is_some());
         RingParams {
-            near_neighbour,
-            far_neighbour,
-            trust: sheet_trust(
-                self.subsequence.level,
-                slots,
-                stream.thinning.smooth_share() as f32,
-            ),
+            neighbours,
+            coarse_neighbours,
+            fine_share: stream.thinning.octave_fade() as f32,
+            trust: sheet_trust(self.subsequence.level, slots, share, has_soot),
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,

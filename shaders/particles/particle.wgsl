@@ -100,9 +100,28 @@ fn gap_squared(offset: vec4f) -> f32 {
     return offset.w * dot(offset.xyz, offset.xyz);
 }
 
-// The area of the sheet that a particle stands for, as its four neighbours tell it, and the square of
-// the widest gap.
-fn area_round(member: RingParticle, place: vec3f) -> vec2f {
+// The shorter of the offsets to two opposite neighbours.
+fn shorter(ahead: vec4f, behind: vec4f) -> vec3f {
+    return select(ahead.xyz, -behind.xyz, ahead.w == 0.0 || (behind.w > 0.0 && gap_squared(behind) < gap_squared(ahead)));
+}
+
+// `a`, less as many of `b` as leave it shortest.
+fn reduced(a: vec3f, b: vec3f) -> vec3f {
+    return a - b * round(dot(a, b) / max(dot(b, b), 1e-20));
+}
+
+// The squared spacing of the rows in which a lattice's particles lie closest. Those show as ribs.
+fn row_spacing(near: vec3f, far: vec3f) -> f32 {
+    let a = reduced(near, far);
+    let b = reduced(far, a);
+    let c = reduced(a, b);
+    let normal = cross(b, c);
+    return dot(normal, normal) / max(min(dot(b, b), dot(c, c)), 1e-20);
+}
+
+// The area of the sheet that a particle stands for, as its four neighbours tell it, and the squares of
+// the widest gap and of the spacing of rows.
+fn area_round(member: RingParticle, place: vec3f) -> vec3f {
     // Where LOD joins two rings, the gaps halve. Particles take to the finer ones in turn, so that
     // the light does not jump.
     let is_fine = unit(hash(member.id.birth)) < member.ring.fine_share;
@@ -123,8 +142,11 @@ fn area_round(member: RingParticle, place: vec3f) -> vec2f {
     let share = select(0.5, 1.0, is_fine);
     // Chords are shorter than the folds that they span, the more so the fewer particles there are.
     let lost = select(0.0, min(CHORD_LOSS / (share * f32(member.ring.slots)), 0.15), member.ring.birth_stride > 1u);
-    return vec2f(area * (1.0 + lost), widest) * share;
+    return vec3f(area * (1.0 + lost), widest, row_spacing(shorter(near, near_before), shorter(far, far_before))) * share;
 }
+
+// A kernel that spans this many rows hides them.
+const ROWS_A_WIDTH = 3.4;
 
 // Makes a particle of a sheet as wide as the gaps round it, and as bright as its area.
 fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, scale: f32) -> Particle {
@@ -140,7 +162,7 @@ fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, scale: f32) 
     let knot = layer.sheet_areas[u32(i32(along))];
     let mean = (knot.x + knot.y * fract(along)) * scale * scale;
     let trust = member.ring.trust;
-    p.size = clamp(GAPS_A_WIDTH * sqrt(mix(mean, min(area, widest * widest), trust)), p.size, widest);
+    p.size = clamp(sqrt(mix(GAPS_A_WIDTH * GAPS_A_WIDTH * mean, min(ROWS_A_WIDTH * ROWS_A_WIDTH * measured.z, widest * widest), trust)), p.size, widest);
     let share = mix(mean, intact * area, trust) / max(KERNEL_MEAN * p.size * p.size, 1e-20);
     p.alpha *= share;
     p.soot *= share;

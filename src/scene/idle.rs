@@ -6,6 +6,7 @@ use super::{
     words::{quoted, same},
 };
 use crate::base::error::Diagnostic;
+use crate::fire::effect::{Layer, Shape};
 
 /// The first case of each kind, since finding a line number takes a pass over the file.
 pub(super) fn warnings(scene: &Scene, tree: &Node) -> Vec<Diagnostic> {
@@ -19,6 +20,7 @@ pub(super) fn warnings(scene: &Scene, tree: &Node) -> Vec<Diagnostic> {
         orbit_on_its_axis(scene, tree),
         wind_without_drag(scene, tree),
         sprites_without_map(scene, tree),
+        opaque_shape(scene, effects),
     ]
     .into_iter()
     .flatten()
@@ -55,6 +57,24 @@ fn replaced_builtin(effects: &[Entry]) -> Option<Diagnostic> {
             let help = format!("to change a part, copy it out with `pyrelight new {name}`");
             effect.site.diagnostic(message).with_help(help)
         })
+    })
+}
+
+fn opaque_shape(scene: &Scene, effects: &[Entry]) -> Option<Diagnostic> {
+    let is_opaque = |layer: &&Layer| {
+        matches!(&layer.shape, Shape::Image { image: Some(image), color: false, .. }
+            if image.pixels().iter().all(|pixel| pixel[3] == u8::MAX))
+    };
+    effects.iter().find_map(|entry| {
+        let mut burnt = scene.emitters.iter().map(|placed| &placed.emitter.effect);
+        let layer = burnt.find(|it| same(&it.name, &entry.key))?.layers.iter().find(is_opaque)?;
+        let written = entry.value.entries().iter().find(|it| same(&it.key, &layer.name))?;
+        let message = "this picture has no transparency, so all of its rectangle burns";
+        Some(warning(
+            written.value.get("shape")?,
+            message,
+            "make its background transparent, and save it as PNG",
+        ))
     })
 }
 

@@ -44,8 +44,8 @@ fn scene_text(diameter: f64, power: f64) -> String {
         [0.14 * wide / count.sqrt(), 0.465 * diameter, 0.012 * tall].map(short);
     let [swirl, late_swirl, swirl_rise, rise, churn] =
         [0.16 * slow, 0.02 * slow, 0.4 * slow, 2.6 * slow, 3.0 / slow].map(short);
-    let [eddy, wrinkle, size] = [0.07, 0.15, 0.006].map(|metres| short(metres * detail));
-    let [first, second, third] = [0.003, 0.008, 0.017].map(|metres| short(metres * detail));
+    let [eddy, wrinkle, size] = [0.07, 0.105, 0.006].map(|metres| short(metres * detail));
+    let [first, second, third] = [0.005, 0.009, 0.014].map(|metres| short(metres * detail));
     let [scale, stretch, height] = [wide, tall / wide, height].map(short);
     format!(
         r#"# A round fire {diameter} m across at {power} kW, whose flame is about {height} m high.
@@ -71,11 +71,11 @@ shape = {{ kind = "sheets", count = {count}, radius = {radius}, within = {within
 position = [0.0, {floor}, 0.0]
 drag = {drag}
 turbulence = {{ strength = [[0.0, {swirl}], [0.15, {late_swirl}]], size = {eddy}, octaves = 2, roughness = 0.5, stretch = 1.3, rise = {swirl_rise}, churn = {churn} }}
-wrinkles = {{ depth = [[0.0, {first}], [0.2, {second}], [0.6, {third}]], size = {wrinkle}, rise = {rise}, churn = {churn} }}
+wrinkles = {{ depth = [[0.0, {first}], [0.15, {second}], [0.6, {third}]], size = {wrinkle}, rise = {rise}, churn = {churn} }}
 size = {size}
 sheet = {{ growth = 4 }}
-color = [1.0, 0.7, 0.45]
-alpha = [[0.0, 0.0], [0.05, 0.08], [0.18, 0.36], [0.9, 0.36], [1.0, 0.0]]
+color = [1.0, 0.7, 0.3]
+alpha = [[0.0, 0.0], [0.05, 0.12], [0.2, 0.32], [0.9, 0.36], [1.0, 0.0]]
 soot = {{ depth = [[0.0, 0.0], [0.2, 0.2], [0.9, 0.2], [1.0, 0.0]], albedo = 0.0 }}
 
 [effect.fire.flame.flow]
@@ -85,9 +85,9 @@ stretch = {stretch}
 substeps = 3
 cooling = {cooling}
 out = 0.46
-temperature = [[0.46, 1400], [0.62, 1850], [0.8, 2200], [1.0, 2100]]
-alpha = [[0.46, 0.0], [0.48, 2.4], [0.62, 1.1], [1.0, 0.8]]
-soot = [[0.46, 0.0], [0.48, 1.0]]
+temperature = [[0.46, 1400], [0.62, 1850], [0.72, 2450], [0.82, 1900], [1.0, 1800]]
+alpha = [[0.46, 0.0], [0.48, 2.6], [0.62, 1.1], [0.72, 1.1], [0.82, 0.65], [1.0, 0.7]]
+soot = [[0.46, 0.0], [0.48, 1.3], [0.72, 0.8], [1.0, 0.8]]
 "#
     )
 }

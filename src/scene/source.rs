@@ -86,7 +86,7 @@ impl Source {
         if !path.exists() {
             return Err(not_found(&path));
         }
-        if meshes::is_model_path(&path) {
+        if meshes::is_any_model_path(&path) {
             let file = toml_string(&path.file_name().unwrap_or_default().to_string_lossy());
             let text = model_view::scene_text(&file, &meshes::read(&path, &mut Vec::new())?);
             return Ok(Self { is_converted: true, ..Self::read_from(&path, text) });

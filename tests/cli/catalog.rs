@@ -113,3 +113,13 @@ fn check_refuses_a_frame_that_render_would() {
         .says("limit");
     folder.run(&format!("render huge.toml {change}")).exits(2).says("limit");
 }
+
+#[test]
+fn a_scene_is_started_from_a_model() {
+    let folder = Folder::new();
+    folder.write("door.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nf 1 2 3\n");
+    folder.without_gpu("new door --from door.obj").exits(0);
+    assert!(folder.text("door.toml").contains("burn = true"));
+    folder.without_gpu("check door.toml").exits(0);
+    folder.run("new ../door --from door.obj").exits(2).says("model's folder");
+}

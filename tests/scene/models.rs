@@ -59,6 +59,22 @@ fn every_way_to_store_one_model_gives_the_same_surface() {
         ("a.obj", OBJ.into()),
         ("windows.OBJ", format!("\u{feff}{}", OBJ.replace('\n', "\r\n")).into()),
         ("wide.obj", utf16),
+        (
+            "continued.obj",
+            OBJ.replace("-3 -2", "-3 \\\n -2").replace("1 1 2", "1 1 2 # flat").into(),
+        ),
+        ("sloppy.obj", format!("vn -nan(ind) 0 0\nvt 0.5\nusemtl\n{OBJ}").into()),
+        (
+            "extended.gltf",
+            gltf(r#""uri": "my data.bin","#)
+                .replace(
+                    r#"[0] }],"#,
+                    r#"[0] }, { "name": "empty" }],
+            "images": [{ "uri": "a.webp" }], "extensionsRequired": ["EXT_texture_webp"],
+            "textures": [{ "extensions": { "EXT_texture_webp": { "source": 0 } } }],"#,
+                )
+                .into(),
+        ),
         ("a.glb", glb()),
         ("a.gltf", gltf(r#""uri": "my%20data.bin","#).into()),
         ("marked.gltf", format!("\u{feff}{}", gltf(r#""uri": "MY DATA.bin","#)).into()),
@@ -129,6 +145,14 @@ fn a_bare_model_of_any_size_is_a_scene_and_a_blank_picture_is_no_shape() {
         fs::write(&path, format!("v 0 0 0\nv {size} 0 0\nv 0 {size} 0\nf 1 2 3\n")).unwrap();
         assert_eq!(Scene::open(&path).unwrap().warnings(), [], "{size}");
     }
+    fs::write(folder.path().join("a.fbx"), [0; 9]).unwrap();
+    assert!(Scene::open(folder.path().join("a.fbx")).unwrap_err().to_string().contains("`.glb`"));
+    let opaque = pyrelight::Image::new(2, 2, vec![[9, 9, 9, 255]; 4]).unwrap();
+    pyrelight::export::write_png(folder.path().join("opaque.png"), &opaque).unwrap();
+    let text = "format = 1\nemitter = [{ effect = 'e' }]\n[effect.e.l]\nshape = { kind = 'image', file = 'opaque.png' }";
+    fs::write(folder.path().join("s.toml"), text).unwrap();
+    let scene = Scene::open(folder.path().join("s.toml")).unwrap();
+    assert!(scene.warnings()[0].to_string().contains("no transparency"));
     let blank = pyrelight::Image::new(2, 2, vec![[9, 9, 9, 0]; 4]).unwrap();
     fs::write(folder.path().join("blank.png"), pyrelight::export::encode_png(&blank).unwrap())
         .unwrap();

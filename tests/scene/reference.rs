@@ -21,6 +21,7 @@ fn value(schema: &Json) -> String {
             words.filter_map(Json::as_str).map(quote).collect::<Vec<_>>().join(", ")
         }
         "list" if schema["items"]["x-kind"] == "table" => "list of tables".into(),
+        "list" if schema["items"]["type"] == "string" => "list of strings".into(),
         "list" => "list of `[x, y]`".into(),
         "names" => "tables by name".into(),
         "lod" => format!("{}, `false` or a table", quote("screen")),

@@ -22,7 +22,7 @@ pub struct NewArgs {
     /// The file to write [default: NAME.toml]
     #[arg(short, long, value_name = "F.toml")]
     output: Option<PathBuf>,
-    /// The built-in scene to copy, if NAME is not one
+    /// The built-in scene to copy, if NAME is not one; or a model to show burning
     #[arg(long, value_name = "SCENE")]
     from: Option<String>,
     /// Make a round fire this many metres across, in place of a copy
@@ -59,6 +59,21 @@ pub fn adapters() -> Result<()> {
     adapters.iter().try_for_each(|adapter| terminal::print(stats::describe(&adapter.get_info())))
 }
 
+fn is_model(path: &Path) -> bool {
+    ["obj", "gltf", "glb"].contains(&extension(path).as_str())
+}
+
+/// The scene that shows `model` burning. It names the model by its file's name alone.
+fn burning(model: &Path, scene: &Path) -> Result<Source> {
+    let source = Source::open(model)?;
+    let folder = |path: &Path| fs::canonicalize(path.with_file_name(".")).ok();
+    if folder(model) != folder(scene) {
+        let diagnostic = Diagnostic::new("the new scene must be in the model's folder");
+        return Err(diagnostic.in_file(model).with_help("name a file there with `-o`").into());
+    }
+    Ok(source)
+}
+
 pub fn new(args: &NewArgs) -> Result<()> {
     let path = match &args.output {
         Some(path) => path.clone(),
@@ -70,6 +85,7 @@ pub fn new(args: &NewArgs) -> Result<()> {
     let size = args.diameter.zip(args.power);
     let source = match (&args.from, size) {
         (_, Some((diameter, power))) => Source::pool_fire(diameter, power)?,
+        (Some(name), _) if is_model(Path::new(name)) => burning(Path::new(name), &path)?,
         (Some(name), _) => Source::builtin(name)?,
         // With `-o`, the name can mean nothing but a scene.
         _ if args.output.is_some() => Source::builtin(&stem)?,

@@ -42,6 +42,7 @@ fn check(file: &Path, overrides: &[String]) -> Result<()> {
     let mut world = World::new(&scene)?;
     terminal::seek(&mut world, scene.time())?;
     let size = values::size(DEFAULT_SIZE).map_err(Error::invalid)?;
+    let _spinner = terminal::spinner("checking the frame");
     world.check_frame(size).map_err(|error| match error {
         Error::Input(diagnostic) => diagnostic.in_file(file).into(),
         other => other,

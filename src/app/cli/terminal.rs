@@ -69,7 +69,7 @@ pub fn progress(steps: u64) -> ProgressBar {
 
 /// The same for a `job` that counts to 100.
 pub fn percent(job: &'static str) -> ProgressBar {
-    bar(100, "{bar:40} {msg}, {eta} left").with_message(job)
+    bar(100, "{bar:40} {msg}, {elapsed} so far").with_message(job)
 }
 
 /// The same for a `job` whose length is not known.
@@ -83,6 +83,7 @@ pub fn spinner(job: &'static str) -> ProgressBar {
 pub fn seek(world: &mut World, time: f64) -> Result<()> {
     let progress = percent("walking the actors");
     if world.crowd().is_some() && !progress.is_hidden() {
+        progress.enable_steady_tick(Duration::from_millis(200));
         progress
             .wrap_iter(0..100)
             .try_for_each(|step| world.seek(time * f64::from(step) / 100.0))?;

@@ -5,7 +5,9 @@ mod near;
 mod set;
 mod shape;
 
-pub(crate) use body::{Body, Placement};
+#[cfg(feature = "serde")]
+pub(crate) use body::Body;
+pub(crate) use body::Placement;
 pub(crate) use near::{NearCollider, NearColliders};
 pub use set::ColliderId;
 pub(crate) use set::Colliders;

@@ -5,9 +5,10 @@ use std::{collections::HashMap, path::Path};
 use base64::Engine;
 use glam::{Mat4, Vec3};
 use gltf::{
-    Accessor, Document, Gltf, Primitive, Semantic,
+    Accessor, Document, Glb, Gltf, Primitive, Semantic,
     accessor::{DataType, Dimensions},
     buffer, image,
+    json::{Root, Value, deserialize},
     mesh::Mode,
 };
 
@@ -33,19 +34,32 @@ fn unsound(cause: impl std::fmt::Display) -> Error {
 }
 
 fn parse(bytes: &[u8]) -> Result<Gltf> {
-    let parsed = if let Some(header) = bytes.strip_prefix(b"glTF") {
+    let (json, blob) = if let Some(header) = bytes.strip_prefix(b"glTF") {
         // The reader takes the stated length on trust.
         let stated =
             header.get(4..8).and_then(|length| length.try_into().ok()).map(u32::from_le_bytes);
         if stated.is_none_or(|length| !(12..=bytes.len()).contains(&(length as usize))) {
             return Err(unsound("it is cut short"));
         }
-        Gltf::from_slice_without_validation(bytes)
+        let glb = Glb::from_slice(bytes).map_err(unsound)?;
+        (deserialize::from_slice(&glb.json), glb.bin.map(Vec::from))
     } else {
-        Gltf::from_slice_without_validation(decode_text(bytes)?.as_bytes())
+        (deserialize::from_str(&decode_text(bytes)?), None)
     };
-    let Gltf { document, blob } = parsed.map_err(unsound)?;
-    let mut root = document.into_json();
+    let mut json: Value = json.map_err(unsound)?;
+    // The format lets these be left out, and the reader does not.
+    for (list, key, default) in
+        [("scenes", "nodes", Value::Array(Vec::new())), ("textures", "source", 0.into())]
+    {
+        let items = json.get_mut(list).and_then(Value::as_array_mut).into_iter().flatten();
+        for item in items.filter_map(Value::as_object_mut) {
+            let mut extensions =
+                item.get("extensions").and_then(Value::as_object).into_iter().flatten();
+            let given = extensions.find_map(|(_, extension)| extension.get(key)).cloned();
+            item.entry(key).or_insert(given.unwrap_or(default.clone()));
+        }
+    }
+    let mut root: Root = deserialize::from_value(json).map_err(unsound)?;
     if let Some(name) =
         root.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str()))
     {

@@ -17,7 +17,13 @@ use crate::{
     fire::Mesh,
 };
 
-pub(super) fn is_model_path(path: &Path) -> bool {
+/// Whether it names a model, in a format that is read or not.
+pub(super) fn is_any_model_path(path: &Path) -> bool {
+    is_model_path(path)
+        || has_extension(path, &["fbx", "stl", "ply", "dae", "blend", "usd", "usdz"])
+}
+
+fn is_model_path(path: &Path) -> bool {
     has_extension(path, &["obj", "gltf", "glb"])
 }
 

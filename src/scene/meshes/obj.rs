@@ -15,8 +15,35 @@ use crate::base::{
 const OPTIONS: LoadOptions =
     LoadOptions { single_index: true, triangulate: true, ignore_points: true, ignore_lines: true };
 
+/// Spells what exporters write as `tobj` reads it. Each line keeps its number.
+fn plain(text: &str) -> String {
+    let (mut plain, mut line, mut lines) = (String::with_capacity(text.len()), String::new(), 0);
+    for part in text.lines().chain([""]) {
+        lines += 1;
+        if let Some(continued) =
+            part.trim_end().strip_suffix('\\').filter(|_| !part.starts_with('#'))
+        {
+            line.extend([continued, " "]);
+            continue;
+        }
+        line += part;
+        let numbers = line.split('#').next().unwrap_or_default().trim();
+        match numbers.split_whitespace().next() {
+            // Normals are not used, and are often NaN.
+            Some("vn") => plain += "vn 0 1 0",
+            Some("vt") => plain.extend([numbers, " 0"]),
+            Some("v" | "f") => plain += numbers,
+            Some("usemtl" | "mtllib") if line.split_whitespace().count() == 1 => {}
+            _ => plain += &line,
+        }
+        plain.extend(std::iter::repeat_n('\n', std::mem::take(&mut lines)));
+        line.clear();
+    }
+    plain
+}
+
 pub(super) fn read(path: &Path, builder: &mut Builder<'_>) -> Result<()> {
-    let text = read_text(path)?;
+    let text = plain(&read_text(path)?);
     let count = |start: &str| text.lines().filter(|line| line.starts_with(start)).count();
     builder.check_room(count("f "), count("v "))?;
 
@@ -49,7 +76,7 @@ pub(super) fn read(path: &Path, builder: &mut Builder<'_>) -> Result<()> {
             let open = || Image::open(builder.find(name)?).ok();
             textures.entry(name).or_insert_with(open).as_ref()
         });
-        let plain = material.and_then(|material| material.diffuse).map_or(PLAIN, Vec3::from);
+        let flat = material.and_then(|material| material.diffuse).map_or(PLAIN, Vec3::from);
         let (positions, places) = (mesh.positions.as_chunks().0, mesh.texcoords.as_chunks().0);
         let vertices = positions.iter().enumerate().map(|(index, &position)| {
             let painted =
@@ -57,7 +84,7 @@ pub(super) fn read(path: &Path, builder: &mut Builder<'_>) -> Result<()> {
             let mapped = texture
                 .zip(places.get(index))
                 .map(|(image, &[u, v])| texel(image, Vec2::new(u, -v)));
-            (Vec3::from(position), mapped.or(painted).unwrap_or(plain))
+            (Vec3::from(position), mapped.or(painted).unwrap_or(flat))
         });
         builder.add(&vertices.collect::<Vec<_>>(), &mesh.indices)?;
     }

@@ -15,7 +15,7 @@ struct View {
     // Whether the visual and the curvature factor count: 1 or 0.
     use_visual: f32,
     use_curvature: f32,
-    // Particles wider than this many pixels are drawn as quads, the others are splatted.
+    // Particles wider than this many pixels are drawn as quads where a surface may cut them.
     split: f32,
     // What falls on smoke that nothing shadows.
     open_light: vec3f,
@@ -36,6 +36,8 @@ struct CullParams {
 @group(0) @binding(9) var bilinear: sampler;
 // The bits of the distance to the host's scene.
 @group(0) @binding(20) var scene_depth: texture_2d<u32>;
+// The least of those in each tile.
+@group(0) @binding(41) var nearest_depth: texture_2d<u32>;
 
 const LEAST_CHANCE = 0.05;
 // Survivors fade out over this share of their chance on each side of the threshold.
@@ -374,4 +376,23 @@ fn sprite_of(p: Particle) -> Sprite {
 // 1 well in front of the surface that shows at `pixel`, and 0 behind it.
 fn clearance(pixel: vec2i, depth: f32, softness: f32) -> f32 {
     return saturate((bitcast<f32>(textureLoad(scene_depth, pixel, 0).x) - depth) / softness);
+}
+
+// Checking a wider particle would cost more than it saves.
+const MOST_TILES = 400;
+
+// The splat tests depth at a particle's centre alone. That will do for a narrow one, and for one
+// that is clear of the scene all over.
+fn needs_quad(s: Sprite) -> bool {
+    let reach = 0.7 * s.width + abs(s.streak);
+    let first = vec2i(clamp(s.centre - reach, vec2f(0.0), view.size - 1.0)) / i32(DEPTH_TILE);
+    let tiles = vec2i(clamp(s.centre + reach, vec2f(0.0), view.size - 1.0)) / i32(DEPTH_TILE) - first + 1;
+    let is_wide = s.visible && s.width > view.split;
+    var is_cut = is_wide && tiles.x * tiles.y > MOST_TILES;
+    var tile = vec2i(0, select(tiles.y, 0, is_wide));
+    while tile.y < tiles.y && !is_cut {
+        is_cut = bitcast<f32>(textureLoad(nearest_depth, first + tile, 0).x) < s.depth + s.softness;
+        tile = select(vec2i(tile.x + 1, tile.y), vec2i(0, tile.y + 1), tile.x + 1 == tiles.x);
+    }
+    return is_cut;
 }

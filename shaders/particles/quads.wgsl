@@ -70,7 +70,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     out.within = vec2f(f32(index & 1u), f32((index >> 1u) & 1u)) * 2.0 - 1.0;
     let reach = 0.5 * extent * out.within;
     let pixel = sprite.centre - 0.5 * sprite.streak + reach.x * across + reach.y * vec2f(-across.y, across.x);
-    let drawn = sprite.visible && (!WIDE_ONLY || sprite.width > view.split);
+    let drawn = sprite.visible && (!WIDE_ONLY || needs_quad(sprite));
     let on_screen = (pixel / view.size - 0.5) * vec2f(2.0, -2.0);
     out.position = vec4f(select(vec2f(-2.0), on_screen, drawn), 0.5, 1.0);
     out.color = vec4f(sprite.color, sprite.alpha * dimming);

@@ -59,3 +59,15 @@ fn reduce(@builtin(position) pixel: vec4f) -> @location(0) vec4u {
     let is_edge = farthest - nearest > EDGE * abs(nearest);
     return vec4u(bitcast<u32>(select(0.5 * (nearest + farthest), in_turn, is_edge)));
 }
+
+// The least distance in a tile.
+@fragment
+fn nearest(@builtin(position) pixel: vec4f) -> @location(0) vec4u {
+    let last = vec2u(textureDimensions(distances)) - 1u;
+    var least = 3e38;
+    for (var index = 0u; index < DEPTH_TILE * DEPTH_TILE; index++) {
+        let texel = vec2u(pixel.xy) * DEPTH_TILE + vec2u(index % DEPTH_TILE, index / DEPTH_TILE);
+        least = min(least, bitcast<f32>(textureLoad(distances, min(texel, last), 0).x));
+    }
+    return vec4u(bitcast<u32>(least));
+}

@@ -94,7 +94,7 @@ fn deposit(@builtin(global_invocation_id) thread: vec3u) {
     }
     let dither = unit(hash(particle.id.birth + particle.id.seed));
     let plane = clamp(vec2f(plane_for(width)), pyramid.lowest_plane, pyramid.highest_plane);
-    if !sprite.visible || sprite.width > view.split {
+    if !sprite.visible || (DEPTH && needs_quad(sprite)) {
         return;
     }
     let shaded = shade(particle, sprite);

@@ -68,6 +68,54 @@ fn time_of(fires: &Fires, fire: &Fire, tick: i64) -> Option<f64> {
     fire.clock.scene_time(tick as f64 / fires.settings().tick_rate)
 }
 
+impl Moment {
+    /// With the controls and the wind at `time`, at rest at the origin.
+    fn of_controls(fires: &Fires, fire: &Fire, time: f64) -> Self {
+        let controls = fire.controls(time);
+        let (size, alpha) = match controls.strength {
+            1.0 => (1.0, 1.0),
+            strength => (strength.powf(SIZE_EXPONENT), strength.powf(ALPHA_EXPONENT)),
+        };
+        Self {
+            vertices: fire.calls.vertices.at(time).map(|posed| posed.summary),
+            position: DVec3::ZERO,
+            rotation: Quat::IDENTITY,
+            velocity: Vec3::ZERO,
+            inherited: Vec3::ZERO,
+            wind: Vec3::from(fires.wind_at(time)) / fire.froude_rate() as f32,
+            // Any smaller, and dividing by it could overflow.
+            scale: Some(controls.scale * size).filter(|&scale| scale > 1e-6).unwrap_or(0.0),
+            intensity: controls.intensity * alpha,
+            tint: controls.tint.into(),
+        }
+    }
+}
+
+/// Where a moving fire has lately been, found without its history.
+pub(crate) struct Envelope {
+    pub corners: [DVec3; 2],
+    pub speed: f32,
+    /// Its controls and its wind, which have not changed.
+    pub moment: Moment,
+}
+
+impl Envelope {
+    /// Over the last `count` ticks. `None` unless all that the fire does is to move.
+    pub fn new(fires: &Fires, fire: &Fire, time: f64, count: usize) -> Option<Self> {
+        let (tick, track) = (fires.settings().tick_rate.recip(), fire.track());
+        let from = time - (count + 2) as f64 * tick - INHERIT_SECONDS;
+        let only_moves = !track.is_still()
+            && fire.clock.segments.is_empty()
+            && fire.calls.vertices.0.is_empty()
+            && fire.are_controls_steady_since(from)
+            && fires.is_wind_steady_since(from);
+        only_moves.then(|| {
+            let (corners, speed) = track.extent(from, time + tick);
+            Self { corners, speed: speed as f32, moment: Moment::of_controls(fires, fire, time) }
+        })
+    }
+}
+
 impl History {
     /// The last `count` ticks of a fire at `time`.
     pub fn new(fires: &Fires, fire: &Fire, time: f64, count: usize) -> Self {
@@ -76,38 +124,36 @@ impl History {
         let (tick, lag) = fires.settings().tick_at(fire.clock.own_time(time));
         let time_of = |ago: usize| time_of(fires, fire, tick - ago as i64).unwrap_or(time);
         let oldest = time_of(count);
-        let is_steady = fire.is_steady_since(oldest) && fires.is_wind_steady_since(oldest);
+        let are_controls_steady =
+            fire.are_controls_steady_since(oldest) && fires.is_wind_steady_since(oldest);
+        let is_steady = are_controls_steady && track.is_still();
         let count = if is_steady { 1 } else { count.max(1) };
         let window =
             if fire.is_steered() { (INHERIT_SECONDS * tick_rate).ceil() as usize } else { 1 };
 
         let mut moments: Vec<Moment> = Vec::with_capacity(count + window);
         let mut vertices = Vec::new();
-        let mut here = track.at(time_of(0));
+        let mut cursor = track.cursor();
+        let mut here = cursor.back_to(time_of(0)).0;
+        let mut turned = None;
         for ago in 1..count + window {
-            let before = track.at(time_of(ago));
-            let glides = !is_local && !track.jumps(before.time, here.time);
+            let (before, has_jumped) = cursor.back_to(time_of(ago));
             let step = DVec3::from(here.position) - DVec3::from(before.position);
-            let controls = fire.controls(before.time);
-            let (size, alpha) = match controls.strength {
-                1.0 => (1.0, 1.0),
-                strength => (strength.powf(SIZE_EXPONENT), strength.powf(ALPHA_EXPONENT)),
-            };
-            let posed = fire.calls.vertices.at(before.time);
             if !fire.calls.vertices.0.is_empty() {
-                vertices.push(posed.as_ref().map(|posed| posed.positions.clone()));
+                vertices.push(fire.calls.vertices.at(before.time).map(|posed| posed.positions));
             }
+            let later = moments.last().copied();
+            let is_turned_alike =
+                turned.replace(here.rotation) == Some(here.rotation) && !track.is_aimed();
             moments.push(Moment {
-                vertices: posed.map(|posed| posed.summary),
                 position: here.position.into(),
-                rotation: track.orientation(&here),
-                velocity: (step * tick_rate * f64::from(glides)).as_vec3(),
-                inherited: Vec3::ZERO,
-                wind: Vec3::from(fires.wind_at(before.time)) / fire.froude_rate() as f32,
-                // Any smaller, and dividing by it could overflow.
-                scale: Some(controls.scale * size).filter(|&scale| scale > 1e-6).unwrap_or(0.0),
-                intensity: controls.intensity * alpha,
-                tint: controls.tint.into(),
+                rotation: later
+                    .filter(|_| is_turned_alike)
+                    .map_or_else(|| track.orientation(&here), |it| it.rotation),
+                velocity: (step * tick_rate * f64::from(!is_local && !has_jumped)).as_vec3(),
+                ..later
+                    .filter(|_| are_controls_steady)
+                    .unwrap_or_else(|| Moment::of_controls(fires, fire, before.time))
             });
             here = before;
         }

@@ -117,8 +117,8 @@ impl Fire {
         }
     }
 
-    /// Whether it stands still, and no control that its particles feel changes after `time`.
-    pub(super) fn is_steady_since(&self, time: f64) -> bool {
+    /// Whether no control that its particles feel changes after `time`.
+    pub(super) fn are_controls_steady_since(&self, time: f64) -> bool {
         let (calls, keys) = (&self.calls, &self.emitter.keys);
         let numbers = [
             (&calls.strength, &keys.strength),
@@ -126,11 +126,9 @@ impl Fire {
             (&calls.intensity, &keys.intensity),
         ];
         let since = time - self.epoch;
-        self.track().is_still()
-            && numbers.iter().all(|(calls, keys)| {
-                !calls.any_after(time) && keys.last().is_none_or(|key| key.time <= since)
-            })
-            && !calls.tint.any_after(time)
+        numbers.iter().all(|(calls, keys)| {
+            !calls.any_after(time) && keys.last().is_none_or(|key| key.time <= since)
+        }) && !calls.tint.any_after(time)
             && !calls.vertices.any_after(time)
             && keys.tint.last().is_none_or(|key| key.time <= since)
     }

@@ -67,7 +67,21 @@ impl<'a> Track<'a> {
 
     pub fn at(&self, time: f64) -> Waypoint {
         let (_, in_lap) = self.lap(time);
-        let next = self.passed(in_lap);
+        self.after(self.passed(in_lap), in_lap, time)
+    }
+
+    /// For going back along it tick by tick.
+    pub fn cursor(self) -> Cursor<'a> {
+        Cursor { track: self, lap: None, passed: 0, time: 0.0 }
+    }
+
+    /// Whether calls have turned it.
+    pub fn is_aimed(&self) -> bool {
+        !self.turns.is_empty()
+    }
+
+    /// [`at`](Self::at), where `next` waypoints are passed.
+    fn after(&self, next: usize, in_lap: f64, time: f64) -> Waypoint {
         let before = next.checked_sub(1).map(|last| self.waypoints[last]);
         let here = match (before, self.waypoints.get(next)) {
             (Some(a), Some(b))
@@ -192,6 +206,34 @@ impl<'a> Track<'a> {
             ((now - since).min(f64::from(MAX_LIFE)) / STEP) as u32 + 2
         };
         (1..=steps).rev().map(|ago| self.at(now - f64::from(ago) * STEP)).collect()
+    }
+}
+
+/// A place on a track, from which an earlier one is found without a search.
+pub(crate) struct Cursor<'a> {
+    track: Track<'a>,
+    lap: Option<f64>,
+    passed: usize,
+    time: f64,
+}
+
+impl Cursor<'_> {
+    /// The place at `time`, and whether the track jumps between then and the cursor's last time.
+    pub fn back_to(&mut self, time: f64) -> (Waypoint, bool) {
+        let (track, (lap, in_lap)) = (&self.track, self.track.lap(time));
+        let mut has_jumped = false;
+        if self.lap.replace(lap) == Some(lap) && time <= self.time {
+            while let Some(last) =
+                track.waypoints[..self.passed].last().filter(|it| it.time > in_lap)
+            {
+                (has_jumped, self.passed) = (has_jumped || last.jump, self.passed - 1);
+            }
+        } else {
+            (has_jumped, self.passed) =
+                (time < self.time && track.jumps(time, self.time), track.passed(in_lap));
+        }
+        self.time = time;
+        (track.after(self.passed, in_lap, time), has_jumped)
     }
 }
 

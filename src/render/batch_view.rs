@@ -20,7 +20,7 @@ use crate::{
 };
 
 /// The splat tests depth at a particle's centre alone. Where there is depth, particles wider than
-/// this many pixels go to the rasteriser, which tests every pixel.
+/// this many pixels go to the rasteriser if a surface may cut them. That tests every pixel.
 pub(super) const WIDEST_SPLAT_NEAR_DEPTH: f32 = 16.0;
 /// The splat draws a streak as at most this many points.
 pub(super) const MOST_STREAK_POINTS: f32 = 48.0;
@@ -195,7 +195,6 @@ fn is_splatted(plan: &LayerPlan, is_flash: bool, widths: [f32; 2], options: View
         && options.draw != Draw::Quads
         && !(options.draw == Draw::Auto && is_flash && widths[1] > TEXELS_ACROSS)
         && (plan.layer().texture.is_none() || options.show != Show::Fire)
-        && !(options.has_depth && widths[0] > WIDEST_SPLAT_NEAR_DEPTH)
 }
 
 /// Refuses a view that would keep the GPU busy for many seconds.
@@ -205,8 +204,10 @@ pub(super) fn check_fill(frame: &FramePlan, camera: &Camera, options: ViewOption
         let view = StreamView::new((index, stream), camera, options)?;
         let splat = is_splatted(&stream.plan, is_flash(stream), view.widths, options);
         let quads = !splat || options.has_depth && view.widths[1] > WIDEST_SPLAT_NEAR_DEPTH;
-        let sums = view.particles * view.sums_a_particle;
-        Some(f64::from(quads) * view.covered_pixels + f64::from(splat) * sums)
+        // A wide particle takes only one of the two paths, and quads are the dearer.
+        let is_any_narrow = !options.has_depth || view.widths[0] <= WIDEST_SPLAT_NEAR_DEPTH;
+        let sums = view.particles * view.sums_a_particle * f64::from(splat && is_any_narrow);
+        Some(f64::from(quads) * view.covered_pixels + sums)
     };
     let fragments: f64 = frame.streams.iter().enumerate().filter_map(fragments).sum();
     if fragments > MAX_FRAGMENTS {

@@ -6,10 +6,15 @@ use super::{
     gpu::{Commands, Program, Raster, Resource, Texture, Variant, shader_files},
     layout::Unproject,
 };
-use crate::base::{camera::Camera, error::Result};
+use crate::base::{camera::Camera, error::Result, layout::constants};
 
-pub(super) static LINEAR_DEPTH: Program =
-    Program::new("depth", shader_files!["common.wgsl", "post/depth.wgsl"]);
+pub(super) static LINEAR_DEPTH: Program = Program {
+    declarations: || constants![DEPTH_TILE],
+    ..Program::new("depth", shader_files!["common.wgsl", "post/depth.wgsl"])
+};
+
+/// Pixels along the side of a tile of the nearest distances.
+pub(super) const DEPTH_TILE: u32 = 16;
 
 /// GL cannot always render to floats of this size, so the bits go in an integer.
 const FORMAT: TextureFormat = TextureFormat::R32Uint;
@@ -22,7 +27,7 @@ pub(super) struct SceneDepth {
 }
 
 #[derive(Default)]
-pub(super) struct LinearDepth([Option<Texture>; 2]);
+pub(super) struct LinearDepth([Option<Texture>; 3]);
 
 pub(super) fn converting(is_multisampled: bool) -> Raster {
     let fragment = if is_multisampled { "multisampled" } else { "fragment" };
@@ -30,8 +35,28 @@ pub(super) fn converting(is_multisampled: bool) -> Raster {
 }
 
 pub(super) const REDUCING: Raster = Raster { fragment: "reduce", ..Raster::new(FORMAT) };
+pub(super) const NEAREST: Raster = Raster { fragment: "nearest", ..Raster::new(FORMAT) };
 
 impl LinearDepth {
+    /// The least of `distances`, which are `size` large, in each tile.
+    pub fn nearest(
+        &mut self,
+        commands: &mut Commands<'_>,
+        distances: &Resource,
+        size: [u32; 2],
+    ) -> Result<Resource> {
+        let (size, usage) =
+            (size.map(|side| side.div_ceil(DEPTH_TILE)), TextureUsages::RENDER_ATTACHMENT);
+        let result = commands.gpu.ensure(&mut self.0[2], "depth", size, FORMAT, usage)?;
+        commands.render("depth", &result.view, Some(wgpu::Color::BLACK), |pass| {
+            let source = [("distances", distances.clone())];
+            pass.bind(&LINEAR_DEPTH, &Variant::default(), NEAREST, &[&source])?;
+            pass.draw(0..3, 1);
+            Ok(())
+        })?;
+        Ok(result.into())
+    }
+
     pub fn convert(
         &mut self,
         commands: &mut Commands<'_>,
@@ -59,7 +84,7 @@ impl LinearDepth {
             })?;
             Result::<_>::Ok(Resource::from(result))
         };
-        let [full, reduced] = &mut self.0;
+        let [full, reduced, _] = &mut self.0;
         let source = if multisampled { "multisampled_depth" } else { "depth" };
         let full = draw(full, camera.size, converting(multisampled), (source, depth.into()))?;
         let reduced = match camera.size.map(|side| side.div_ceil(shrink)) {

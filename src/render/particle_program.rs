@@ -1,6 +1,6 @@
 //! What the programs that draw or list particles have in common.
 
-use super::{gpu::Program, particles::programs, target::Show};
+use super::{depth::DEPTH_TILE, gpu::Program, particles::programs, target::Show};
 use crate::{
     base::layout::{constant, constants},
     fire::{
@@ -33,7 +33,9 @@ pub(super) const LOOK: Program = Program {
 };
 
 pub(super) fn declarations() -> String {
-    programs::declarations() + &constants![KERNEL_MEAN, GAPS_A_WIDTH] + &show_constants()
+    programs::declarations()
+        + &constants![KERNEL_MEAN, GAPS_A_WIDTH, DEPTH_TILE]
+        + &show_constants()
 }
 
 /// The values that the constant `SHOW` can have.

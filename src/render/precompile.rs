@@ -94,7 +94,10 @@ impl Precompile {
         let (output, plain) = (&self.output, Variant::default);
         let depth = output.depth.map(|samples| depth::converting(samples > 1));
         let reducing = depth.filter(|_| output.resolution != Resolution::Full);
-        for raster in depth.into_iter().chain(reducing.map(|_| depth::REDUCING)) {
+        for raster in [depth, depth.and(Some(depth::NEAREST)), reducing.and(Some(depth::REDUCING))]
+            .into_iter()
+            .flatten()
+        {
             self.raster(&LINEAR_DEPTH, (plain(), raster))?;
         }
         for bits in 0..8 {

@@ -235,6 +235,12 @@ impl FireRenderer {
         let scene_depth = depth.as_ref().map(|depth| depth.reduced.clone());
         let (mut plan, images) = self.plan(commands.gpu, view, scene_depth, self.show)?;
         plan.set_fog_and_range(commands.gpu, &camera, target);
+        let has_wide = plan.batches.iter().any(|view| view.splat && view.quads);
+        let nearest = match depth.as_ref().filter(|_| has_wide) {
+            Some(depth) => images.depth.nearest(commands, &depth.reduced, plan.size)?,
+            None => commands.gpu.blank_integers(),
+        };
+        plan.resources.push(("nearest_depth", nearest));
         let smoke = images.smoke_grid.in_view(commands, &plan, &reduced, &lights)?;
         plan.resources.extend(smoke);
         images.draw(commands, &plan, (target, &output, camera.size), depth)?;

@@ -1,13 +1,13 @@
 //! How far a layer's particles can get, worked out from its parameters.
 
-use glam::Vec3;
+use glam::{DVec3, Vec3};
 
 use super::{layout::LayerParams, poses::Sweep, tracers::Tracers};
 use crate::{
     base::aabb::Aabb,
     fire::{
         effect::{Layer, motion::Motion, shape::Outward},
-        history::{History, Moment},
+        history::{Envelope, History, Moment},
     },
 };
 
@@ -232,6 +232,23 @@ impl LayerBounds {
         let thrown = sweep.launch.reach() * sweep.scales[1];
         let min = Vec3::splat(-farthest).with_y(free.min.y.min(-thrown));
         Aabb { min, max: Vec3::splat(farthest) }.plus(sweep.trail)
+    }
+
+    /// Opposite corners of a box that holds all that can come from within `envelope`.
+    pub(super) fn round(&self, envelope: &Envelope, growth: f32) -> [DVec3; 2] {
+        let Moment { wind, scale, intensity, tint, .. } = envelope.moment;
+        let sweep = Sweep {
+            trail: Aabb::default(),
+            launch: Aabb::ball(self.launch.min.abs().max(self.launch.max.abs()).length()),
+            inherited: Vec3::splat(envelope.speed),
+            wind: Aabb::around(wind, Vec3::ZERO),
+            scales: [scale; 2],
+            intensity,
+            tint,
+            is_turned: true,
+        };
+        let reach = f64::from(self.extent(&sweep, growth).max.max_element());
+        [envelope.corners[0] - reach, envelope.corners[1] + reach]
     }
 
     /// Round the fire's present place, with room for particles `growth` times their size.

@@ -23,7 +23,7 @@ use crate::{
     fire::{
         Fire, FireId, Fires, Lod,
         collider::NearCollider,
-        history::{Agreement, History},
+        history::{Agreement, Envelope, History},
     },
 };
 
@@ -72,12 +72,23 @@ impl FramePlan {
         for (id, fire) in fires.iter() {
             let (first, plans) = (self.streams.len(), plans.of(fire));
             let count = plans.iter().map(|plan| plan.history_ticks()).max().unwrap_or(0);
+            let sun = self.to_sun;
+            let is_seen = |plan: &LayerPlan, bounds: [DVec3; 2]| {
+                let to_sun = sun.filter(|_| plan.layer().absorbs());
+                let [min, max] = to_sun.map_or(bounds, |to_sun| with_shadow(bounds, to_sun));
+                !sleep || cameras.iter().any(|camera| camera.sees_box(min, max))
+            };
+            // A moving fire's history is dear, so one that is far out of view gets none.
+            let is_unseen = |envelope: Envelope| {
+                !plans.iter().any(|plan| is_seen(plan, plan.bounds.round(&envelope, ROOM_TO_GROW)))
+            };
+            if sleep && Envelope::new(fires, fire, time, count).is_some_and(is_unseen) {
+                continue;
+            }
             let history = history_of((fires, fire), time, plans.iter());
             for plan in plans.iter() {
-                let to_sun = self.to_sun.filter(|_| plan.layer().absorbs());
                 self.add_streams(fires, (id, fire), (plan, &history), |bounds| {
-                    let [min, max] = to_sun.map_or(bounds, |to_sun| with_shadow(bounds, to_sun));
-                    !sleep || cameras.iter().any(|camera| camera.sees_box(min, max))
+                    is_seen(plan, bounds)
                 });
             }
             if self.streams.len() == first {

@@ -178,7 +178,11 @@ impl SmokeVolumes {
                 // Neither may follow the layout of the pool, which depends on earlier frames.
                 let streams = || batch.streams.iter().map(|&index| &plan.frame.streams[index]);
                 let counts = || streams().map(|stream| (stream.particles * stream.share()) as u32);
-                let spacing = if counts().max() >= Some(MANY_PARTICLES) { 4 } else { 1 };
+                let spacing = match counts().max().unwrap_or(0) / MANY_PARTICLES {
+                    0 => 1,
+                    1..4 => 4,
+                    _ => 8,
+                };
                 let samples = (counts().sum::<u32>() / spacing).max(1);
                 let params = DensityParams {
                     spacing,

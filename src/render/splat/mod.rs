@@ -8,7 +8,7 @@ use wgpu::{TextureFormat, TextureUsages};
 use planes::{Extent, MARK_SIZE, PLANES, PlaneLayout, TEXEL_BYTES, window};
 
 use super::{
-    batch_view::{BatchView, MOST_STREAK_POINTS, WIDEST_SPLAT_NEAR_DEPTH},
+    batch_view::{BatchView, MOST_STREAK_POINTS},
     gpu::{
         Commands, ComputePass, Gpu, GrowingBuffer, Program, Readback, Resource, Texture, Variant,
         shader_files,
@@ -241,14 +241,12 @@ fn resolve(
 fn planes(plan: &ViewPlan<'_>, batches: &[&BatchView<'_>]) -> [u32; 2] {
     // The top plane's blur spans the screen.
     let top = plan.size[0].max(plan.size[1]).ilog2().clamp(2, 14);
-    let split = if plan.has_depth { WIDEST_SPLAT_NEAR_DEPTH } else { f32::MAX };
     let reached = batches.iter().map(|view| match view.widths {
         _ if view.nearest => [0, 0],
         // Within a fifth of a step from a plane, a particle lies in that plane alone.
-        [narrowest, widest] => [
-            (plane_for(narrowest) + 0.2).floor() as u32,
-            (plane_for(widest.min(split)) - 0.2).ceil() as u32,
-        ],
+        [narrowest, widest] => {
+            [(plane_for(narrowest) + 0.2).floor() as u32, (plane_for(widest) - 0.2).ceil() as u32]
+        }
     });
     let [lowest, highest] = reached.fold([top, 0], |a, b| [a[0].min(b[0]), a[1].max(b[1])]);
     [lowest, highest.clamp(lowest, top)]

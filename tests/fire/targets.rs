@@ -114,6 +114,8 @@ fn assert_a_wall_hides(format: Format, samples: u32) {
             });
             let what = (name, draw, bare, open, walled);
             assert!(bare[1] > 100.0 && walled[1] < 0.002 * bare[1], "{what:?}");
+            // Clear of any surface, even the wide ones take the path that they take without depth.
+            assert_near(open[0], bare[0], 1e-4, what);
             for (found, side) in [(open[0], 0), (open[1], 1), (walled[0], 0)] {
                 assert_near(found, bare[side], 0.03, what);
             }

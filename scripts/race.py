@@ -53,7 +53,7 @@ def export(commit: str, folder: Path) -> Path:
 def measure(programs: Path, scenes: list[Path]) -> dict[str, float]:
     times = {}
     for scene in scenes:
-        result = json.loads(run(programs / f"pyrelight{EXE}", "bench", scene, "--frames", "12", "--json"))
+        result = json.loads(run(programs / f"pyrelight{EXE}", "bench", scene, "--frames", "9", "--json"))
         times[scene.stem] = float(result["frame_ms"])
     cpu = json.loads(run(programs / f"examples/prepare{EXE}"))
     return times | {"prepare and lights": cpu["seen"] + cpu["lights"], "prepare, unseen": cpu["unseen"]}

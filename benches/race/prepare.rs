@@ -9,7 +9,7 @@ use pyrelight::{Camera, Emitter, Fires, Headless, Renderer, Settings, Viewpoint,
 const FIRES: u32 = 1000;
 /// Longer than any life, so that each fire has a full history of moves.
 const UNTIMED_FRAMES: u32 = 240;
-const TIMED_FRAMES: u32 = 21;
+const TIMED_FRAMES: u32 = 9;
 
 fn place(index: u32, time: f64) -> [f64; 3] {
     let (sin, cos) = (time + f64::from(index)).sin_cos();

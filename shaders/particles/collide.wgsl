@@ -53,7 +53,7 @@ struct Hit {
 // Where the line from `start` along `way` comes within `gap` of a solid.
 fn hit_on(solid: ColliderParams, start: vec3f, way: vec3f, gap: f32) -> Hit {
     let span = length(way);
-    let is_mesh = solid.kind == KIND_MESH;
+    let is_mesh = NEAR_MESHES && solid.kind == KIND_MESH;
     var hit = Hit(vec3f(0.0), 0.0, vec3f(0.0));
     for (var tries = 0u; tries < select(CONVEX_TRIES, MESH_TRIES, is_mesh); tries++) {
         var near: vec4f;
@@ -88,28 +88,50 @@ struct FirstHit {
     travel: vec3f,
 }
 
-// `moving` is the share of the tick in which colliders still move.
+// The first collider from `start` on whose bound a step can reach, or the end of the fire's list.
+fn next_near(f: Flight, ring: RingParams, start: u32, reach: f32) -> u32 {
+    let end = ring.first_collider + ring.colliders;
+    var index = start;
+    loop {
+        let bound = entry(colliders, COLLIDER_TEXELS * min(index, end - 1u));
+        let offset = metres_between(bound.xyz, f.origin) + f.place;
+        let radius = bitcast<f32>(bound.w) + reach;
+        let is_near = dot(offset, offset) <= radius * radius;
+        continuing {
+            index += u32(!is_near);
+            break if is_near || index >= end;
+        }
+    }
+    return min(index, end);
+}
+
+// `moving` is the share of the tick in which colliders still move. The loops test at their ends,
+// since a software driver runs through a body even when no thread enters it.
 fn first_hit(f: Flight, ring: RingParams, way: vec3f, moving: f32) -> FirstHit {
     var first = FirstHit(Hit(vec3f(0.0), 2.0, vec3f(0.0)), vec3f(0.0));
     let reach = length(way) + f.gap;
-    for (var index = ring.first_collider; index < ring.first_collider + ring.colliders; index++) {
-        let bound = entry(colliders, COLLIDER_TEXELS * index);
-        if length(metres_between(bound.xyz, f.origin) + f.place) > bitcast<f32>(bound.w) + reach {
-            continue;
-        }
+    let end = ring.first_collider + ring.colliders;
+    var index = next_near(f, ring, ring.first_collider, reach);
+    if index == end {
+        return first;
+    }
+    loop {
         let solid = load_collider(colliders, index);
         let now = load_placement(placements, min(solid.first_placement + ring.early + f.ago, solid.last_placement));
-        if now.exists == 0u {
-            continue;
+        if now.exists != 0u {
+            // Seen from the collider as it is at the end of the tick.
+            let travel = now.travel * moving;
+            let start = metres_between(vec3u(now.x, now.y, now.z), f.origin) + f.place + travel;
+            let unturn = now.rotation * vec4f(-1.0, -1.0, -1.0, 1.0);
+            let hit = hit_on(solid, rotate(unturn, start), rotate(unturn, way - travel), f.gap);
+            first.hit.push += rotate(now.rotation, hit.push);
+            if hit.share < first.hit.share {
+                first = FirstHit(Hit(rotate(now.rotation, hit.normal), hit.share, first.hit.push), travel);
+            }
         }
-        // Seen from the collider as it is at the end of the tick.
-        let travel = now.travel * moving;
-        let start = metres_between(vec3u(now.x, now.y, now.z), f.origin) + f.place + travel;
-        let unturn = now.rotation * vec4f(-1.0, -1.0, -1.0, 1.0);
-        let hit = hit_on(solid, rotate(unturn, start), rotate(unturn, way - travel), f.gap);
-        first.hit.push += rotate(now.rotation, hit.push);
-        if hit.share < first.hit.share {
-            first = FirstHit(Hit(rotate(now.rotation, hit.normal), hit.share, first.hit.push), travel);
+        continuing {
+            index = next_near(f, ring, index + 1u, reach);
+            break if index == end;
         }
     }
     return first;

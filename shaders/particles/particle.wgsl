@@ -388,11 +388,17 @@ fn needs_quad(s: Sprite) -> bool {
     let first = vec2i(clamp(s.centre - reach, vec2f(0.0), view.size - 1.0)) / i32(DEPTH_TILE);
     let tiles = vec2i(clamp(s.centre + reach, vec2f(0.0), view.size - 1.0)) / i32(DEPTH_TILE) - first + 1;
     let is_wide = s.visible && s.width > view.split;
-    var is_cut = is_wide && tiles.x * tiles.y > MOST_TILES;
-    var tile = vec2i(0, select(tiles.y, 0, is_wide));
-    while tile.y < tiles.y && !is_cut {
+    if !is_wide || tiles.x * tiles.y > MOST_TILES {
+        return is_wide;
+    }
+    var is_cut = false;
+    var tile = vec2i(0);
+    loop {
         is_cut = bitcast<f32>(textureLoad(nearest_depth, first + tile, 0).x) < s.depth + s.softness;
-        tile = select(vec2i(tile.x + 1, tile.y), vec2i(0, tile.y + 1), tile.x + 1 == tiles.x);
+        continuing {
+            tile = select(vec2i(tile.x + 1, tile.y), vec2i(0, tile.y + 1), tile.x + 1 == tiles.x);
+            break if is_cut || tile.y == tiles.y;
+        }
     }
     return is_cut;
 }

@@ -201,7 +201,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
             next = orbit_place(id, ticks_lived * dt, life);
             velocity = (next - place) / max(h, 1e-6);
         }
-        if COLLIDE != COLLIDE_OFF && ring.colliders > 0u && h > 0.0 {
+        if COLLIDE != COLLIDE_OFF && NEAR_COLLIDERS && ring.colliders > 0u && h > 0.0 {
             var flight: Flight;
             flight.origin = vec3u(birth.x, birth.y, birth.z);
             flight.place = born_at + place * scale;

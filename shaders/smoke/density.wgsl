@@ -63,8 +63,13 @@ fn add_particles(@builtin(global_invocation_id) thread: vec3u) {
     let steps = min(depth * KERNEL_MEAN * columns * columns / points, MOST_DEPTH_A_POINT) * grid.precision_scale;
     let bits = hash(p.id.birth + p.id.seed);
     let start = vec3f(unit(bits), unit(bits << 8u), unit(bits << 16u));
-    for (var point = 0.0; point < points; point += 1.0) {
+    var point = 0.0;
+    loop {
         // The last point fades in, so that a growing particle does not jump.
         add_point(p.place + radius * in_ball(point, start), steps * saturate(points - point), start.x);
+        continuing {
+            point += 1.0;
+            break if point >= points;
+        }
     }
 }

@@ -15,9 +15,17 @@ fn plane_for(width: f32) -> f32 {
     return floor(plane) + saturate((fract(plane) - 0.5) / BLEND + 0.5);
 }
 
-// `dither` rounds up as often as it takes to keep faint light, on average.
-fn add(texel: u32, light: vec4f, dither: f32) {
-    add_steps(texel, vec4u(vec4i(light + dither)));
+struct Amount {
+    steps: vec4f,
+    // Rounds up as often as it takes to keep faint light, on average.
+    dither: f32,
+    // A constant, so that the sums of a colour that is not there are compiled away.
+    has_color: bool,
+}
+
+fn add(texel: u32, light: Amount, weight: f32) {
+    let steps = vec4u(vec4i(light.steps * weight + light.dither));
+    add_steps(texel, vec4u(select(vec3u(0u), steps.rgb, light.has_color), steps.a));
 }
 
 // Nearly every mark is set already, and reading it is cheaper than queueing to set it again.
@@ -29,7 +37,7 @@ fn mark(plane: Plane, texel: vec2u) {
     }
 }
 
-fn add_to_plane(index: u32, pixel: vec2f, light: vec4f, dither: f32) {
+fn add_to_plane(index: u32, pixel: vec2f, light: Amount, share: f32) {
     let plane = pyramid.planes[index];
     let level = max(index % PLANES, 1u) - 1u;
     let texels_per_pixel = bitcast<f32>((127u - level) << 23u);
@@ -39,27 +47,28 @@ fn add_to_plane(index: u32, pixel: vec2f, light: vec4f, dither: f32) {
     }
     let corner = vec2u(vec2i(place));
     let texel = plane.sums + corner.y * plane.size.x + corner.x;
-    let density = min(light * (texels_per_pixel * texels_per_pixel), vec4f(select(2e9, 0.99 * f32(MOST_SUM), SATURATES)));
+    var density = light;
+    density.steps = min(light.steps * share * (texels_per_pixel * texels_per_pixel), vec4f(select(2e9, 0.99 * f32(MOST_SUM), SATURATES)));
     if NEAREST {
-        add(texel, density, dither);
+        add(texel, density, 1.0);
         return;
     }
     mark(plane, corner + 1u);
     let far = fract(place);
     let near = 1.0 - far;
-    add(texel, density * (near.x * near.y), dither);
-    add(texel + 1u, density * (far.x * near.y), dither);
-    add(texel + plane.size.x, density * (near.x * far.y), dither);
-    add(texel + plane.size.x + 1u, density * (far.x * far.y), dither);
+    add(texel, density, near.x * near.y);
+    add(texel + 1u, density, far.x * near.y);
+    add(texel + plane.size.x, density, near.x * far.y);
+    add(texel + plane.size.x + 1u, density, far.x * far.y);
 }
 
 // Adds `light` to the pyramid whose planes start at `first`, at the level `plane`.
-fn add_sprite(first: u32, plane: f32, sprite: Sprite, width: f32, light: vec4f, dither: f32) {
-    if all(light == vec4f(0.0)) {
+fn add_sprite(first: u32, plane: f32, sprite: Sprite, width: f32, light: Amount) {
+    if all(light.steps == vec4f(0.0)) {
         return;
     }
     if NEAREST {
-        add_to_plane(first, sprite.centre, light, dither);
+        add_to_plane(first, sprite.centre, light, 1.0);
         return;
     }
     let upper = fract(plane);
@@ -74,7 +83,7 @@ fn add_sprite(first: u32, plane: f32, sprite: Sprite, width: f32, light: vec4f, 
         let is_upper = left & in_both;
         let behind = (f32(i32(left >> in_both)) + 0.5) / points;
         let share = select(1.0 - upper, upper, is_upper == 1u) / points;
-        add_to_plane(first + u32(i32(plane)) + is_upper, sprite.centre - sprite.streak * behind, light * share, dither);
+        add_to_plane(first + u32(i32(plane)) + is_upper, sprite.centre - sprite.streak * behind, light, share);
         continuing {
             break if left == 0u;
         }
@@ -98,8 +107,8 @@ fn deposit(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let shaded = shade(particle, sprite);
-    add_sprite(0u, plane.x, sprite, width, shaded.medium * steps.x, dither);
+    add_sprite(0u, plane.x, sprite, width, Amount(shaded.medium * steps.x, dither, !SMOKE));
     if SMOKE {
-        add_sprite(PLANES, plane.y, sprite, width, shaded.smoke * steps.y, dither);
+        add_sprite(PLANES, plane.y, sprite, width, Amount(shaded.smoke * steps.y, dither, true));
     }
 }

@@ -80,6 +80,8 @@ fn step_declarations() -> String {
 }
 
 pub(crate) static STEP: Program = Program {
+    flags: &["NEAR_COLLIDERS", "NEAR_MESHES"],
+    general: &["NEAR_COLLIDERS", "NEAR_MESHES"],
     declarations: step_declarations,
     default_layer: || Constants::plain().step.to_string(),
     ..Program::new(

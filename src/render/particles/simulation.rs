@@ -56,6 +56,8 @@ pub(crate) struct Batch {
     newborn: Threads,
     flow: [(&'static str, Resource); 2],
     advances: bool,
+    /// Whether its steps need the code for colliders, and for those that are meshes.
+    meets: [bool; 2],
 }
 
 #[derive(Default)]
@@ -204,7 +206,12 @@ impl Simulation {
                     [threads.as_slice(), own, &batch.resources, &batch.flow, &self.resources];
                 let groups =
                     newborn.map_or(batch.groups(), |new| [new.count.div_ceil(WORKGROUP), 1]);
-                let variant = Variant::of_layer(if is_birth { stage.birth } else { stage.step });
+                let variant = match is_birth {
+                    true => Variant::of_layer(stage.birth),
+                    false => Variant::of_layer(stage.step)
+                        .flag("NEAR_COLLIDERS", batch.meets[0])
+                        .flag("NEAR_MESHES", batch.meets[1]),
+                };
                 pass.dispatch((program, entry), &variant, &resources, groups)
             })
         })
@@ -235,12 +242,21 @@ impl Simulation {
                     own.iter().map(|ring| ring.first_thread..ring.first_thread + ring.slots);
                 let spans = streams.iter().copied().zip(spans).collect();
                 streams.dedup();
+                let lists = streams.iter().map(|&index| frame.streams[index].colliders.clone());
+                let mut near = lists.flat_map(|list| &frame.colliders[list]).peekable();
+                // Hardware skips code that no thread needs, so one pipeline serves it.
+                let meets = [
+                    near.peek().is_some(),
+                    near.any(|it| matches!(it.shape(), ColliderShape::Mesh { .. })),
+                ];
+                let meets = meets.map(|meets| meets || !gpu.is_software);
                 self.batches.push(Batch {
                     plan: layer.plan.clone(),
                     threads: threads.count,
                     streams,
                     spans,
                     block: 1 << threads.shift,
+                    meets,
                     layer: layer_index,
                     resources: [("pool", buffer.into()), ("threads", gpu.uniform(&threads))]
                         .into_iter()

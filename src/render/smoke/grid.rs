@@ -10,6 +10,8 @@ use crate::{
 
 /// The fewest and the most rows of cells in a picture.
 const ROWS: [f64; 2] = [12.0, 120.0];
+/// The most where no smoke is lit, and the grid only puts it in order.
+const UNLIT_ROWS: f64 = 40.0;
 /// A cell is no finer than this share of a particle's width.
 const CELL_OF_WIDTH: f64 = 0.4;
 /// Smoke that is thinner than this optical depth casts faint shadows, and gets coarser cells.
@@ -60,10 +62,12 @@ pub(super) fn in_view(
     anchor: DVec3,
     rect: Rect,
     streams: &[&Stream],
+    is_lit: bool,
 ) -> SmokeGrid {
     let size = glam::UVec2::from(camera.size).as_dvec2();
     let side = size.y.max(size.x / 1.9);
-    let limits = [(side / ROWS[1]).max(2.0), (side / ROWS[0]).max(2.0)];
+    let limits =
+        [(side / if is_lit { ROWS[1] } else { UNLIT_ROWS }).max(2.0), (side / ROWS[0]).max(2.0)];
     let cell = streams.iter().map(|stream| wanted_cell(stream, limits)).fold(limits[1], f64::min);
     // Counted from the picture's corner, so that one fire does not shift another's cells.
     let first = (rect.first.as_dvec2() / cell).floor() - 2.0;

@@ -121,8 +121,8 @@ impl SmokeVolumes {
             let batches: Vec<&Batch> = smoky().map(|view| view.batch).collect();
             let mut streams = streams(plan, &batches);
             streams.retain(|stream| camera.sees_box(stream.bounds[0], stream.bounds[1]));
-            grid = grid::in_view(camera, plan.frame.anchor, rect, &streams);
             let is_lit = batches.iter().any(|batch| plan.is_lit(batch));
+            grid = grid::in_view(camera, plan.frame.anchor, rect, &streams, is_lit);
             let lit = is_lit.then(|| self.light_and_list(commands, &grid)).transpose()?;
             depth = self.fill(commands, plan, &batches, (&grid, lit.as_ref()))?.into();
             if let Some(lit) = lit {

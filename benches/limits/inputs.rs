@@ -32,6 +32,10 @@ pub const GROWING: &[(&str, Input, u32)] = &[
     ("Cells of a compressed `.tmx`", tiled, 1_000_000),
     ("Pixels of a texture", texture, 1_000_000),
     ("Pixels embedded in an emitter", embedded, 1_000_000),
+    ("Triangles of a burning model", model, 90_000),
+    ("`[[collider]]` tables", colliders, 6_000),
+    ("Cells of fuel, all burnt", fuel, 100_000),
+    ("Frames of a solved flow", flow, 12),
 ];
 
 /// Each with a size past its limit.
@@ -48,6 +52,9 @@ pub const REFUSED: &[(&str, Input, u32)] = &[
     ("A `.tmx` of 36,000,000 cells", tiled, 36_000_000),
     ("A `.tmx` of 30,000,000 elements", elements, 30_000_000),
     ("A `.tmx` whose data unfolds to 1 GB", tiled_bomb, 1_000_000_000),
+    ("A model of 1,200,000 triangles", model, 1_200_000),
+    ("70,000 `[[collider]]` tables", colliders, 70_000),
+    ("A flow of 1,000 frames", flow, 1000),
 ];
 
 fn write(folder: &Path, name: &str, text: &str) -> Result<PathBuf> {
@@ -158,4 +165,35 @@ fn embedded(folder: &Path, pixels: u32) -> Result<PathBuf> {
     let data = gzip_base64(&encode_png(&grey(pixels)?)?)?;
     let keys = r#""maxParticles": 9, "particleLifespan": 1, "startParticleSize": 9"#;
     write(folder, "jet.json", &format!(r#"{{{keys}, "textureImageData": "{data}"}}"#))
+}
+
+/// An upright square.
+fn model(folder: &Path, triangles: u32) -> Result<PathBuf> {
+    let side = (triangles / 2).isqrt();
+    let share = |n: u32| n as f32 / side as f32;
+    let vertex = |n| format!("v {} {} 0\n", share(n % (side + 1)), share(n / (side + 1)));
+    let face = |cell| {
+        let first = cell + cell / side + 1;
+        format!("f {first} {} {} {}\n", first + 1, first + side + 2, first + side + 1)
+    };
+    write(folder, "door.obj", &(repeated((side + 1).pow(2), vertex) + &repeated(side * side, face)))
+}
+
+fn colliders(folder: &Path, count: u32) -> Result<PathBuf> {
+    let collider = |n| format!("[[collider]]\nposition = [{}, 1, -{}]\n", n % 250 * 2, n / 250 * 2);
+    fire(folder, "", &repeated(count, collider))
+}
+
+fn fuel(folder: &Path, cells: u32) -> Result<PathBuf> {
+    let side = cells.isqrt();
+    let map =
+        format!("size = [{side}, {side}]\nfill = 'G'\nlegend.G.fuel = {{ spread = 10, burn = 1 }}");
+    scene(folder, &format!("time = 100\n[map]\n{map}\n[[ignition]]\ncell = [0, 0]"))
+}
+
+fn flow(folder: &Path, frames: u32) -> Result<PathBuf> {
+    let seconds = f64::from(frames) / 20.0;
+    let flow =
+        format!("[flow.f]\ncells = 16\nframe_rate = 20\nwarm_up = 0\nduration = {seconds:?}");
+    fire(folder, "", &format!("flow.table = 'f'\n{flow}"))
 }

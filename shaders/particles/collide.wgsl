@@ -97,9 +97,9 @@ fn next_near(f: Flight, ring: RingParams, start: u32, reach: f32) -> u32 {
         let offset = metres_between(bound.xyz, f.origin) + f.place;
         let radius = bitcast<f32>(bound.w) + reach;
         let is_near = dot(offset, offset) <= radius * radius;
-        continuing {
-            index += u32(!is_near);
-            break if is_near || index >= end;
+        index += u32(!is_near);
+        if is_near || index >= end {
+            break;
         }
     }
     return min(index, end);

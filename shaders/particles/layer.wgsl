@@ -61,9 +61,6 @@ struct Wave {
     seed_step: u32,
 }
 
-@group(0) @binding(0) var<uniform> layer: LayerParams;
-@group(0) @binding(21) var<uniform> keys: Keys;
-
 struct Identity {
     // Counts the births of a stream.
     birth: u32,
@@ -74,7 +71,7 @@ struct Identity {
 fn draw_unit(id: Identity, index: u32) -> f32 {
     let offset = hash(id.seed + index * 0x9e3779b9u);
     if EVEN {
-        return unit(id.birth * keys.steps[index / 4u][index % 4u] + offset);
+        return unit(id.birth * draw_steps(index / 4u)[index % 4u] + offset);
     }
     return unit(hash(id.birth ^ offset));
 }
@@ -90,7 +87,7 @@ fn draw_signed3(id: Identity, index: u32) -> vec3f {
 
 // The mean in `row` and the variance in the next, for draws `u` in [-1, 1).
 fn value_in(row: u32, u: vec3f, least: f32) -> vec3f {
-    return max(keys.values[row].xyz + u * keys.values[row + 1u].xyz, vec3f(least));
+    return max(key_row(row).xyz + u * key_row(row + 1u).xyz, vec3f(least));
 }
 
 fn spread(id: Identity, row: u32, varies: bool, draw: u32, least: f32) -> vec3f {
@@ -117,7 +114,7 @@ fn toward_key(value: vec3f, curve: Curve, key: u32, at: f32, u: vec3f, limits: v
         return value;
     }
     let row = curve.row + 2u * key;
-    let along = saturate((at - keys.values[row - 2u].w) * keys.values[row + 1u].w);
+    let along = saturate((at - key_row(row - 2u).w) * key_row(row + 1u).w);
     return mix(value, min(value_in(row, u, limits.x), vec3f(limits.y)), along);
 }
 

@@ -160,8 +160,8 @@ fn as_sheet(particle: Particle, member: RingParticle, place: vec3f, scale: f32) 
     let shredded = measured.y * select(select(0.0, 3.0, member.ring.colliders > 0u), 8.0, layer.entries > 0u);
     let intact = saturate(2.0 - max(2.0 * GAPS_A_WIDTH * GAPS_A_WIDTH * area, shredded) / max(widest * widest, 1e-20));
 
-    let along = clamp(p.age * layer.sheet_areas[0].z, 0.0, f32(SHEET_KNOTS - 1u));
-    let knot = layer.sheet_areas[u32(i32(along))];
+    let along = clamp(p.age * sheet_knot(0u).z, 0.0, f32(SHEET_KNOTS - 1u));
+    let knot = sheet_knot(u32(i32(along)));
     let mean = (knot.x + knot.y * fract(along)) * scale * scale;
     let trust = member.ring.trust;
     p.size = clamp(sqrt(mix(GAPS_A_WIDTH * GAPS_A_WIDTH * mean, min(ROWS_A_WIDTH * ROWS_A_WIDTH * measured.z, widest * widest), trust)), p.size, widest);

@@ -155,7 +155,9 @@ fn ring_number(thread: u32) -> u32 {
 
 // The compiler drops the loads of the fields that a pass does not use.
 fn ring_of(thread: u32) -> RingParams {
-    return load_ring(ring_params, ring_number(thread));
+    let ring = load_ring(ring_params, ring_number(thread));
+    choose_layer(ring.layer_texel);
+    return ring;
 }
 
 fn member_at(ring: RingParams, index: u32) -> RingParticle {

@@ -30,6 +30,8 @@ pub(crate) struct Moment {
     pub wind: Vec3,
     /// With the effect of `strength`. At 0, nothing is born.
     pub scale: f32,
+    /// Without it, for LOD. Following the strength would replay particles whenever that rose.
+    pub detail_scale: f32,
     pub intensity: f32,
     pub tint: Vec3,
     /// If a game has moved its mesh's vertices.
@@ -85,6 +87,7 @@ impl Moment {
             wind: Vec3::from(fires.wind_at(time)) / fire.froude_rate() as f32,
             // Any smaller, and dividing by it could overflow.
             scale: Some(controls.scale * size).filter(|&scale| scale > 1e-6).unwrap_or(0.0),
+            detail_scale: controls.scale,
             intensity: controls.intensity * alpha,
             tint: controls.tint.into(),
         }

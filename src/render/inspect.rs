@@ -1,6 +1,6 @@
 //! Counting and listing the particles of the last frame.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use wgpu::BufferUsages;
 
@@ -86,9 +86,10 @@ pub(super) fn count(gpu: &mut Gpu, plan: &ViewPlan<'_>) -> Result<[u64; 2]> {
 
 pub(super) fn list(gpu: &mut Gpu, plan: &ViewPlan<'_>) -> Result<Vec<Particle>> {
     let mut particles = Vec::new();
+    let names =
+        plan.frame.streams.iter().map(|it| (it.plan.id, it.plan.layer().name.as_str().into()));
+    let names: HashMap<u64, Arc<str>> = names.collect();
     for batch in &plan.simulation.batches {
-        let (layer_index, layer) =
-            (batch.plan.index, Arc::<str>::from(batch.plan.layer().name.as_str()));
         let bytes = u64::from(batch.threads) * size_of::<ParticleRow>() as u64;
         let rows: Vec<ParticleRow> = run(gpu, plan, std::slice::from_ref(batch), "list", bytes)?;
         let frame = plan.frame;
@@ -97,7 +98,7 @@ pub(super) fn list(gpu: &mut Gpu, plan: &ViewPlan<'_>) -> Result<Vec<Particle>> 
             let particle = Particle {
                 id: stream.births.id(birth),
                 emitter: stream.fire.0 as usize,
-                layer: layer.clone(),
+                layer: names[&stream.plan.id].clone(),
                 age: row.age,
                 life: row.life,
                 position: (frame.anchor + glam::Vec3::from(row.place).as_dvec3()).into(),
@@ -107,7 +108,7 @@ pub(super) fn list(gpu: &mut Gpu, plan: &ViewPlan<'_>) -> Result<Vec<Particle>> 
                 alpha: row.alpha,
                 weight: row.weight,
             };
-            (layer_index, particle)
+            (stream.plan.index, particle)
         }));
     }
     particles.sort_unstable_by_key(|(layer, particle)| (particle.emitter, *layer, particle.id));

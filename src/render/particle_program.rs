@@ -16,7 +16,7 @@ macro_rules! look_program {
         $crate::render::gpu::Program {
             name: $name,
             files: $crate::render::particles::programs::particle_files!["particles/particle.wgsl", $($file),+],
-            flags: &["CHANGING", "LOCAL", "GREYED", "CULL", "LIT", "FOG", "RANGE" $(, $flag)*],
+            flags: &["INSTANCED", "CHANGING", "LOCAL", "GREYED", "CULL", "LIT", "FOG", "RANGE" $(, $flag)*],
             declarations: || $crate::render::particle_program::declarations() + ($declarations).as_str(),
             ..$crate::render::particle_program::LOOK
         }

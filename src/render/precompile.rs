@@ -25,7 +25,7 @@ use crate::{
     fire::{
         Collider, ColliderShape, Emitter, Fires, Settings,
         effect::{Blend, Effect},
-        particles::{LayerPlan, PlanCache},
+        particles::{LayerPlan, PlanCache, instancing::FEWEST_INSTANCES},
     },
 };
 
@@ -73,12 +73,27 @@ impl Precompile {
     fn for_fires(&self, fires: &Fires) -> Result<()> {
         let mut plans = PlanCache::default();
         plans.follow(fires);
-        fires.iter().try_for_each(|(_, fire)| {
-            plans.of(fire).iter().try_for_each(|plan| {
-                self.for_motion(plan)?;
-                self.for_looks(plan)
-            })
-        })
+        let mut layers = fires.iter().flat_map(|(_, fire)| plans.of(fire).to_vec());
+        layers.try_for_each(|plan| self.for_layer(&plan))
+    }
+
+    /// Instancing doubles the work, so it waits until there are layers enough to use it.
+    fn for_layer(&self, plan: &LayerPlan) -> Result<()> {
+        self.for_motion(plan, false)?;
+        self.for_looks(plan, false)?;
+        let Some(signature) = plan.signature else { return Ok(()) };
+        let layers = {
+            let mut all = self.library.precompiled();
+            let precompiled = all.entry(signature).or_default();
+            precompiled.layers += 1;
+            precompiled.layers
+        };
+        if layers >= FEWEST_INSTANCES {
+            self.for_motion(plan, true)?;
+            self.for_looks(plan, true)?;
+            self.library.precompiled().entry(signature).or_default().is_instanced = true;
+        }
+        Ok(())
     }
 
     fn compute(&self, program: &Program, entries: &[&'static str], of: &Variant) -> Result<()> {
@@ -120,24 +135,26 @@ impl Precompile {
         draws.try_for_each(|raster| self.raster(&COMPOSITE, (output.variant(), raster)))
     }
 
-    fn for_motion(&self, plan: &LayerPlan) -> Result<()> {
+    fn for_motion(&self, plan: &LayerPlan, is_instanced: bool) -> Result<()> {
+        let variant = |constants| Variant::of_layer(constants).flag("INSTANCED", is_instanced);
         for stage in plan.stages() {
-            self.compute(&BIRTH, &["birth"], &Variant::of_layer(stage.birth))?;
+            self.compute(&BIRTH, &["birth"], &variant(stage.birth))?;
             if !plan.is_ballistic {
-                self.compute(&STEP, &["advance"], &Variant::of_layer(stage.step))?;
+                self.compute(&STEP, &["advance"], &variant(stage.step))?;
             }
         }
         Ok(())
     }
 
     /// With the sun and without, and with other effects' smoke and without.
-    fn for_looks(&self, plan: &LayerPlan) -> Result<()> {
+    fn for_looks(&self, plan: &LayerPlan, is_instanced: bool) -> Result<()> {
         let Some(attachment) = attachment(plan, Show::Fire) else { return Ok(()) };
         let is_culled = self.settings.detail.cull > 0.0 && can_cull(plan);
         for (has_sun, others) in [(false, false), (false, true), (true, false), (true, true)] {
             let look = Look {
                 plan,
                 show: Show::Fire,
+                is_instanced,
                 is_culled,
                 is_lit: is_lit(plan, has_sun),
                 has_smoke: others || plan.layer().absorbs(),

@@ -14,6 +14,7 @@ use crate::fire::{effect::Blend, particles::LayerPlan};
 pub(super) struct Look<'a> {
     pub plan: &'a LayerPlan,
     pub show: Show,
+    pub is_instanced: bool,
     pub is_culled: bool,
     /// Whether it scatters the light of the sun, the sky and fires.
     pub is_lit: bool,
@@ -26,6 +27,7 @@ impl Look<'_> {
     /// The constants of `particle.wgsl`.
     pub fn variant(&self) -> Variant {
         Variant::of_layer(&self.plan.constants.look)
+            .flag("INSTANCED", self.is_instanced)
             .flag("CULL", self.is_culled)
             .flag("LIT", self.is_lit)
             .number("SHOW", self.show as u32)

@@ -40,6 +40,7 @@ impl ViewPlan<'_> {
         Look {
             plan: &batch.plan,
             show: self.show,
+            is_instanced: batch.is_instanced,
             is_culled: self.cull && can_cull(&batch.plan),
             is_lit: self.is_lit(batch),
             has_smoke: self.has_smoke(),

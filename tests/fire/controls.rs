@@ -93,6 +93,19 @@ fn changing_every_control_in_every_frame_replays_nothing() {
 }
 
 #[test]
+fn a_swinging_strength_replays_nothing_under_screen_lod() {
+    let sketch = Sketch::new(FLAME).layer("rate = 60000; life = 0.2");
+    let (mut gpu, mut world) = (gpu(), sketch.set("detail.lod = screen").at(1.0));
+    let id = first(&world);
+    assert!(gpu.stats(&world).alive < 6000, "it is thinned");
+    for frame in 1..90 {
+        world.seek(1.0 + f64::from(frame) / 60.0).unwrap();
+        world.fires_mut().set_strength(id, 0.51 + 0.49 * (frame as f32 / 12.0).cos()).unwrap();
+        assert!(gpu.stats(&world).ticks <= 1, "frame {frame}");
+    }
+}
+
+#[test]
 fn a_campfire_at_quarter_strength_is_smaller_and_casts_a_quarter_of_the_light() {
     let mut gpu = gpu();
     let mut measure = |strength: &str| {

@@ -16,6 +16,7 @@ mod golden;
 mod handles;
 mod heat;
 mod host;
+mod instancing;
 mod light;
 mod look;
 mod motion;

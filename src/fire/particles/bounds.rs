@@ -236,13 +236,14 @@ impl LayerBounds {
 
     /// Opposite corners of a box that holds all that can come from within `envelope`.
     pub(super) fn round(&self, envelope: &Envelope, growth: f32) -> [DVec3; 2] {
-        let Moment { wind, scale, intensity, tint, .. } = envelope.moment;
+        let Moment { wind, scale, detail_scale, intensity, tint, .. } = envelope.moment;
         let sweep = Sweep {
             trail: Aabb::default(),
             launch: Aabb::ball(self.launch.min.abs().max(self.launch.max.abs()).length()),
             inherited: Vec3::splat(envelope.speed),
             wind: Aabb::around(wind, Vec3::ZERO),
             scales: [scale; 2],
+            detail_scale,
             intensity,
             tint,
             is_turned: true,

@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use glam::{DVec3, Vec3};
 
 use super::{
+    instancing::Signature,
     layout::Pose,
     light::LightSum,
     obstacles::{ROOM_TO_GROW, history_of},
@@ -40,6 +41,8 @@ pub(crate) struct FramePlan {
     pub anchor: DVec3,
     /// Set before `build`, if smoke shadows the ground. Smoke whose shadow is in view is then kept.
     pub to_sun: Option<DVec3>,
+    /// The number of layers with each, seen or not.
+    pub signatures: HashMap<Signature, u32>,
     pub born_per_second: f64,
     /// The factor by which the budget thinned every stream.
     pub budget_share: f64,
@@ -113,6 +116,7 @@ impl FramePlan {
             self.histories.insert(id, history);
             self.check_size()?;
         }
+        self.signatures = plans.signatures();
         self.thin(fires);
         let rings = self.streams.iter().map(|stream| stream.thinning.subsequences().count());
         if rings.sum::<usize>() > MAX_RINGS {
@@ -169,8 +173,6 @@ impl FramePlan {
             if !seen(bounds) {
                 return;
             }
-            let [width, length] = plan.bounds.bulk.map(|metres| metres * sweep.scales[1]);
-            let area = width * (length + (sweep.trail.max - sweep.trail.min).length());
             self.streams.push(Stream {
                 plan: plan.clone(),
                 fire: id,
@@ -190,7 +192,9 @@ impl FramePlan {
                 light: [0.0; 4],
                 poses: self.poses.len()..self.poses.len() + history.moments.len(),
                 colliders: self.colliders.len()..self.colliders.len() + colliders,
-                pixels: area.into(),
+                detail_scale: sweep.detail_scale,
+                trail: (sweep.trail.max - sweep.trail.min).length(),
+                pixels: 0.0,
                 width: 0.0,
                 magnification: 0.0,
                 wanted: 1.0,

@@ -178,6 +178,10 @@ table_struct! {
         /// The intensity of the emitter's own light, and its height above the emitter.
         light: [f32; 3],
         light_height: f32,
+
+        /// Where its layer starts in the table of an instanced batch.
+        layer_texel: u32,
+        _padding: [f32; 3],
     }
 }
 

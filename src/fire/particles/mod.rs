@@ -6,6 +6,7 @@
 mod bounds;
 mod flow_clock;
 mod frame_plan;
+pub(crate) mod instancing;
 pub(crate) mod layout;
 pub(super) mod light;
 pub(crate) mod lineage;

@@ -93,6 +93,7 @@ pub(crate) fn declarations() -> String {
     let value_rows: usize = keys.iter().map(row_count).sum();
     let step_rows = sampling::draw_count(&keys) / 4;
     let mut text = constant("TWO_ENDS", TWO_ENDS)
+        + &constant("VALUE_ROWS", value_rows as u32)
         + &format!(
             "struct Keys {{ values: array<vec4f, {value_rows}>, steps: array<vec4u, {step_rows}> }}\n"
         );
@@ -119,7 +120,7 @@ pub(crate) fn declarations() -> String {
                 let varies = if key.group == MOTION { "FORCES_VARY" } else { "true" };
                 ("id: Identity", format!("spread(id, {row}u, {varies}, {draw}u, {least})"))
             }
-            _ => ("", format!("keys.values[{row}]")),
+            _ => ("", format!("key_row({row}u)")),
         };
         text += &format!("fn key_{name}({parameters}) -> {kind} {{ return {value}.{part}; }}\n");
         if is_force(key) {

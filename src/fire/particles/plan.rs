@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use super::{
     bounds::LayerBounds,
     flow_clock::FlowClock,
+    instancing::Signature,
     layout::LayerParams,
     lives::Sites,
     packing::{buffer, packed_keys},
@@ -36,6 +37,7 @@ pub(crate) struct LayerPlan {
     /// The contents of the `keys` buffer.
     pub keys: Vec<[u32; 4]>,
     pub constants: Constants,
+    pub signature: Option<Signature>,
     /// Whether its particles take no steps.
     pub is_ballistic: bool,
     pub is_even: bool,
@@ -88,8 +90,9 @@ impl LayerPlan {
             None => own_bounds,
         };
         let (life, chain_life) = (layer.longest_life(), effect.chain_life(index));
-        Self {
+        let plan = Self {
             id,
+            signature: None,
             effect: effect.clone(),
             index,
             parent,
@@ -113,7 +116,8 @@ impl LayerPlan {
             span_ticks: f64::from(chain_life) * settings.tick_rate + 1.0,
             survival: survival(layer) * f64::from(life / chain_life),
             params: LayerParams { sheet_areas: sheet_areas(layer, &tracers), ..params },
-        }
+        };
+        Self { signature: plan.find_signature(), ..plan }
     }
 
     pub fn sites(&self) -> Sites<'_> {
@@ -174,6 +178,14 @@ impl PlanCache {
             );
         }
         (self.settings, self.has_colliders) = (settings, fires.has_colliders());
+    }
+
+    /// How many of the layers in use have each signature.
+    pub fn signatures(&self) -> HashMap<Signature, u32> {
+        let mut counts = HashMap::new();
+        let plans = self.effects.values().flat_map(|(_, plans)| plans.iter());
+        plans.filter_map(|plan| plan.signature).for_each(|it| *counts.entry(it).or_default() += 1);
+        counts
     }
 
     pub fn of(&mut self, fire: &Fire) -> EffectPlan {

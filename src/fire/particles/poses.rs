@@ -47,6 +47,7 @@ pub(super) struct Sweep {
     pub wind: Aabb,
     /// The least and the greatest.
     pub scales: [f32; 2],
+    pub detail_scale: f32,
     pub intensity: f32,
     pub tint: Vec3,
     /// Whether live particles have been turned with the fire.
@@ -69,6 +70,7 @@ pub(super) fn sweep(history: &History, count: usize, launch: Aabb) -> Option<Swe
             inherited: Vec3::ZERO,
             wind,
             scales: [moment.scale; 2],
+            detail_scale: 0.0,
             intensity: 0.0,
             tint: Vec3::ZERO,
             is_turned: false,
@@ -77,6 +79,7 @@ pub(super) fn sweep(history: &History, count: usize, launch: Aabb) -> Option<Swe
         sweep.launch = turned.map_or(sweep.launch, |turned| sweep.launch.union(turned));
         sweep.inherited = sweep.inherited.max(moment.inherited.abs());
         sweep.scales = [sweep.scales[0].min(moment.scale), sweep.scales[1].max(moment.scale)];
+        sweep.detail_scale = sweep.detail_scale.max(moment.detail_scale);
         sweep.intensity = sweep.intensity.max(moment.intensity);
         sweep.tint = sweep.tint.max(moment.tint);
         sweep.is_turned |= history.local_rotation.is_some_and(|now| now != moment.rotation);

@@ -45,6 +45,10 @@ pub(crate) struct Stream {
     pub bounds: [DVec3; 2],
     /// The least and the greatest scale of its live particles.
     pub scales: [f32; 2],
+    /// The scale by which LOD measures it.
+    pub(super) detail_scale: f32,
+    /// Metres over which its emitter has spread it.
+    pub(super) trail: f32,
     /// The greatest among its live particles.
     pub intensity: f32,
     pub tint: Vec3,
@@ -70,30 +74,35 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    /// Turns `pixels` from square metres into pixels, and finds the share that LOD asks for.
+    /// Measures it in pixels, and finds the share that LOD asks for.
     pub(super) fn measure_on_screen(&mut self, lod: Lod, cameras: &[Camera], eyes: &[DVec3]) {
-        let middle = self.position + (self.plan.bounds.middle * self.scales[1]).as_dvec3();
+        let middle = self.position + (self.plan.bounds.middle * self.detail_scale).as_dvec3();
         let magnification = cameras.iter().zip(eyes).map(|(camera, eye)| {
             let distance = if camera.is_orthographic() { 1.0 } else { eye.distance(middle) };
             camera.focal() / distance.max(1e-3)
         });
         let magnification = magnification.fold(0.0, f64::max);
         self.magnification = magnification;
-        self.pixels *= magnification.powi(2);
+        let pixels_at = |scale: f32| {
+            let [width, length] = self.plan.bounds.bulk.map(|metres| metres * scale);
+            f64::from(width * (length + self.trail)) * magnification.powi(2)
+        };
+        let to_fill = self.pixels_to_fill(pixels_at(self.detail_scale));
+        self.pixels = pixels_at(self.scales[1]);
         self.width =
             f64::from(self.plan.layer().size.mean_at(0.5) * self.scales[1]) * magnification;
         let distance = eyes.iter().map(|eye| eye.distance(self.position)).fold(f64::MAX, f64::min);
-        self.wanted = wanted_share(lod, distance, self.pixels_to_fill(), self.particles);
+        self.wanted = wanted_share(lod, distance, to_fill, self.particles);
     }
 
     /// A sheet has sharper detail than a cloud, and so keeps more particles. One without soot needs a
     /// few thousand to measure its area, for as long as it covers some pixels.
-    fn pixels_to_fill(&self) -> f64 {
+    fn pixels_to_fill(&self, pixels: f64) -> f64 {
         let layer = self.plan.layer();
         match (layer.sheet, &layer.soot) {
-            (None, _) => self.pixels,
-            (Some(_), Some(_)) => 2.0 * self.pixels,
-            (Some(_), None) => (2.0 * self.pixels).max(MEASURING_PIXELS.min(10.0 * self.pixels)),
+            (None, _) => pixels,
+            (Some(_), Some(_)) => 2.0 * pixels,
+            (Some(_), None) => (2.0 * pixels).max(MEASURING_PIXELS.min(10.0 * pixels)),
         }
     }
 

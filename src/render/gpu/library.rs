@@ -11,7 +11,10 @@ use super::{
     shader::{Compiled, Program, Shaders, Variant},
     stages::{Raster, Stages},
 };
-use crate::base::error::{Error, Result};
+use crate::{
+    base::error::{Error, Result},
+    fire::particles::instancing::Signature,
+};
 
 pub(super) type Key = (&'static str, Variant, Stages);
 
@@ -27,19 +30,32 @@ pub(super) struct Built {
     pub bindings: Vec<(String, u32)>,
 }
 
+/// What has been compiled ahead for the layers of one signature.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Precompiled {
+    pub layers: u32,
+    pub is_instanced: bool,
+}
+
 pub(crate) struct Library {
     device: wgpu::Device,
     shaders: Shaders,
     built: Mutex<HashMap<Key, Arc<Built>>>,
+    precompiled: Mutex<HashMap<Signature, Precompiled>>,
 }
 
 impl Library {
     pub(super) fn new(device: &wgpu::Device, shaders: Shaders) -> Arc<Self> {
-        Arc::new(Self { device: device.clone(), shaders, built: Mutex::default() })
+        let (built, precompiled) = Default::default();
+        Arc::new(Self { device: device.clone(), shaders, built, precompiled })
     }
 
     fn built(&self) -> MutexGuard<'_, HashMap<Key, Arc<Built>>> {
         self.built.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn precompiled(&self) -> MutexGuard<'_, HashMap<Signature, Precompiled>> {
+        self.precompiled.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     pub fn count(&self) -> u32 {

@@ -57,8 +57,10 @@ macro_rules! shader_files {
 
 pub(crate) use shader_files;
 
-/// Files that stand in for the ones of the same name on devices with 64-bit integers.
-const WIDE_FILES: &[(&str, &str)] = shader_files!["wide/splat/sums.wgsl", "wide/words.wgsl"];
+/// Files that stand in for the ones of the same name: `wide` on devices with 64-bit integers, and
+/// `instanced` under the flag of that name.
+const STAND_INS: &[(&str, &str)] =
+    shader_files!["wide/splat/sums.wgsl", "wide/words.wgsl", "instanced/particles/uniforms.wgsl"];
 
 /// The values of a program's constants; by default, false and 0. Code that they switch off costs
 /// nothing.
@@ -130,7 +132,7 @@ impl Shaders {
     /// Reads whichever files of `programs` are in `folder`, and checks that all still compile.
     pub fn from_folder(folder: &Path, programs: &[&Program]) -> Result<Self> {
         let mut shaders = Self::default();
-        for &(name, _) in programs.iter().flat_map(|program| program.files).chain(WIDE_FILES) {
+        for &(name, _) in programs.iter().flat_map(|program| program.files).chain(STAND_INS) {
             let path = folder.join(name);
             if path.is_file() && !shaders.replaced.contains_key(name) {
                 let text = crate::base::files::read_text(&path)?;
@@ -142,8 +144,10 @@ impl Shaders {
             return Err(cause.in_file(folder).into());
         }
         for program in programs {
-            for is_wide in [false, true] {
-                shaders.compile(program, &Variant::default(), is_wide)?;
+            for stands_in in [false, true] {
+                let is_instanced = stands_in && program.flags.contains(&"INSTANCED");
+                let variant = Variant::default().flag("INSTANCED", is_instanced);
+                shaders.compile(program, &variant, stands_in)?;
             }
         }
         Ok(shaders)
@@ -152,10 +156,15 @@ impl Shaders {
     pub fn compile(&self, program: &Program, variant: &Variant, is_wide: bool) -> Result<Compiled> {
         let mut text = variant.header(program)?;
         let mut pieces = Vec::new();
+        let folders =
+            [("wide/", is_wide), ("instanced/", variant.values.contains(&("INSTANCED", 1)))];
         for file in program.files {
-            let wide =
-                WIDE_FILES.iter().find(|(name, _)| name.strip_prefix("wide/") == Some(file.0));
-            let &(name, embedded) = wide.filter(|_| is_wide).unwrap_or(file);
+            let stands_in = |(name, _): &&(&str, &str)| {
+                folders
+                    .iter()
+                    .any(|&(folder, is_on)| is_on && name.strip_prefix(folder) == Some(file.0))
+            };
+            let &(name, embedded) = STAND_INS.iter().find(stands_in).unwrap_or(file);
             let (path, source) = match self.replaced.get(name) {
                 Some((path, source)) => (path.as_path(), source.as_str()),
                 None => (Path::new(name), embedded),

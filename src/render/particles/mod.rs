@@ -2,6 +2,7 @@
 
 mod colliders;
 mod flow_textures;
+mod layer_table;
 mod pool;
 mod posed;
 pub(crate) mod programs;

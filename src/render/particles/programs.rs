@@ -10,7 +10,7 @@ use crate::{
         },
         mesh::DistanceField,
         particles::{
-            Constants,
+            Constants, instancing,
             layout::{
                 CONVEX_TRIES, ColliderParams, KIND_MESH, KIND_PLANE, MESH_TRIES, MOST_HITS,
                 PlacementParams, Pose, RingParams, SHEET_KNOTS, UNITS_A_METRE, WORKGROUP,
@@ -25,8 +25,8 @@ use crate::{
 macro_rules! particle_files {
     ($($file:literal),+) => {
         $crate::render::gpu::shader_files![
-            "common.wgsl", "table.wgsl", "words.wgsl", "particles/layer.wgsl", "particles/pool.wgsl",
-            "particles/surface.wgsl", $($file),+
+            "common.wgsl", "table.wgsl", "words.wgsl", "particles/layer.wgsl",
+            "particles/uniforms.wgsl", "particles/pool.wgsl", "particles/surface.wgsl", $($file),+
         ]
     };
 }
@@ -41,11 +41,13 @@ pub(crate) fn declarations() -> String {
         RingParams::wgsl(),
         Pose::wgsl(),
         packing::declarations(),
+        instancing::declarations(),
     ]
     .concat()
 }
 
 pub(crate) static BIRTH: Program = Program {
+    flags: &["INSTANCED"],
     declarations: || declarations() + &constants![DRAW_RADIUS, DRAW_MEASURES],
     default_layer: || Constants::plain().birth.to_string(),
     ..Program::new("birth", particle_files!["particles/shapes.wgsl", "particles/birth.wgsl"])
@@ -80,7 +82,7 @@ fn step_declarations() -> String {
 }
 
 pub(crate) static STEP: Program = Program {
-    flags: &["NEAR_COLLIDERS", "NEAR_MESHES"],
+    flags: &["INSTANCED", "NEAR_COLLIDERS", "NEAR_MESHES"],
     general: &["NEAR_COLLIDERS", "NEAR_MESHES"],
     declarations: step_declarations,
     default_layer: || Constants::plain().step.to_string(),

@@ -2,7 +2,10 @@
 
 use std::{collections::HashMap, ops::Range, sync::Arc};
 
-use super::pool::{PAGE_SLOTS, Pool, SLOT_BYTES, SlotRange};
+use super::{
+    layer_table::LayerTable,
+    pool::{PAGE_SLOTS, Pool, SLOT_BYTES, SlotRange},
+};
 use crate::{
     base::error::Result,
     fire::{
@@ -10,6 +13,7 @@ use crate::{
         history::Agreement,
         particles::{
             FramePlan, LayerPlan, Stream,
+            instancing::Signature,
             layout::RingParams,
             lineage::Stage,
             schedule::{Births, TICK},
@@ -25,10 +29,11 @@ const RING_GRAIN: u32 = 8;
 /// A pool that is no larger than this is never worth repacking.
 const SMALL_POOL_BYTES: u64 = 1 << 20;
 
-/// All that a ring's particles follow from, besides their layer and their fire's history.
+/// All that a ring's particles follow from, besides their fire's history.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct RingKey {
     fire: FireId,
+    layer: u64,
     seeds: [u32; 2],
     /// The time of birth 0, that between births, and when the effect started.
     times: [i128; 3],
@@ -57,17 +62,28 @@ struct Contents {
     born_by: i64,
 }
 
-/// Everything that the GPU keeps for one layer.
+/// Whose particles a pool holds.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum PoolKey {
+    /// The id of a plan.
+    Layer(u64),
+    Instances(Signature),
+}
+
+/// Everything that the GPU keeps for one layer, or for all the instanced layers of one signature.
 pub(super) struct Rings {
+    pub key: PoolKey,
+    /// The first, if there are many.
     pub plan: Arc<LayerPlan>,
     /// `layer`, `keys`, `lineage` and `surface`, for each generation from its first ancestor on.
     pub stages: Vec<[(&'static str, Resource); 4]>,
+    pub instances: LayerTable,
     pub pool: Pool,
     pub rings: Vec<Ring>,
 }
 
 impl Rings {
-    pub fn new(gpu: &mut Gpu, plan: &Arc<LayerPlan>) -> Result<Self> {
+    pub fn new(gpu: &mut Gpu, key: PoolKey, plan: &Arc<LayerPlan>) -> Result<Self> {
         let resources = |Stage { plan, lineage, .. }: Stage<'_>| {
             let surface = match &plan.surface {
                 Some(surface) => Table::default().upload(gpu, "shape", &surface.texels())?,
@@ -84,7 +100,8 @@ impl Rings {
             ])
         };
         let stages = plan.stages().into_iter().map(resources).collect::<Result<_>>()?;
-        Ok(Self { plan: plan.clone(), stages, pool: Pool::default(), rings: Vec::new() })
+        let (instances, pool) = Default::default();
+        Ok(Self { key, plan: plan.clone(), stages, instances, pool, rings: Vec::new() })
     }
 
     /// Makes the rings those of `streams`, keeping the particles of any that stay.
@@ -102,6 +119,7 @@ impl Rings {
                     let Births { first, interval, seed, clock_origin, start, .. } = stream.births;
                     let key = RingKey {
                         fire: stream.fire,
+                        layer: stream.plan.id,
                         seeds: [stream.fire_seed, seed],
                         times: [first, interval, start],
                         clock_origin,

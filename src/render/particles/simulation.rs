@@ -8,7 +8,7 @@ use super::{
     pool::SLOT_BYTES,
     posed,
     programs::{BIRTH, STEP},
-    rings::Rings,
+    rings::{PoolKey, Rings},
 };
 use crate::{
     base::error::Result,
@@ -16,6 +16,7 @@ use crate::{
         ColliderShape,
         particles::{
             FramePlan, LayerPlan, Stream,
+            instancing::FEWEST_INSTANCES,
             layout::{CONVEX_TRIES, MESH_TRIES, MOST_HITS, RingParams, Threads, WORKGROUP},
         },
     },
@@ -39,9 +40,11 @@ fn collider_passes(frame: &FramePlan, stream: &Stream) -> u64 {
     u64::from(MOST_HITS * tries.sum::<u32>())
 }
 
-/// The particles of one layer in one page of its pool: what one dispatch or draw covers.
+/// The particles in one page of a pool: what one dispatch or draw covers.
 pub(crate) struct Batch {
+    /// Its layer. If it is instanced, this is one of many that differ in their numbers.
     pub plan: Arc<LayerPlan>,
+    pub is_instanced: bool,
     pub threads: u32,
     /// Indices in the frame of the streams that have particles here.
     pub streams: Vec<usize>,
@@ -129,17 +132,32 @@ impl Simulation {
     }
 
     fn follow(&mut self, gpu: &mut Gpu, frame: &FramePlan) -> Result<()> {
+        let precompiled = gpu.library().precompiled();
+        let mut instanced = frame.signatures.clone();
+        // Precompiling promises that no frame will wait for a pipeline.
+        instanced.retain(|signature, &mut layers| {
+            layers >= FEWEST_INSTANCES
+                && precompiled.get(signature).is_none_or(|it| it.is_instanced)
+        });
+        drop(precompiled);
         let mut places = HashMap::new();
-        let mut groups: Vec<Vec<usize>> = Vec::new();
-        for (index, stream) in frame.streams.iter().enumerate() {
-            let place = *places.entry(stream.plan.id).or_insert(groups.len());
-            groups.resize_with(groups.len().max(place + 1), Vec::new);
-            groups[place].push(index);
+        let mut groups: Vec<(PoolKey, Vec<usize>)> = Vec::new();
+        for (index, Stream { plan, .. }) in frame.streams.iter().enumerate() {
+            let signature = plan.signature.filter(|it| instanced.contains_key(it));
+            let key = signature.map_or(PoolKey::Layer(plan.id), PoolKey::Instances);
+            let place = *places.entry(key).or_insert_with(|| {
+                groups.push((key, Vec::new()));
+                groups.len() - 1
+            });
+            groups[place].1.push(index);
         }
-        let mut old: HashMap<_, _> = self.layers.drain(..).map(|l| (l.plan.id, l)).collect();
-        for streams in groups {
+        let mut old: HashMap<_, _> = self.layers.drain(..).map(|it| (it.key, it)).collect();
+        for (key, streams) in groups {
             let plan = &frame.streams[streams[0]].plan;
-            let mut layer = old.remove(&plan.id).map_or_else(|| Rings::new(gpu, plan), Ok)?;
+            let mut layer = old.remove(&key).map_or_else(|| Rings::new(gpu, key, plan), Ok)?;
+            if let PoolKey::Instances(_) = key {
+                layer.instances.hold(gpu, streams.iter().map(|&it| &*frame.streams[it].plan))?;
+            }
             layer.follow(frame, &streams);
             self.layers.push(layer);
         }
@@ -212,6 +230,7 @@ impl Simulation {
                         .flag("NEAR_COLLIDERS", batch.meets[0])
                         .flag("NEAR_MESHES", batch.meets[1]),
                 };
+                let variant = variant.flag("INSTANCED", batch.is_instanced);
                 pass.dispatch((program, entry), &variant, &resources, groups)
             })
         })
@@ -228,7 +247,9 @@ impl Simulation {
                 let mut streams = Vec::new();
                 for (index, ring) in layer.rings.iter_mut().enumerate() {
                     if ring.range.page == page_index {
-                        rings.push(ring.advance(frame, early));
+                        let layer_texel =
+                            layer.instances.first_texel(&frame.streams[ring.stream].plan);
+                        rings.push(RingParams { layer_texel, ..ring.advance(frame, early) });
                         streams.push(ring.stream);
                         self.owners.push((layer_index, index));
                     }
@@ -252,6 +273,7 @@ impl Simulation {
                 let meets = meets.map(|meets| meets || !gpu.is_software);
                 self.batches.push(Batch {
                     plan: layer.plan.clone(),
+                    is_instanced: matches!(layer.key, PoolKey::Instances(_)),
                     threads: threads.count,
                     streams,
                     spans,
@@ -261,6 +283,7 @@ impl Simulation {
                     resources: [("pool", buffer.into()), ("threads", gpu.uniform(&threads))]
                         .into_iter()
                         .chain(layer.stages.last().into_iter().flatten().cloned())
+                        .chain(layer.instances.resource.clone().map(|table| ("layers", table)))
                         .collect(),
                     flow: self.flows.resources(
                         gpu,

@@ -1,0 +1,60 @@
+//! Drawing many layers in one dispatch.
+//!
+//! Layers that differ only in their numbers run the same shaders. When there are many, they share a
+//! pool, and each particle reads its layer's numbers from a table instead of a uniform buffer.
+
+use std::{
+    hash::{DefaultHasher, Hash, Hasher},
+    mem::offset_of,
+    sync::Arc,
+};
+
+use super::{layout::LayerParams, plan::LayerPlan};
+use crate::{
+    base::layout::constant,
+    fire::{effect::Blend, flow::Flow},
+};
+
+/// The table is slower to read, so fewer layers than this keep their own dispatches.
+pub(crate) const FEWEST_INSTANCES: u32 = 8;
+
+/// The same for layers that can share a dispatch.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Signature(u64);
+
+impl LayerPlan {
+    /// `None` if it has a table or a texture of its own, or must be drawn in its turn.
+    pub(super) fn find_signature(&self) -> Option<Signature> {
+        let (layer, constants) = (self.layer(), &self.constants);
+        let has_tables = self.parent.is_some() || self.surface.is_some() || layer.texture.is_some();
+        let is_summed = matches!(layer.blend, Blend::Add | Blend::Smoke | Blend::Haze);
+        (is_summed && !layer.display && !has_tables).then(|| {
+            let flow = layer.advection().map(|(_, flow)| std::ptr::from_ref::<Flow>(flow));
+            let shaders: [&Arc<str>; 3] = [&constants.birth, &constants.step, &constants.look];
+            let mut hasher = DefaultHasher::new();
+            (shaders, layer.blend as u32, flow).hash(&mut hasher);
+            Signature(hasher.finish())
+        })
+    }
+
+    /// Its part of the table.
+    pub fn texels(&self) -> impl Iterator<Item = &[u32; 4]> {
+        let params: &[[u32; 4]] = bytemuck::cast_slice(std::slice::from_ref(&self.params));
+        params.iter().chain(&self.keys)
+    }
+}
+
+/// Where the parts of a layer start in the table.
+pub(crate) fn declarations() -> String {
+    let starts = [
+        ("SHEET_AREAS", offset_of!(LayerParams, sheet_areas)),
+        ("FLOW", offset_of!(LayerParams, flow)),
+        ("SWIRLS", offset_of!(LayerParams, swirls)),
+        ("WRINKLES", offset_of!(LayerParams, wrinkles)),
+        ("FLICKERS", offset_of!(LayerParams, flickers)),
+        ("PUFFS", offset_of!(LayerParams, puffs)),
+        ("GUSTS", offset_of!(LayerParams, gusts)),
+        ("KEYS", size_of::<LayerParams>()),
+    ];
+    starts.map(|(name, byte)| constant(&format!("{name}_TEXEL"), byte as u32 / 16)).concat()
+}

@@ -22,7 +22,7 @@ fn weight_after_culling(p: Particle) -> f32 {
     if CULL {
         return p.weight * survival(p);
     }
-    return p.weight;
+    return culled_smoke(p).weight;
 }
 
 @compute @workgroup_size(WORKGROUP)

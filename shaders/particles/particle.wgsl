@@ -17,6 +17,7 @@ struct View {
     use_curvature: f32,
     // Particles wider than this many pixels are drawn as quads where a surface may cut them.
     split: f32,
+    cull: f32,
     // What falls on smoke that nothing shadows.
     open_light: vec3f,
 }
@@ -316,10 +317,13 @@ fn drawn_share(chance: f32) -> f32 {
 }
 
 // Zero for a culled particle; on average, one.
-fn survival(p: Particle) -> f32 {
-    let chance = chance_of(importance(p), culling.gain);
+fn weight_at(chance: f32, rank: f32) -> f32 {
     let edge = drawn_share(chance);
-    return saturate((edge - p.rank) / max(2.0 * (edge - chance), 1e-9)) / chance;
+    return saturate((edge - rank) / max(2.0 * (edge - chance), 1e-9)) / chance;
+}
+
+fn survival(p: Particle) -> f32 {
+    return weight_at(chance_of(importance(p), culling.gain), p.rank);
 }
 
 // A particle on the screen, in pixels.

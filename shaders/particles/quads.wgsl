@@ -41,7 +41,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     if COVERS {
         thread = select(0xffffffffu, order[min(thread, threads.count - 1u)].y, thread < threads.count);
     }
-    let particle = particle_of(member_of(thread));
+    let particle = culled_smoke(particle_of(member_of(thread)));
     let sprite = within_range(sprite_of(particle));
 
     let width = max(sprite.width, LEAST_WIDTH);
@@ -138,6 +138,11 @@ fn fragment(in: Corner) -> @location(0) vec4f {
         light += in.smoke * light.a;
     }
     return min(light, vec4f(LARGEST_HALF));
+}
+
+@fragment
+fn one_sum(in: Corner) -> @location(0) vec4f {
+    return min(texel_of(in) * in_front_of_scene(in) * in.color, vec4f(LARGEST_HALF));
 }
 
 struct Sums {

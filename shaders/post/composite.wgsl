@@ -137,6 +137,8 @@ fn fire_light(pixel: vec2f, offset: vec2f) -> vec4f {
     var light = sum_at(medium, pixel, offset);
     if has(SMOKE, SMOKE_BIT) {
         light = through_smoke(light, sum_at(smoke, pixel, offset));
+    } else if has(THIN_SMOKE, THIN_SMOKE_BIT) {
+        light.a = 1.0 - exp(-light.a);
     }
     if has(COVERED, COVERED_BIT) {
         let cover = image_at(covering, pixel);

@@ -20,6 +20,8 @@ struct SmokeGrid {
 }
 
 @group(0) @binding(22) var<uniform> grid: SmokeGrid;
+// Extinction in a metre, the optical depth from the camera, and the cell's own.
+@group(0) @binding(23) var smoke_depth: texture_2d_array<f32>;
 
 fn slice_of(depth: f32, w: f32) -> f32 {
     let along = mix(depth, log(max(w, 1e-6)), grid.perspective);

@@ -24,8 +24,6 @@ struct SeenCells {
 
 @group(0) @binding(0) var<storage> density: array<u32>;
 @group(0) @binding(1) var result: texture_storage_2d_array<rgba16float, write>;
-// Extinction in a metre, the optical depth from the camera, and the cell's own.
-@group(0) @binding(2) var smoke_depth: texture_2d_array<f32>;
 @group(0) @binding(3) var bilinear: sampler;
 @group(0) @binding(4) var<uniform> lights: SmokeLights;
 @group(0) @binding(5) var new_light: texture_storage_2d_array<rgba16float, write>;

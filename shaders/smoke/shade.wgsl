@@ -1,12 +1,12 @@
 // What the smoke grid does to one particle.
 
-@group(0) @binding(23) var smoke_depth: texture_2d_array<f32>;
 // The light that reaches each cell, times a weight in alpha.
 @group(0) @binding(24) var smoke_light: texture_2d_array<f32>;
 
 // What a particle adds to the two sums of a pixel. `through_smoke` in `common.wgsl` joins them.
 struct Shaded {
-    // The light of pure flame that reaches the camera, and the optical depth of smoke.
+    // The light of pure flame that reaches the camera, and the optical depth of smoke. If all smoke
+    // is thin, its light needs no correction, and is here too.
     medium: vec4f,
     // The light and the optical depth of smoke, times the share that reaches the camera.
     smoke: vec4f,
@@ -39,6 +39,9 @@ fn shade(particle: Particle, sprite: Sprite) -> Shaded {
     if FOG {
         // Smoke hides the fog that the host has drawn before its scene, so it brings its own.
         light = mix(light, air.fog_color * depth, fog);
+    }
+    if THIN_SMOKE {
+        return Shaded(vec4f(light * seen, depth), vec4f(0.0));
     }
     return Shaded(vec4f(0.0, 0.0, 0.0, depth), vec4f(light, depth) * seen);
 }

@@ -92,7 +92,7 @@ fn add_sprite(first: u32, plane: f32, sprite: Sprite, width: f32, light: Amount)
 
 @compute @workgroup_size(WORKGROUP)
 fn deposit(@builtin(global_invocation_id) thread: vec3u) {
-    let particle = particle_of(member_of(thread.x));
+    let particle = culled_smoke(particle_of(member_of(thread.x)));
     let sprite = within_range(sprite_of(particle));
     // Wider than the top plane, it keeps its brightness rather than its total light.
     let width = min(sprite.width, 4.0 * exp2(pyramid.highest_plane.x));
@@ -107,8 +107,8 @@ fn deposit(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let shaded = shade(particle, sprite);
-    add_sprite(0u, plane.x, sprite, width, Amount(shaded.medium * steps.x, dither, !SMOKE));
-    if SMOKE {
+    add_sprite(0u, plane.x, sprite, width, Amount(shaded.medium * steps.x, dither, !SMOKE || THIN_SMOKE));
+    if SMOKE && !THIN_SMOKE {
         add_sprite(PLANES, plane.y, sprite, width, Amount(shaded.smoke * steps.y, dither, true));
     }
 }

@@ -35,6 +35,8 @@ const ONE_PIXEL: f32 = 3.5;
 const TEXELS_ACROSS: f32 = 9.0;
 /// A layer of no more particles than this, such as a flash, shows the outline of each.
 const FEW: f64 = 16.0;
+/// Smoke is thin below this optical depth, of the whole and of each particle.
+const THIN_DEPTH: f64 = 0.3;
 /// Four channels of four texels in two planes.
 const SUMS_A_POINT: f64 = 32.0;
 
@@ -76,6 +78,8 @@ pub(super) struct BatchView<'a> {
     pub splat: bool,
     pub quads: bool,
     pub smoke: bool,
+    /// Whether its smoke hardly hides any of itself.
+    pub is_thin: bool,
     /// Splats each particle to one pixel instead of four.
     pub nearest: bool,
     pub rect: Rect,
@@ -160,7 +164,7 @@ fn peak(stream: &Stream, incident: f32) -> f32 {
     stream.intensity * (own + lit * f32::from(plan.layer().absorbs()))
 }
 
-/// Only additive kernels are culled: their light is simply a sum, which weights can keep whole.
+/// Whether the map of importance culls it. Its light is simply a sum, which weights can keep whole.
 pub(super) fn can_cull(plan: &LayerPlan) -> bool {
     let layer = plan.layer();
     layer.blend == Blend::Add && !layer.display && !layer.absorbs()
@@ -182,6 +186,10 @@ pub(super) fn attachment(plan: &LayerPlan, show: Show) -> Option<Attachment> {
         (Show::Importance | Show::Curvature, _) if !can_cull(plan) => None,
         _ => Some(Attachment::Medium),
     }
+}
+
+fn is_thin(stream: &Stream) -> bool {
+    stream.optical_depth().max((stream.plan.peak_depth * stream.intensity).into()) < THIN_DEPTH
 }
 
 /// Overexposed, the splat's outline shows as a square. A few quads are cheap.
@@ -264,6 +272,7 @@ impl<'a> BatchView<'a> {
             splat,
             quads,
             smoke: layer.absorbs() && options.show == Show::Fire,
+            is_thin: streams.iter().all(|view| is_thin(&frame.streams[view.index])),
             nearest: can_splat_nearest(&batch.plan) && is_crowded && widths[1] <= ONE_PIXEL,
             rect: Rect { first, last },
             widths,

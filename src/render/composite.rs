@@ -26,6 +26,7 @@ pub(super) static COMPOSITE: Program = Program {
         "HAZE",
         "BLOOM",
         "DEPTH",
+        "THIN_SMOKE",
         "GENERAL",
         "BACKDROP",
         "OPEN_BACKDROP",
@@ -35,7 +36,7 @@ pub(super) static COMPOSITE: Program = Program {
         "ENCODE",
         "REDUCED",
     ],
-    general: &["SMOKE", "COVERED", "DISPLAYED", "HAZE", "BLOOM", "DEPTH", "GENERAL"],
+    general: &["SMOKE", "COVERED", "DISPLAYED", "HAZE", "BLOOM", "DEPTH", "THIN_SMOKE", "GENERAL"],
     numbers: &["SHOW"],
     declarations: || {
         let bit = |(bit, name): (usize, &&str)| constant(&format!("{name}_BIT"), 1_u32 << bit);
@@ -45,7 +46,7 @@ pub(super) static COMPOSITE: Program = Program {
 };
 
 /// The flags of the images that a view may lack, in the order of their bits.
-const IMAGES: [&str; 6] = ["SMOKE", "COVERED", "DISPLAYED", "HAZE", "BLOOM", "DEPTH"];
+const IMAGES: [&str; 7] = ["SMOKE", "COVERED", "DISPLAYED", "HAZE", "BLOOM", "DEPTH", "THIN_SMOKE"];
 
 /// A view's images. Those that it does not use are missing.
 pub(super) struct Inputs<'a> {
@@ -77,9 +78,10 @@ pub(super) fn composite(
         [smoke, covering, displayed, haze].map(|image| image.map(Resource::from));
     let (full_depth, reduced_depth) = depth.map(|depth| (depth.full, depth.reduced)).unzip();
     let present = [&smoke, &covering, &displayed, &haze, &bloom, &full_depth].map(Option::is_some);
-    let flags = IMAGES.into_iter().zip(present);
+    let present = [&present[..], &[plan.has_thin_smoke()]].concat();
+    let flags = IMAGES.into_iter().zip(present.iter().copied());
     let variant = flags.fold(output.variant(), |all, (name, is_set)| all.flag(name, is_set));
-    let draws = output.draws(displayed.is_some(), smoke.is_some() || covering.is_some());
+    let draws = output.draws(displayed.is_some(), plan.has_smoke() || covering.is_some());
 
     // A pass can clear only the whole of a texture.
     let paints_background = target.clear.is_some() && target.corner.is_some();

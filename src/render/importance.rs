@@ -76,11 +76,11 @@ impl ImportanceMap {
         keep: f32,
     ) -> Result<()> {
         let (Some(texture), Some(culling)) = (&self.texture, &self.culling) else { return Ok(()) };
+        let samples: Vec<_> = plan.batches.iter().filter(|s| can_cull(&s.batch.plan)).collect();
         let [columns, rows] = texture.size();
         let bytes = HISTOGRAM_BYTES + u64::from(columns * rows) * 12;
         let totals = self.totals.reserve(commands.gpu, "importance totals", bytes)?;
         commands.clear(totals, 0..bytes);
-        let samples: Vec<_> = plan.batches.iter().filter(|s| can_cull(&s.batch.plan)).collect();
         let params = ImportanceParams {
             cells: [columns as i32, rows as i32],
             precision_scale: precision_scale(samples.iter().map(|s| s.most_light).sum()),

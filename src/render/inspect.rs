@@ -13,8 +13,12 @@ use super::{
 };
 use crate::base::error::Result;
 
-pub(super) static INSPECT: Program =
-    look_program!("inspect", ["particles/inspect.wgsl"], [], String::new());
+pub(super) static INSPECT: Program = look_program!(
+    "inspect",
+    ["smoke/grid.wgsl", "smoke/cull.wgsl", "particles/inspect.wgsl"],
+    [],
+    String::new()
+);
 
 /// What the last frame held and cost.
 #[derive(Clone, Copy, Debug, Default)]
@@ -123,9 +127,7 @@ fn run<T: bytemuck::Pod>(
     entry: &'static str,
     bytes: u64,
 ) -> Result<Vec<T>> {
-    // Not a part of the frame, so not among its timings.
-    let timer = gpu.timer.take();
-    let readback = gpu.submit(|commands| {
+    let readback = gpu.submit_untimed(|commands| {
         let result =
             commands.gpu.buffer("inspect", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let own = [("counts", (&result).into()), ("rows", (&result).into())];
@@ -133,7 +135,7 @@ fn run<T: bytemuck::Pod>(
             batches.iter().try_for_each(|batch| {
                 pass.dispatch(
                     (&INSPECT, entry),
-                    &plan.variant(batch),
+                    &plan.with_general(plan.look(batch).inspecting(), batch),
                     &plan.resources(batch, &own),
                     batch.groups(),
                 )
@@ -141,6 +143,5 @@ fn run<T: bytemuck::Pod>(
         })?;
         Ok(Readback::of_buffer(commands, &result, bytes))
     });
-    gpu.timer = timer;
     readback?.read(gpu)
 }

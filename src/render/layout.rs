@@ -16,9 +16,9 @@ shared_structs! {
         use_visual: f32,
         use_curvature: f32,
         split: f32,
-        _padding: f32,
+        cull: f32,
         open_light: [f32; 3],
-        _more_padding: f32,
+        _padding: f32,
     }
 
     struct FogParams {

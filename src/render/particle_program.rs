@@ -16,7 +16,7 @@ macro_rules! look_program {
         $crate::render::gpu::Program {
             name: $name,
             files: $crate::render::particles::programs::particle_files!["particles/particle.wgsl", $($file),+],
-            flags: &["INSTANCED", "CHANGING", "LOCAL", "GREYED", "CULL", "LIT", "FOG", "RANGE" $(, $flag)*],
+            flags: &["INSTANCED", "CHANGING", "LOCAL", "GREYED", "CULL", "LIT", "FOG", "RANGE", "THIN_SMOKE", "CULL_SMOKE", "CULL_FLAT_SMOKE" $(, $flag)*],
             declarations: || $crate::render::particle_program::declarations() + ($declarations).as_str(),
             ..$crate::render::particle_program::LOOK
         }

@@ -146,21 +146,24 @@ impl Precompile {
         Ok(())
     }
 
-    /// With the sun and without, and with other effects' smoke and without.
+    /// With the sun and without, and with thick smoke, thin smoke and none in view.
     fn for_looks(&self, plan: &LayerPlan, is_instanced: bool) -> Result<()> {
         let Some(attachment) = attachment(plan, Show::Fire) else { return Ok(()) };
-        let is_culled = self.settings.detail.cull > 0.0 && can_cull(plan);
-        for (has_sun, others) in [(false, false), (false, true), (true, false), (true, true)] {
-            let look = Look {
-                plan,
-                show: Show::Fire,
-                is_instanced,
-                is_culled,
-                is_lit: is_lit(plan, has_sun),
-                has_smoke: others || plan.layer().absorbs(),
-                has_depth: self.output.depth.is_some(),
-            };
-            self.for_look(&look, attachment)?;
+        let detail = &self.settings.detail;
+        for has_sun in [false, true] {
+            for (others, is_thin) in [(false, false), (true, false), (true, true)] {
+                let look = Look {
+                    plan,
+                    show: Show::Fire,
+                    is_instanced,
+                    culling: (detail.cull > 0.0).then_some(detail.importance),
+                    is_lit: is_lit(plan, has_sun),
+                    has_smoke: others || plan.layer().absorbs(),
+                    has_thin_smoke: is_thin,
+                    has_depth: self.output.depth.is_some(),
+                };
+                self.for_look(&look, attachment)?;
+            }
         }
         Ok(())
     }
@@ -172,7 +175,7 @@ impl Precompile {
             self.raster(&QUADS, look.quads(attachment, wide_only))?;
         }
         for nearest in cases(can_splat_nearest(look.plan)).filter(|_| can_splat) {
-            let variant = look.drawing(attachment).flag("NEAREST", nearest);
+            let variant = look.summing(attachment).flag("NEAREST", nearest);
             self.compute(&DEPOSIT, &["deposit"], &variant)?;
         }
         if let Some(pipeline) = self.output.motion_draw().and(motion::pipeline(look, attachment)) {
@@ -186,8 +189,8 @@ impl Precompile {
             self.compute(&SORT_KEYS, &["sort_keys"], &look.variant())?;
             self.compute(&SORT, &["merge_near", "merge_far"], &plain)?;
         }
-        if look.is_culled {
-            let whole = Look { is_culled: false, ..*look }.variant();
+        if look.culling.is_some() && can_cull(look.plan) {
+            let whole = Look { culling: None, ..*look }.variant();
             self.compute(&IMPORTANCE, &["add_samples", "score"], &whole)?;
         }
         Ok(())

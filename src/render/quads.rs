@@ -20,7 +20,13 @@ use crate::base::{error::Result, image::Image, layout::constants};
 
 pub(super) static QUADS: Program = look_program!(
     "quads",
-    ["smoke/air.wgsl", "smoke/grid.wgsl", "smoke/shade.wgsl", "particles/quads.wgsl"],
+    [
+        "smoke/air.wgsl",
+        "smoke/grid.wgsl",
+        "smoke/shade.wgsl",
+        "smoke/cull.wgsl",
+        "particles/quads.wgsl"
+    ],
     ["SMOKE", "ORDERED", "DEPTH", "TEXTURED", "COVERS", "DISPLAYED", "HAZE", "WIDE_ONLY"],
     constants![QUADS_PER_INSTANCE, HAZE_SHRINK] + &smoke::declarations()
 );

@@ -105,7 +105,8 @@ impl FireRenderer {
         let Some(sun) = self.lighting.sun else { return Ok(None) };
         let mut volumes = std::mem::take(&mut self.shadow);
         let plan = self.first_view(commands.gpu)?;
-        let shadow = plan.map_or(Ok(None), |plan| volumes.on_ground(commands, &plan, sun, within));
+        let shadow =
+            plan.map_or(Ok(None), |(plan, _)| volumes.on_ground(commands, &plan, sun, within));
         self.shadow = volumes;
         shadow
     }
@@ -137,7 +138,7 @@ impl FireRenderer {
         let frame = &self.frame;
         let (born_per_second, budget_share) = (frame.born_per_second, frame.budget_share as f32);
         let (counters, gpu_bytes, pipelines) = (gpu.counters, gpu.bytes(), gpu.library().count());
-        let [alive, drawn] = match self.first_view(gpu)? {
+        let [alive, drawn] = match self.inspected_view(gpu)? {
             Some(plan) => inspect::count(gpu, &plan)?,
             None => [0; 2],
         };
@@ -164,17 +165,31 @@ impl FireRenderer {
 
     /// The live particles of the last frame, by emitter, layer and birth.
     pub fn particles(&mut self, gpu: &mut Gpu) -> Result<Vec<Particle>> {
-        self.first_view(gpu)?.map_or(Ok(Vec::new()), |plan| inspect::list(gpu, &plan))
+        self.inspected_view(gpu)?.map_or(Ok(Vec::new()), |plan| inspect::list(gpu, &plan))
     }
 
     /// The first camera's view of the last frame, if that had any particle.
-    fn first_view(&mut self, gpu: &mut Gpu) -> Result<Option<ViewPlan<'_>>> {
+    fn first_view(&mut self, gpu: &mut Gpu) -> Result<Option<(ViewPlan<'_>, &mut ViewImages)>> {
         if self.simulation.batches.is_empty() || self.cameras.is_empty() {
             return Ok(None);
         }
         let recorded = self.has_importance(0, self.keys[0]);
-        let (mut plan, _) = self.plan(gpu, 0, None, Show::Fire)?;
-        plan.cull &= recorded;
+        let (mut plan, images) = self.plan(gpu, 0, None, Show::Fire)?;
+        plan.culling = plan.culling.filter(|_| recorded);
+        Ok(Some((plan, images)))
+    }
+
+    /// The same with the smoke grid, if culling needs that.
+    fn inspected_view(&mut self, gpu: &mut Gpu) -> Result<Option<ViewPlan<'_>>> {
+        let Some(&camera) = self.cameras.first() else { return Ok(None) };
+        let Some((mut plan, images)) = self.first_view(gpu)? else { return Ok(None) };
+        let grid = match plan.culling {
+            Some(_) => {
+                gpu.submit_untimed(|it| images.smoke_grid.in_view(it, &plan, &camera, &[]))?
+            }
+            None => SmokeVolumes::blank(gpu),
+        };
+        plan.resources.extend(grid);
         Ok(Some(plan))
     }
 
@@ -201,7 +216,7 @@ impl FireRenderer {
         // With nothing to cull, the importance view still needs a scale.
         let keep = if self.detail.cull > 0.0 { 1.0 - self.detail.cull } else { 0.5 };
         let (mut plan, images) = self.plan(commands.gpu, view, None, Show::Fire)?;
-        plan.cull = false;
+        plan.culling = None;
         images.importance.refresh(commands, &plan, post, keep)
     }
 
@@ -290,6 +305,7 @@ impl FireRenderer {
             use_visual: matches!(importance, Importance::Both | Importance::Visual).into(),
             use_curvature: matches!(importance, Importance::Both | Importance::Curvature).into(),
             split: if has_depth { WIDEST_SPLAT_NEAR_DEPTH } else { f32::MAX },
+            cull: self.detail.cull,
             ..View::default()
         };
         let mut resources = vec![
@@ -309,7 +325,7 @@ impl FireRenderer {
             has_depth,
             has_fog: false,
             has_range: false,
-            cull: self.detail.cull > 0.0,
+            culling: (self.detail.cull > 0.0).then_some(importance),
             show,
             lighting: self.lighting,
         };

@@ -3,11 +3,11 @@
 use wgpu::{BlendComponent, BlendFactor, BlendOperation, BlendState};
 
 use super::{
-    batch_view::Attachment,
+    batch_view::{Attachment, can_cull},
     gpu::{Raster, Variant},
     target::Show,
 };
-use crate::fire::{effect::Blend, particles::LayerPlan};
+use crate::fire::{Importance, effect::Blend, particles::LayerPlan};
 
 /// All that picks a layer's pipelines in one view, but for the programs' general flags.
 #[derive(Clone, Copy)]
@@ -15,11 +15,14 @@ pub(super) struct Look<'a> {
     pub plan: &'a LayerPlan,
     pub show: Show,
     pub is_instanced: bool,
-    pub is_culled: bool,
+    /// What decides culling, if that is on.
+    pub culling: Option<Importance>,
     /// Whether it scatters the light of the sun, the sky and fires.
     pub is_lit: bool,
     /// Whether any layer in the view is smoke.
     pub has_smoke: bool,
+    /// Whether all that smoke is thin.
+    pub has_thin_smoke: bool,
     pub has_depth: bool,
 }
 
@@ -28,7 +31,7 @@ impl Look<'_> {
     pub fn variant(&self) -> Variant {
         Variant::of_layer(&self.plan.constants.look)
             .flag("INSTANCED", self.is_instanced)
-            .flag("CULL", self.is_culled)
+            .flag("CULL", self.culling.is_some() && can_cull(self.plan))
             .flag("LIT", self.is_lit)
             .number("SHOW", self.show as u32)
     }
@@ -36,25 +39,52 @@ impl Look<'_> {
     /// The same with the constants of `shade.wgsl`, for a pass that draws.
     pub fn drawing(&self, attachment: Attachment) -> Variant {
         self.variant()
-            .flag("SMOKE", self.plan.layer().absorbs() && self.show == Show::Fire)
+            .flag("SMOKE", self.is_smoke())
             .flag("ORDERED", self.is_ordered(attachment))
             .flag("DEPTH", self.has_depth)
+    }
+
+    /// The same for a pass that adds to the sums.
+    pub fn summing(&self, attachment: Attachment) -> Variant {
+        let is_thin = self.has_thin_smoke && self.is_smoke();
+        self.with_smoke_culling(self.drawing(attachment)).flag("THIN_SMOKE", is_thin)
+    }
+
+    pub fn inspecting(&self) -> Variant {
+        self.with_smoke_culling(self.variant())
+    }
+
+    /// Thin smoke hides nothing.
+    fn with_smoke_culling(&self, variant: Variant) -> Variant {
+        let is_thick = self.has_smoke && !self.has_thin_smoke;
+        let culling = self.culling.filter(|_| is_thick && self.is_smoke());
+        let heeds_curvature = matches!(culling, Some(Importance::Both | Importance::Curvature));
+        variant.flag("CULL_SMOKE", culling.is_some()).flag("CULL_FLAT_SMOKE", heeds_curvature)
+    }
+
+    fn is_smoke(&self) -> bool {
+        self.plan.layer().absorbs() && self.show == Show::Fire
     }
 
     /// For the rasteriser. With `wide_only` it draws what the splat leaves.
     pub fn quads(&self, attachment: Attachment, wide_only: bool) -> (Variant, Raster) {
         let (blend, is_ordered) = (self.blend(), self.is_ordered(attachment));
         let variant = self
-            .drawing(attachment)
+            .summing(attachment)
             .flag("TEXTURED", self.plan.layer().texture.is_some() && self.show == Show::Fire)
             .flag("COVERS", blend == Blend::Alpha)
             .flag("DISPLAYED", attachment == Attachment::Displayed)
             .flag("HAZE", attachment == Attachment::Haze)
             .flag("WIDE_ONLY", wide_only);
+        let (fragment, targets) = match (is_ordered, self.has_thin_smoke) {
+            (false, _) => ("fragment", 1),
+            (true, true) => ("one_sum", 1),
+            (true, false) => ("both_sums", 2),
+        };
         let raster = Raster {
             blend: Some(blend_state(blend)),
-            fragment: if is_ordered { "both_sums" } else { "fragment" },
-            targets: if is_ordered { 2 } else { 1 },
+            fragment,
+            targets,
             ..Raster::new(attachment.format())
         };
         (variant, raster)

@@ -88,7 +88,8 @@ impl ViewImages {
     ) -> Result<()> {
         let orders = self.sorter.sort(commands, plan)?;
         let summed = || plan.batches.iter().filter(|view| view.attachment == Attachment::Medium);
-        let smoky = || summed().filter(|view| view.smoke);
+        let has_two_sums = !plan.has_thin_smoke();
+        let smoky = || summed().filter(|view| view.smoke && has_two_sums);
         let rects = [
             summed().map(|view| view.rect).reduce(Rect::union),
             smoky().map(|view| view.rect).reduce(Rect::union),

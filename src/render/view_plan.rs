@@ -1,7 +1,7 @@
 //! What the passes of one view share.
 
 use super::{
-    batch_view::{Attachment, BatchView, can_cull, is_lit},
+    batch_view::{Attachment, BatchView, is_lit},
     gpu::{Gpu, Resource, Variant},
     layout::FogParams,
     particles::{Batch, Simulation},
@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     base::camera::Camera,
-    fire::{Lighting, particles::FramePlan},
+    fire::{Importance, Lighting, particles::FramePlan},
 };
 
 /// Stands for an infinite depth.
@@ -30,7 +30,8 @@ pub(super) struct ViewPlan<'a> {
     pub has_depth: bool,
     pub has_fog: bool,
     pub has_range: bool,
-    pub cull: bool,
+    /// What decides culling, if that is on.
+    pub culling: Option<Importance>,
     pub show: Show,
     pub lighting: Lighting,
 }
@@ -41,9 +42,10 @@ impl ViewPlan<'_> {
             plan: &batch.plan,
             show: self.show,
             is_instanced: batch.is_instanced,
-            is_culled: self.cull && can_cull(&batch.plan),
+            culling: self.culling,
             is_lit: self.is_lit(batch),
             has_smoke: self.has_smoke(),
+            has_thin_smoke: self.has_thin_smoke(),
             has_depth: self.has_depth,
         }
     }
@@ -64,9 +66,9 @@ impl ViewPlan<'_> {
         self.with_general(self.look(batch).variant(), batch)
     }
 
-    /// The same with the constants of `shade.wgsl`, for a pass that draws.
-    pub fn drawing_variant(&self, view: &BatchView<'_>) -> Variant {
-        self.with_general(self.look(view.batch).drawing(view.attachment), view.batch)
+    /// The same with the constants of `shade.wgsl`, for a pass that adds to the sums.
+    pub fn summing_variant(&self, view: &BatchView<'_>) -> Variant {
+        self.with_general(self.look(view.batch).summing(view.attachment), view.batch)
     }
 
     /// Takes the fog and the depth range of `target`.
@@ -89,6 +91,11 @@ impl ViewPlan<'_> {
 
     pub fn has_smoke(&self) -> bool {
         self.batches.iter().any(|view| view.smoke)
+    }
+
+    /// Whether there is smoke, and all of it is so thin that one sum will do for it and the flames.
+    pub fn has_thin_smoke(&self) -> bool {
+        self.has_smoke() && self.batches.iter().all(|view| !view.smoke || view.is_thin)
     }
 
     /// Whether a batch scatters the light of the sun, the sky and fires.

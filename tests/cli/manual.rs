@@ -41,7 +41,7 @@ fn every_command_runs() {
     let mut count = 0;
     for page in pages.filter(|path| path.is_file()).chain([root.join("README.md")]) {
         let folder = Folder::new();
-        for scene in ["mine.toml", "my-fire.toml"] {
+        for scene in ["mine.toml", "my-fire.toml", "torch.toml"] {
             folder.write(scene, FIRE);
         }
         folder.write("yard.toml", "format = 1\nmap.file = 'yard.map'\n[[squad]]\nstart = [0, 0]");

@@ -9,10 +9,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{layout::LayerParams, plan::LayerPlan};
+use super::{layout::LayerParams, params::Constants};
 use crate::{
     base::layout::constant,
-    fire::{effect::Blend, flow::Flow},
+    fire::effect::{Blend, Layer},
 };
 
 /// The table is slower to read, so fewer layers than this keep their own dispatches.
@@ -22,25 +22,18 @@ pub(crate) const FEWEST_INSTANCES: u32 = 8;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Signature(u64);
 
-impl LayerPlan {
-    /// `None` if it has a table or a texture of its own, or must be drawn in its turn.
-    pub(super) fn find_signature(&self) -> Option<Signature> {
-        let (layer, constants) = (self.layer(), &self.constants);
-        let has_tables = self.parent.is_some() || self.surface.is_some() || layer.texture.is_some();
+impl Signature {
+    /// `None` if the layer has a table or a texture of its own, or must be drawn in its turn.
+    pub(super) fn new(layer: &Layer, constants: &Constants, has_surface: bool) -> Option<Self> {
+        let has_tables = has_surface || layer.parent.is_some() || layer.texture.is_some();
         let is_summed = matches!(layer.blend, Blend::Add | Blend::Smoke | Blend::Haze);
         (is_summed && !layer.display && !has_tables).then(|| {
-            let flow = layer.advection().map(|(_, flow)| std::ptr::from_ref::<Flow>(flow));
-            let shaders: [&Arc<str>; 3] = [&constants.birth, &constants.step, &constants.look];
+            let flow = layer.advection().map(|(_, flow)| Arc::as_ptr(flow));
+            let shaders = [&constants.birth, &constants.step, &constants.look];
             let mut hasher = DefaultHasher::new();
             (shaders, layer.blend as u32, flow).hash(&mut hasher);
-            Signature(hasher.finish())
+            Self(hasher.finish())
         })
-    }
-
-    /// Its part of the table.
-    pub fn texels(&self) -> impl Iterator<Item = &[u32; 4]> {
-        let params: &[[u32; 4]] = bytemuck::cast_slice(std::slice::from_ref(&self.params));
-        params.iter().chain(&self.keys)
     }
 }
 

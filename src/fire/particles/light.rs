@@ -18,6 +18,9 @@ use super::{
 };
 use crate::fire::{Fire, FireId, Fires, history::History};
 
+/// Among more fires than this, each has its light sampled at fewer ages.
+const LARGE_CROWD: usize = 512;
+
 /// A fire as a light source, for a host's own lighting. It flickers with the flame.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -99,8 +102,9 @@ impl LightSum {
             Emission::Traced(_) => None,
         };
         let (mut total, mut scale) = (Vec3::ZERO, 0.0_f32);
-        for stratum in 0..AGES {
-            let age = youngest + (oldest - youngest) * (stratum as f32 + 0.5) / AGES as f32;
+        let strata = if crowd > LARGE_CROWD { AGES / 4 } else { AGES };
+        for stratum in 0..strata {
+            let age = youngest + (oldest - youngest) * (stratum as f32 + 0.5) / strata as f32;
             let ticks = age + lag as f32;
             let birth = history.moment(ticks as usize);
             let each = |seconds: f32| match (&radiance.emission, &sampler) {
@@ -124,7 +128,7 @@ impl LightSum {
             };
             let mean =
                 MeanParticle { history, birth, wind: history.moment(ticks as usize / 2).wind };
-            let weight = crept * count / AGES as f32 * birth.intensity * birth.scale.powi(2);
+            let weight = crept * count / strata as f32 * birth.intensity * birth.scale.powi(2);
             let mut shine = |origin: Origin| {
                 let seconds = age * params.tick_seconds - origin.wait;
                 let start = origin.place + birth.rotation * burning_centre * birth.scale;

@@ -90,9 +90,10 @@ impl LayerPlan {
             None => own_bounds,
         };
         let (life, chain_life) = (layer.longest_life(), effect.chain_life(index));
-        let plan = Self {
+        let constants = Constants::new(layer, &keys, &motion, (settings, surroundings));
+        Self {
             id,
-            signature: None,
+            signature: Signature::new(layer, &constants, surface.is_some()),
             effect: effect.clone(),
             index,
             parent,
@@ -101,7 +102,7 @@ impl LayerPlan {
             collide,
             surface,
             keys: buffer(layer, &keys),
-            constants: Constants::new(layer, &keys, &motion, (settings, surroundings)),
+            constants,
             is_ballistic: !motion.needs_steps,
             sheet_aspect: tracers.sheet_aspect(),
             is_even: is_even(layer, settings),
@@ -116,8 +117,7 @@ impl LayerPlan {
             span_ticks: f64::from(chain_life) * settings.tick_rate + 1.0,
             survival: survival(layer) * f64::from(life / chain_life),
             params: LayerParams { sheet_areas: sheet_areas(layer, &tracers), ..params },
-        };
-        Self { signature: plan.find_signature(), ..plan }
+        }
     }
 
     pub fn sites(&self) -> Sites<'_> {

@@ -43,10 +43,20 @@ pub(crate) fn sheet_neighbours(level: u32, count: u32, aspect: f32) -> [u32; 2] 
 /// for. With few, they lie across its folds, and the layer's mean area serves better.
 ///
 /// `share` is that of the whole stream, which changes smoothly where its rings are split anew.
-pub(crate) fn sheet_trust(level: u32, count: u32, share: f32, has_soot: bool) -> f32 {
+pub(crate) fn sheet_trust(
+    level: u32,
+    count: u32,
+    share: f32,
+    [has_soot, is_linear]: [bool; 2],
+) -> f32 {
     const OCTAVES: [f32; 2] = [3.0, 2.0];
     // Soot evens out a flame's light, so there the mean is good enough much sooner.
-    let fewest = if has_soot { [8_000.0, 2_000.0] } else { [300.0, 150.0] };
+    // Linear LOD splits a stream into many rings. Each errs in its own way, which would show as a
+    // pop when they are split anew.
+    let fewest = [
+        if has_soot || is_linear { 8_000.0 } else { 300.0 },
+        if has_soot { 2_000.0 } else { 150.0 },
+    ];
     let ramp = |index: usize, count: f32, level: f32| {
         let by_count = (count / fewest[index]).log2() / OCTAVES[index];
         by_count.max(1.0 - level / OCTAVES[0]).clamp(0.0, 1.0)

@@ -127,6 +127,12 @@ impl Stream {
         held.min(expected + 5.0 * (held - expected).sqrt())
     }
 
+    /// The mean through its bulk.
+    pub fn optical_depth(&self) -> f64 {
+        let area = f64::from(self.plan.absorbing_area * self.intensity * self.scales[1].powi(2));
+        self.particles * area * self.magnification.powi(2) / self.pixels.max(1e-9)
+    }
+
     /// The share of its births that exist.
     pub fn share(&self) -> f64 {
         self.thinning.share()

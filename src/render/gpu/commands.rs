@@ -52,6 +52,17 @@ impl Gpu {
         self.counters.submissions += 1;
         scope.finish().map(|()| value)
     }
+
+    /// The same for work that is no part of a frame, and so not among its timings.
+    pub fn submit_untimed<T>(
+        &mut self,
+        record: impl FnOnce(&mut Commands<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let timer = self.timer.take();
+        let value = self.submit(record);
+        self.timer = timer;
+        value
+    }
 }
 
 impl Commands<'_> {

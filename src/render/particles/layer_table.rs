@@ -30,7 +30,8 @@ impl LayerTable {
         let (mut texels, mut first_texels) = (Vec::<[u32; 4]>::new(), HashMap::new());
         for (id, plan) in distinct {
             first_texels.insert(id, texels.len() as u32);
-            texels.extend(plan.texels());
+            texels.extend(bytemuck::cast_slice::<_, [u32; 4]>(&[plan.params]));
+            texels.extend(&plan.keys);
         }
         self.resource = Some(self.table.upload(gpu, "layers", &texels)?);
         self.first_texels = first_texels;

@@ -249,7 +249,12 @@ impl Ring {
             neighbours,
             coarse_neighbours,
             fine_share: stream.thinning.octave_fade() as f32,
-            trust: sheet_trust(self.subsequence.level, slots, share, has_soot),
+            trust: sheet_trust(
+                self.subsequence.level,
+                slots,
+                share,
+                [has_soot, frame.is_lod_linear],
+            ),
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,

@@ -36,10 +36,8 @@ fn corners([min, max]: [DVec3; 2]) -> impl Iterator<Item = DVec3> {
 
 /// The pixels that a stream's cells should be wide.
 fn wanted_cell(stream: &Stream, [fewest, most]: [f64; 2]) -> f64 {
-    let area = f64::from(stream.plan.absorbing_area * stream.intensity * stream.scales[1].powi(2));
-    let depth = stream.particles * area * stream.magnification.powi(2) / stream.pixels.max(1e-9);
     let cell = (CELL_OF_WIDTH * stream.width * f64::from(stream.growth)).max(fewest);
-    (cell * (THICK / depth.max(1e-9)).clamp(1.0, 4.0)).min(most)
+    (cell * (THICK / stream.optical_depth().max(1e-9)).clamp(1.0, 4.0)).min(most)
 }
 
 /// Joins ranges that overlap, and then the farthest ones, until four are left.

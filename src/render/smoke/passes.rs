@@ -115,23 +115,31 @@ impl SmokeVolumes {
         fires: &[Light],
     ) -> Result<[(&'static str, Resource); 3]> {
         let smoky = || plan.batches.iter().filter(|view| view.smoke);
-        let (mut depth, mut light) = (commands.gpu.blank_array(), commands.gpu.blank_array());
-        let mut grid = SmokeGrid::default();
-        if let Some(rect) = smoky().map(|view| view.rect).reduce(Rect::union) {
-            let batches: Vec<&Batch> = smoky().map(|view| view.batch).collect();
-            let mut streams = streams(plan, &batches);
-            streams.retain(|stream| camera.sees_box(stream.bounds[0], stream.bounds[1]));
-            let is_lit = batches.iter().any(|batch| plan.is_lit(batch));
-            grid = grid::in_view(camera, plan.frame.anchor, rect, &streams, is_lit);
-            let lit = is_lit.then(|| self.light_and_list(commands, &grid)).transpose()?;
-            depth = self.fill(commands, plan, &batches, (&grid, lit.as_ref()))?.into();
-            if let Some(lit) = lit {
-                let lights = smoke_lights(plan.lighting, fires, camera.eye(), plan.frame.anchor);
-                illuminate(commands, (&grid, &lit), &depth, &lights)?;
-                [(_, light), _] = lit;
-            }
+        let mut resources = Self::blank(commands.gpu);
+        let Some(rect) = smoky().map(|view| view.rect).reduce(Rect::union) else {
+            return Ok(resources);
+        };
+        let batches: Vec<&Batch> = smoky().map(|view| view.batch).collect();
+        let mut streams = streams(plan, &batches);
+        streams.retain(|stream| camera.sees_box(stream.bounds[0], stream.bounds[1]));
+        let is_lit = batches.iter().any(|batch| plan.is_lit(batch));
+        let grid = grid::in_view(camera, plan.frame.anchor, rect, &streams, is_lit);
+        let lit = is_lit.then(|| self.light_and_list(commands, &grid)).transpose()?;
+        let [(_, uniform), (_, depth), (_, light)] = &mut resources;
+        *uniform = commands.gpu.uniform(&grid);
+        *depth = self.fill(commands, plan, &batches, (&grid, lit.as_ref()))?.into();
+        if let Some(lit) = lit {
+            let lights = smoke_lights(plan.lighting, fires, camera.eye(), plan.frame.anchor);
+            illuminate(commands, (&grid, &lit), depth, &lights)?;
+            [(_, *light), _] = lit;
         }
-        Ok([("grid", commands.gpu.uniform(&grid)), ("smoke_depth", depth), ("smoke_light", light)])
+        Ok(resources)
+    }
+
+    /// The same for a view without smoke.
+    pub fn blank(gpu: &mut Gpu) -> [(&'static str, Resource); 3] {
+        let grid = gpu.uniform(&SmokeGrid::default());
+        [("grid", grid), ("smoke_depth", gpu.blank_array()), ("smoke_light", gpu.blank_array())]
     }
 
     /// The shadow that smoke throws `within` two corners of the ground.

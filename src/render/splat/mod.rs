@@ -27,6 +27,7 @@ pub(super) static DEPOSIT: Program = look_program!(
         "smoke/air.wgsl",
         "smoke/grid.wgsl",
         "smoke/shade.wgsl",
+        "smoke/cull.wgsl",
         "splat/pyramid.wgsl",
         "splat/sums.wgsl",
         "splat/deposit.wgsl"
@@ -181,7 +182,7 @@ fn deposit(
         let (now, later) = batches.split_at(count);
         commands.compute("deposit", |pass| {
             now.iter().try_for_each(|view| {
-                let variant = plan.drawing_variant(view);
+                let variant = plan.summing_variant(view);
                 pass.dispatch(
                     (&DEPOSIT, "deposit"),
                     &variant.flag("NEAREST", view.nearest).flag("SATURATES", saturates),

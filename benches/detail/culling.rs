@@ -69,6 +69,34 @@ pub fn speed(bench: &mut Bench) -> Result {
     Ok(())
 }
 
+pub fn smoke(bench: &mut Bench) -> Result {
+    let (size, study) = (bench.size(SIZE), Study::of(bench, SIZE, 1, 2));
+    bench.report.table(
+        "Whether culling smoke pays",
+        &format!("Whole frames on the default path. Error is lit FLIP; {}.", study.describe()),
+        &["Scene, `cull`", "Unculled", "Culled", "Culled / unculled", "Undrawn", "Error"],
+    );
+    for name in ["oil-fire", "explosion", "burning-house"] {
+        let scene = builtin(name, &[])?;
+        let whole = study.shoot(&mut bench.gpu, &unculled(&scene))?;
+        for share in [0.5, 0.75] {
+            let thinned = culled(&scene, share, Importance::Both);
+            let result = cull::against(&mut bench.gpu, study, &thinned, &whole)?;
+            let player = |scene| Player::new(&bench.gpu, burning(&scene)?, size, Draw::Auto);
+            let mut players = [player(unculled(&scene))?, player(thinned)?];
+            let taken = interleave(&mut players, bench.rounds(5), |player| player.mean_of(3))?;
+            let [ratio, error] = [taken[1].median / taken[0].median, result.error].map(figure);
+            let [ratio, error] = match name {
+                "oil-fire" => [ratio.at_most(0.7), error.at_most(MOST_ERROR)],
+                _ => [ratio, error],
+            };
+            let cells = [times(&taken[0]), times(&taken[1]), ratio, figure(result.saved), error];
+            bench.report.row(&format!("`{name}`, {share}"), cells);
+        }
+    }
+    Ok(())
+}
+
 pub fn ablation(bench: &mut Bench) -> Result {
     const KINDS: [Importance; 4] =
         [Importance::None, Importance::Curvature, Importance::Visual, Importance::Both];
@@ -81,7 +109,7 @@ pub fn ablation(bench: &mut Bench) -> Result {
         ),
         &["Scene, `cull`", "`none`", "`curvature`", "`visual`", "`both`", "Undrawn, `none`", "Undrawn, `curvature`", "Undrawn, `visual`", "Undrawn, `both`"],
     );
-    for name in ["campfire", "bonfire", "paper"] {
+    for name in ["campfire", "bonfire", "paper", "oil-fire"] {
         let scene = builtin(name, &[])?;
         let whole = study.shoot(&mut bench.gpu, &unculled(&scene))?;
         for share in [0.25, 0.5] {

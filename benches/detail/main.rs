@@ -21,6 +21,7 @@ fn main() -> std::process::ExitCode {
         Section::new("lod", distance::lod),
         Section::new("cull", culling::quality),
         Section::new("pays", culling::speed),
+        Section::new("smoke", culling::smoke),
         Section::new("births", births::for_equal_error),
         Section::new("ablation", culling::ablation),
         Section::new("field", distance::field),

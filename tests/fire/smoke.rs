@@ -56,6 +56,42 @@ fn a_ball_of_smoke_is_brighter_on_the_suns_side_on_both_paths() {
 }
 
 #[test]
+fn thin_smoke_looks_the_same_when_thick_smoke_comes_into_view() {
+    let thin = grey_ball().layer(&format!("enabled = true; {GLOW}"));
+    let thin = thin.set("effect.test.ball.alpha = 0.002; effect.test.ball.color = 20");
+    let beside = thin.set(&format!(
+        "effect.test.thick = {BALL}; effect.test.thick.shape.radius = 0.1; effect.test.thick.position = [1.7, -1.7, 0]"
+    ));
+    for draw in PATHS {
+        let [alone, together] = [&thin, &beside].map(|sketch| drawn(sketch, draw));
+        // The flame behind the smoke, and then the smoke alone.
+        for rows in [56..72, 38..48] {
+            let [alone, together] =
+                [&alone, &together].map(|image| light_within(image, 48..80, rows.clone()));
+            assert!(alone > 1.0);
+            assert_near(alone, together, 0.05, (draw, rows));
+        }
+        let [alone, together] = [&alone, &together].map(|image| pixel(image, 64, 64)[3].into());
+        assert_near(alone, together, 0.05, "opacity");
+    }
+}
+
+#[test]
+fn culling_leaves_out_the_smoke_that_is_hidden() {
+    let ball = grey_ball().set("effect.test.ball.burst = 40000; effect.test.ball.size = 0.12");
+    for draw in PATHS {
+        let whole = drawn(&ball, draw);
+        let [(plain, _), (visual, share), (both, fewer)] = ["none", "visual", "both"].map(|kind| {
+            let culled = ball.set(&format!("detail.cull = 0.5; detail.importance = '{kind}'"));
+            let stats = gpu().stats(&culled.at(1.0));
+            (difference(&whole, &drawn(&culled, draw)), stats.drawn as f64 / stats.alive as f64)
+        });
+        assert!(share < 0.6 && fewer < share, "{draw:?}: {share} and {fewer} are drawn");
+        assert!(visual < plain && both < 0.1, "{draw:?}: {plain}, {visual}, {both}");
+    }
+}
+
+#[test]
 fn an_orbiting_camera_sees_no_popping() {
     let overhead = grey_ball().set("lighting.sun.direction = [0, 1, 0]; camera = { position = [0, 0, 5], target = [0, 0, 0], orbit = 30 }");
     let frames: Vec<_> =
@@ -129,7 +165,7 @@ fn a_bright_fire_off_screen_leaves_a_dim_one_as_it_is() {
 
 #[test]
 fn an_oil_fire_plays_as_it_is_sought_and_loops() {
-    let mut scene = open("oil-fire", &["detail.budget = 20000"]);
+    let mut scene = open("oil-fire", &["detail.budget = 20000", "detail.cull = 0.5"]);
     scene.settings_mut().period = Some(3.0);
     let (mut gpu, mut world) = (gpu(), world_at(&scene, 6.0));
     for frame in 0..8 {

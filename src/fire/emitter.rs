@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{control::Keyframes, effect::Effect};
+use super::{clock::Clock, control::Keyframes, effect::Effect};
 
 /// One fire: an effect, where it is and when it burns.
 #[derive(Clone, Debug, PartialEq)]
@@ -86,6 +86,32 @@ impl Emitter {
             light: 1.0,
             seed: None,
         }
+    }
+
+    /// When its last particle dies, if `repeat` is ignored. `None` if it burns on, or its clock
+    /// stops first.
+    pub fn end(&self) -> Option<f64> {
+        let spent = self.effect.length().and_then(|length| self.after(self.start, length));
+        let stopped = self.stop.and_then(|stop| self.after(stop, self.effect.longest_life()));
+        spent.into_iter().chain(stopped).reduce(f64::min)
+    }
+
+    /// When `seconds` have passed on its own clock since `time`.
+    pub(crate) fn after(&self, time: f64, seconds: f32) -> Option<f64> {
+        let keys = &self.keys.time_scale;
+        let rate = if keys.is_empty() { self.steady_rate() } else { self.froude_rate() };
+        let clock = Clock::new(0.0, keys, rate);
+        clock.scene_time(clock.own_time(time) + f64::from(seconds))
+    }
+
+    /// By Froude's law, a fire s times as large takes √s times as long.
+    pub(crate) fn froude_rate(&self) -> f64 {
+        if self.froude { f64::from(self.scale).sqrt().recip() } else { 1.0 }
+    }
+
+    /// The rate of its clock, if that has no keyframes.
+    pub(super) fn steady_rate(&self) -> f64 {
+        self.froude_rate() * f64::from(self.time_scale)
     }
 }
 

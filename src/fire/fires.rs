@@ -169,7 +169,8 @@ impl Fires {
         self.effects.share(&mut edited.effect);
         self.revision = new_revision();
         let Some(fire) = self.fires.get_mut(&id) else { return Ok(()) };
-        let (old_rate, old) = (fire.froude_rate(), std::mem::replace(&mut fire.emitter, edited));
+        let (old_rate, old) =
+            (fire.emitter.froude_rate(), std::mem::replace(&mut fire.emitter, edited));
         let (new, calls) = (&fire.emitter, &mut fire.calls);
         if (old.position, old.velocity, &old.path) != (new.position, new.velocity, &new.path) {
             fire.moves.clear();
@@ -194,7 +195,7 @@ impl Fires {
         }
         undo_calls!(strength, scale, intensity, tint, light);
         let old_clock = (old.time_scale, &old.keys.time_scale, old_rate);
-        if old_clock != (new.time_scale, &new.keys.time_scale, fire.froude_rate()) {
+        if old_clock != (new.time_scale, &new.keys.time_scale, fire.emitter.froude_rate()) {
             fire.reset_clock(&self.settings);
         }
         Ok(())

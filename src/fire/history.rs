@@ -84,7 +84,7 @@ impl Moment {
             rotation: Quat::IDENTITY,
             velocity: Vec3::ZERO,
             inherited: Vec3::ZERO,
-            wind: Vec3::from(fires.wind_at(time)) / fire.froude_rate() as f32,
+            wind: Vec3::from(fires.wind_at(time)) / fire.emitter.froude_rate() as f32,
             // Any smaller, and dividing by it could overflow.
             scale: Some(controls.scale * size).filter(|&scale| scale > 1e-6).unwrap_or(0.0),
             detail_scale: controls.scale,

@@ -59,27 +59,18 @@ impl Fire {
     pub(super) fn reset_clock(&mut self, settings: &Settings) {
         let keys = &self.emitter.keys.time_scale;
         let rate = match self.period_ticks(settings).zip(settings.period_ticks()) {
-            _ if !keys.is_empty() => self.froude_rate(),
-            Some((own, scene)) if self.steady_rate() > 0.0 => own as f64 / scene as f64,
-            _ => self.steady_rate(),
+            _ if !keys.is_empty() => self.emitter.froude_rate(),
+            Some((own, scene)) if self.emitter.steady_rate() > 0.0 => own as f64 / scene as f64,
+            _ => self.emitter.steady_rate(),
         };
         self.clock = Clock::new(self.epoch, keys, rate);
-    }
-
-    /// By Froude's law, a fire s times as large takes √s times as long.
-    pub fn froude_rate(&self) -> f64 {
-        if self.emitter.froude { f64::from(self.emitter.scale).sqrt().recip() } else { 1.0 }
-    }
-
-    fn steady_rate(&self) -> f64 {
-        self.froude_rate() * f64::from(self.emitter.time_scale)
     }
 
     /// The ticks of its own clock after which it repeats, in a scene that loops.
     pub fn period_ticks(&self, settings: &Settings) -> Option<i64> {
         settings
             .period_ticks()
-            .map(|ticks| ((ticks as f64 * self.steady_rate()).round() as i64).max(1))
+            .map(|ticks| ((ticks as f64 * self.emitter.steady_rate()).round() as i64).max(1))
     }
 
     /// Its own time at a time of its emitter's, such as `start`.
@@ -113,7 +104,7 @@ impl Fire {
             intensity: value(&calls.intensity, &keys.intensity, emitter.intensity, times),
             tint: value(&calls.tint, &keys.tint, emitter.tint, times),
             light: value(&calls.light, &keys.light, emitter.light, times),
-            time_scale: (self.clock.rate(time) / self.froude_rate()) as f32,
+            time_scale: (self.clock.rate(time) / self.emitter.froude_rate()) as f32,
         }
     }
 

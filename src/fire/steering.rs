@@ -119,7 +119,7 @@ impl Fires {
         let time = self.time;
         let fire = self.fire_mut(id)?;
         let remembered = [fire.epoch + fire.emitter.start, fire.horizon(time)];
-        fire.clock.set_rate(time, f64::from(time_scale) * fire.froude_rate(), remembered);
+        fire.clock.set_rate(time, f64::from(time_scale) * fire.emitter.froude_rate(), remembered);
         Ok(())
     }
 

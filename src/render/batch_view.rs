@@ -33,8 +33,6 @@ const CROWDED: f64 = 1.0;
 const ONE_PIXEL: f32 = 3.5;
 /// The most texels of its plane that a particle is wide.
 const TEXELS_ACROSS: f32 = 9.0;
-/// A layer of no more particles than this, such as a flash, shows the outline of each.
-const FEW: f64 = 16.0;
 /// Smoke is thin below this optical depth, of the whole and of each particle.
 const THIN_DEPTH: f64 = 0.3;
 /// Four channels of four texels in two planes.
@@ -188,13 +186,14 @@ pub(super) fn attachment(plan: &LayerPlan, show: Show) -> Option<Attachment> {
     }
 }
 
-fn is_thin(stream: &Stream) -> bool {
-    stream.optical_depth().max((stream.plan.peak_depth * stream.intensity).into()) < THIN_DEPTH
-}
-
-/// Overexposed, the splat's outline shows as a square. A few quads are cheap.
-fn is_flash(stream: &Stream) -> bool {
-    stream.particles <= FEW && stream.particles * f64::from(stream.plan.peak) > 1.0
+/// Whether each stream is thin, and all of them are too where they overlap within `pixels`.
+fn is_thin<'a>(mut streams: impl Iterator<Item = &'a Stream>, pixels: f64) -> bool {
+    let mut piled = 0.0;
+    streams.all(|stream| {
+        let (mean, particle) = (stream.optical_depth(), stream.plan.peak_depth * stream.intensity);
+        piled += mean * (stream.pixels / pixels).min(1.0);
+        mean.max(piled).max(particle.into()) < THIN_DEPTH
+    })
 }
 
 /// Whether any of a layer's particles can be splatted, given their least and greatest width.
@@ -210,7 +209,7 @@ pub(super) fn check_fill(frame: &FramePlan, camera: &Camera, options: ViewOption
     let fragments = |(index, stream): (usize, &Stream)| {
         attachment(&stream.plan, options.show)?;
         let view = StreamView::new((index, stream), camera, options)?;
-        let splat = is_splatted(&stream.plan, is_flash(stream), view.widths, options);
+        let splat = is_splatted(&stream.plan, stream.is_flash(), view.widths, options);
         let quads = !splat || options.has_depth && view.widths[1] > WIDEST_SPLAT_NEAR_DEPTH;
         // A wide particle takes only one of the two paths, and quads are the dearer.
         let is_any_narrow = !options.has_depth || view.widths[0] <= WIDEST_SPLAT_NEAR_DEPTH;
@@ -257,7 +256,8 @@ impl<'a> BatchView<'a> {
         let mut wide_streams: Vec<usize> = wide.map(|stream| stream.index).collect();
         wide_streams.sort_unstable();
 
-        let flashes = batch.streams.iter().all(|&index| is_flash(&frame.streams[index]));
+        // Overexposed, the splat's outline shows as a square. A few quads are cheap.
+        let flashes = batch.streams.iter().all(|&index| frame.streams[index].is_flash());
         let splat = is_splatted(&batch.plan, flashes, widths, options);
         let quads = !splat || !wide_streams.is_empty();
         let bulk = sum(&|stream| frame.streams[stream.index].pixels);
@@ -272,7 +272,10 @@ impl<'a> BatchView<'a> {
             splat,
             quads,
             smoke: layer.absorbs() && options.show == Show::Fire,
-            is_thin: streams.iter().all(|view| is_thin(&frame.streams[view.index])),
+            is_thin: is_thin(
+                streams.iter().map(|view| &frame.streams[view.index]),
+                (corners[1] - corners[0]).element_product(),
+            ),
             nearest: can_splat_nearest(&batch.plan) && is_crowded && widths[1] <= ONE_PIXEL,
             rect: Rect { first, last },
             widths,

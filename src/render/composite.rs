@@ -40,13 +40,14 @@ pub(super) static COMPOSITE: Program = Program {
     numbers: &["SHOW"],
     declarations: || {
         let bit = |(bit, name): (usize, &&str)| constant(&format!("{name}_BIT"), 1_u32 << bit);
-        IMAGES.iter().enumerate().map(bit).collect::<String>() + &show_constants()
+        CONTENTS.iter().enumerate().map(bit).collect::<String>() + &show_constants()
     },
     ..Program::new("composite", shader_files!["common.wgsl", "post/composite.wgsl"])
 };
 
-/// The flags of the images that a view may lack, in the order of their bits.
-const IMAGES: [&str; 7] = ["SMOKE", "COVERED", "DISPLAYED", "HAZE", "BLOOM", "DEPTH", "THIN_SMOKE"];
+/// The flags of what a view may hold, in the order of their bits.
+const CONTENTS: [&str; 7] =
+    ["SMOKE", "COVERED", "DISPLAYED", "HAZE", "BLOOM", "DEPTH", "THIN_SMOKE"];
 
 /// A view's images. Those that it does not use are missing.
 pub(super) struct Inputs<'a> {
@@ -79,7 +80,7 @@ pub(super) fn composite(
     let (full_depth, reduced_depth) = depth.map(|depth| (depth.full, depth.reduced)).unzip();
     let present = [&smoke, &covering, &displayed, &haze, &bloom, &full_depth].map(Option::is_some);
     let present = [&present[..], &[plan.has_thin_smoke()]].concat();
-    let flags = IMAGES.into_iter().zip(present.iter().copied());
+    let flags = CONTENTS.into_iter().zip(present.iter().copied());
     let variant = flags.fold(output.variant(), |all, (name, is_set)| all.flag(name, is_set));
     let draws = output.draws(displayed.is_some(), plan.has_smoke() || covering.is_some());
 

@@ -192,13 +192,14 @@ fn draws(seed: u64, emitter: u64) -> [f64; 4] {
 pub(super) fn burning_time(emitters: &[PlacedEmitter]) -> f64 {
     let (mut grown, mut first_shot) = (None::<f64>, None::<f64>);
     for PlacedEmitter { emitter, .. } in emitters {
+        let after = |seconds| emitter.after(emitter.start, seconds).unwrap_or(emitter.start);
         if let Some(length) = emitter.effect.length() {
-            let time = emitter.start + f64::from(length) / 3.0;
+            let time = emitter.start + (after(length) - emitter.start) / 3.0;
             first_shot = Some(first_shot.map_or(time, |first| first.min(time)));
         } else {
             let layers = emitter.effect.families();
             let growth = |(root, life): (&Layer, f32)| root.delay.max() + life;
-            let time = emitter.start + f64::from(layers.map(growth).fold(0.0, f32::max));
+            let time = after(layers.map(growth).fold(0.0, f32::max));
             let time = (time.floor() + 1.0).min(emitter.stop.unwrap_or(f64::INFINITY));
             grown = Some(grown.map_or(time, |last| last.max(time)));
         }

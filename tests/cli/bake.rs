@@ -111,6 +111,15 @@ fn a_one_shot_is_baked_from_start_to_end() {
 }
 
 #[test]
+fn a_sidecar_finds_its_sheet_however_its_path_is_spelt() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("meta")).unwrap();
+    folder.ok(&format!("{BAKE} -o f.png --grid 2x2 --sidecar meta/../meta/f.json"));
+    assert_eq!(folder.json("meta/f.json")["meta"]["image"], "../f.png");
+    folder.run(&format!("{BAKE} -o f.png --grid 2x2 --motion meta/../f.png")).exits(2);
+}
+
+#[test]
 fn a_cell_matches_a_direct_render_over_black() {
     let film = FIRE.replace("tonemap = \"none\"", "");
     assert_matches_render(&film, &[(0.0, 0.0)]);

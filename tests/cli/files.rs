@@ -206,7 +206,7 @@ fn a_scene_written_after_a_flag_for_data_is_not_overwritten() {
         "bake -o s.png --stats",
         "bake -o s.png --sidecar",
     ] {
-        for scene in ["fire.toml", "jet.json", "torch"] {
+        for scene in ["fire.toml", "jet.json", "torch", "chair.glb"] {
             folder.without_gpu(&format!("{flag} {scene}")).exits(2).says("not an output");
         }
     }

@@ -102,6 +102,19 @@ fn playing_into_and_out_of_instancing_gives_what_seeking_gives() {
 }
 
 #[test]
+fn a_finished_fire_does_not_count_towards_instancing() {
+    let (mut gpu, mut world) = (gpu(), fires(0..7));
+    let apart = gpu.stats(&world).dispatches;
+    let mut brief = Emitter::new(effect(7), [0.0; 3]);
+    brief.stop = Some(0.1);
+    world.fires_mut().spawn(brief).unwrap();
+    world.seek(2.0).unwrap();
+    assert!(2 * gpu.stats(&world).dispatches < apart);
+    world.fires_mut().remove_finished();
+    assert_eq!(gpu.stats(&world).dispatches, apart);
+}
+
+#[test]
 fn precompiled_effects_are_instanced_without_compiling() {
     let (gpu, world) = (gpu(), fires(0..10));
     let color = gpu.texture(wgpu::TextureFormat::Rgba8UnormSrgb, 1);

@@ -1,6 +1,10 @@
 //! Saving `Fires`, and loading sound and damaged saves. `rollback.rs` plays on from saves.
 
-use pyrelight::{Emitter, FireId, Fires, Settings, effect::Effect, limits::MAX_SAVE_BYTES};
+use pyrelight::{
+    Emitter, FireId, Fires, Settings,
+    effect::{Effect, Event},
+    limits::MAX_SAVE_BYTES,
+};
 
 use crate::{
     rollback::meddle,
@@ -45,6 +49,18 @@ fn every_kind_of_effect_and_emitter_comes_back_equal() {
         assert!(fires.ids().all(|id| loaded.get(id) == fires.get(id)), "{name}");
         assert!(loaded.to_bytes().unwrap() == fires.to_bytes().unwrap(), "{name}");
     }
+}
+
+/// `format1.save` is frozen: the scene `fireball` as its debris flies.
+#[test]
+fn a_save_of_the_first_format_still_loads() {
+    let fires = Fires::from_bytes(include_bytes!("format1.save")).unwrap();
+    let [_, flight, impact] = fires.ids().collect::<Vec<_>>()[..] else { panic!() };
+    assert_eq!((fires.time(), fires.position(flight)), (2.0, Some([2.7, 1.6, 0.0])));
+    let layers = &fires.get(impact).unwrap().effect.layers;
+    let parent = layers.last().unwrap().parent.as_ref().unwrap();
+    assert_eq!((layers.len(), parent.layer.as_str(), parent.on), (5, "debris", Event::Hit));
+    assert!(fires.heat_at([2.6, 1.8, 0.0]).is_some() && fires.heat_at([3.6, 1.6, 0.0]).is_none());
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
-use pyrelight::flow::{Flow, FlowSettings, MAX_OBSTACLES, Obstacle, ObstacleKind};
+use pyrelight::flow::{Flow, FlowSettings, Obstacle, ObstacleKind};
 
 use crate::support::{centres, small};
 
@@ -24,7 +24,7 @@ fn values_out_of_range_are_refused_by_name() {
     assert_refused(|s| s.height = 0.5, &["`height`", "4 cells"]);
     let flat = Obstacle::new(ObstacleKind::Box, [0.0; 3], [1.0, -1.0, 1.0]);
     assert_refused(|s| s.obstacles.push(flat), &["`obstacles.size` is -1"]);
-    let crowd = vec![Obstacle::default(); MAX_OBSTACLES + 1];
+    let crowd = vec![Obstacle::default(); 65];
     assert_refused(|s| s.obstacles = crowd, &["`obstacles`", "64"]);
 }
 

@@ -9,6 +9,8 @@ use crate::asset::FireEffect;
 
 /// A fire, at its entity's place. The transform's scale multiplies every length of the effect, which
 /// is in metres. Removing it, or despawning the entity, lets the fire die down.
+///
+/// Fields will be added, so end a literal with `..default()`.
 #[derive(Component, Clone, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 #[require(Transform, Visibility)]
@@ -42,6 +44,7 @@ pub struct Fire {
 
 /// Where a [`Fire`] gets its effect.
 #[derive(Clone, Debug, PartialEq, Reflect)]
+#[non_exhaustive]
 pub enum EffectSource {
     /// The name of a built-in effect, such as `campfire`.
     Builtin(Cow<'static, str>),
@@ -92,6 +95,7 @@ impl Default for Fire {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component)]
 #[require(Transform)]
+#[non_exhaustive]
 pub enum FireCollider {
     /// Everything below the entity.
     Plane,
@@ -116,12 +120,15 @@ pub struct FireTeleport;
 
 /// Triggered when an effect that ends, such as an explosion, has no particle left.
 #[derive(EntityEvent, Clone, Copy, Debug)]
+#[non_exhaustive]
 pub struct BurntOut {
     /// The one with the [`Fire`].
     pub entity: Entity,
 }
 
 /// How one camera draws fire. A camera without it has the defaults.
+///
+/// Fields will be added, so end a literal with `..default()`.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Reflect)]
 #[reflect(Component, Default)]
 pub struct FireCamera {
@@ -140,6 +147,8 @@ impl Default for FireCamera {
 }
 
 /// What holds for every fire.
+///
+/// Fields will be added, so end a literal with `..default()`.
 #[derive(Resource, Clone, Debug, Default)]
 pub struct FireSettings {
     /// In metres a second. It is free to change in every frame.

@@ -46,7 +46,7 @@ enum Command {
     View(view::Args),
     /// Write a picture, a sequence of frames or an animation
     Render(render::Args),
-    /// Dump particles as CSV, or actors as JSON lines
+    /// Dump particles or burnt cells as CSV, or actors as JSON lines
     Simulate(simulate::Args),
     /// Time steady frames, and each pass of them
     Bench(bench::Args),

@@ -143,7 +143,9 @@ pub fn require_extension(path: &Path, extensions: &[&str]) -> Result<()> {
 fn is_source(path: &Path) -> bool {
     match extension(path).as_str() {
         "toml" | "map" | "scen" | "tmx" | "tmj" | "tsx" | "pex" | "plist" | "png" => true,
-        "json" => path.is_file() && Source::open(path).is_ok(),
+        "obj" | "gltf" | "glb" | "flow" | "tsj" | "tx" | "tj" => true,
+        "jpg" | "jpeg" | "bmp" | "gif" | "webp" => true,
+        "json" | "xml" => path.is_file() && Source::open(path).is_ok(),
         _ => Source::builtin(&path.to_string_lossy()).is_ok(),
     }
 }

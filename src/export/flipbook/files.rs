@@ -155,8 +155,11 @@ impl Sheet {
     }
 }
 
+/// With no `..` left in it, if its folder exists.
 fn absolute(path: &Path) -> PathBuf {
-    path::absolute(path).unwrap_or_else(|_| path.into())
+    let path = path::absolute(path).unwrap_or_else(|_| path.into());
+    let in_real_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    in_real_folder().unwrap_or(path)
 }
 
 /// The relative path by which the file `from` names the file `to`.

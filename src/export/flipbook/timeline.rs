@@ -4,7 +4,6 @@ use super::settings::Flipbook;
 use crate::{
     base::error::{Error, Result},
     export::period::make_periodic,
-    fire::Emitter,
     scene::Scene,
     world::World,
 };
@@ -37,7 +36,7 @@ impl Timeline {
         let emitters = || scene.emitters.iter().map(|placed| &placed.emitter);
         let first = emitters().map(|emitter| emitter.start).reduce(f64::min);
         let first = first.ok_or_else(|| Error::invalid("the scene has no emitter to bake"))?;
-        let last = emitters().try_fold(first, |latest, emitter| Some(latest.max(end(emitter)?)));
+        let last = emitters().try_fold(first, |latest, emitter| Some(latest.max(emitter.end()?)));
         let Some(end) = to.or(last).filter(|_| period.is_none()) else {
             let (start, seconds) = (from.unwrap_or(0.0), period.unwrap_or(DEFAULT_PERIOD));
             make_periodic(scene.settings_mut(), seconds, cells)?;
@@ -130,11 +129,4 @@ impl Timeline {
         let run = (runs as usize).min(self.knots.len() - 2);
         self.knots[run] + (self.knots[run + 1] - self.knots[run]) * (runs - run as f64)
     }
-}
-
-/// When its last particle dies, if it plays once.
-fn end(emitter: &Emitter) -> Option<f64> {
-    let spent = emitter.effect.length().map(|length| emitter.start + f64::from(length));
-    let stopped = emitter.stop.map(|stop| stop + f64::from(emitter.effect.longest_life()));
-    spent.into_iter().chain(stopped).reduce(f64::min)
 }

@@ -2,7 +2,6 @@
 
 /// What a layer's particles do when they meet a [`Collider`](crate::Collider).
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Collide {
     /// They bounce if the layer has `bounce`, and otherwise slide.

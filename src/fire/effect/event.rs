@@ -2,7 +2,6 @@
 
 /// When a parent gives birth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[non_exhaustive]
 pub enum Event {
     /// All its life, at the child's `rate`.

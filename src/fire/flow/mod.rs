@@ -21,8 +21,6 @@ mod table;
 
 pub use obstacle::{Obstacle, ObstacleKind};
 pub(crate) use presets::{PRESETS, shipped};
-pub use settings::{
-    FlowSettings, MAX_CELLS, MAX_FRAMES, MAX_OBSTACLES, MAX_ROWS, MAX_SLICES, MAX_TABLE_BYTES,
-    MAX_WORK,
-};
+pub use settings::FlowSettings;
+pub(crate) use settings::MAX_OBSTACLES;
 pub use table::Flow;

@@ -23,7 +23,7 @@ use crate::base::error::{Error, Result};
 /// let (velocity, heat) = flow.sample([0.0, 0.5, 0.0], 1.0);
 /// assert!(velocity[1] > 0.0 && heat > 0.0);
 /// assert_eq!(Flow::from_bytes(&flow.to_bytes())?, flow);
-/// # pyrelight::Result::Ok(())
+/// # Ok::<(), pyrelight::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Flow {

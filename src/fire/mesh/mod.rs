@@ -19,7 +19,7 @@ use crate::base::{
 /// let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0]];
 /// let mesh = pyrelight::Mesh::new(&corners, &[0, 1, 2])?;
 /// assert_eq!(mesh.area(), 0.5);
-/// # pyrelight::Result::Ok(())
+/// # Ok::<(), pyrelight::Error>(())
 /// ```
 #[derive(Clone)]
 pub struct Mesh {

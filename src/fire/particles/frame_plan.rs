@@ -1,6 +1,9 @@
 //! Which particles exist in a frame, decided on the CPU.
 
-use std::{collections::HashMap, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 use glam::{DVec3, Vec3};
 
@@ -69,12 +72,19 @@ impl FramePlan {
         self.poses.clear();
         self.vertices.clear();
         self.colliders.clear();
+        self.signatures.clear();
+        let mut counted = HashSet::new();
         let mut earlier = std::mem::take(&mut self.histories);
         if fires.lineage.is_some_and(|lineage| self.lineage.replace(lineage) != Some(lineage)) {
             earlier.clear();
         }
         for (id, fire) in fires.iter() {
             let (first, plans) = (self.streams.len(), plans.of(fire));
+            if plans.first().is_some_and(|plan| counted.insert(plan.id)) {
+                for signature in plans.iter().filter_map(|plan| plan.signature) {
+                    *self.signatures.entry(signature).or_default() += 1;
+                }
+            }
             let count = plans.iter().map(|plan| plan.history_ticks()).max().unwrap_or(0);
             let sun = self.to_sun;
             let is_seen = |plan: &LayerPlan, bounds: [DVec3; 2]| {
@@ -117,7 +127,6 @@ impl FramePlan {
             self.histories.insert(id, history);
             self.check_size()?;
         }
-        self.signatures = plans.signatures();
         self.thin(fires);
         let rings = self.streams.iter().map(|stream| stream.thinning.subsequences().count());
         if rings.sum::<usize>() > MAX_RINGS {

@@ -9,7 +9,10 @@ use std::{
     sync::Arc,
 };
 
-use super::{layout::LayerParams, params::Constants};
+use super::{
+    layout::{FlowParams, LayerParams, Wave},
+    params::Constants,
+};
 use crate::{
     base::layout::constant,
     fire::effect::{Blend, Layer},
@@ -36,6 +39,10 @@ impl Signature {
         })
     }
 }
+
+// `choose_layer` reads the fields that come before these, and those of a flow and a wave, by hand.
+const _: () = assert!(offset_of!(LayerParams, sheet_areas) == 8 * 16);
+const _: () = assert!(offset_of!(FlowParams, _padding) == 52 && offset_of!(Wave, _padding) == 36);
 
 /// Where the parts of a layer start in the table.
 pub(crate) fn declarations() -> String {

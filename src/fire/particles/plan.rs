@@ -180,14 +180,6 @@ impl PlanCache {
         (self.settings, self.has_colliders) = (settings, fires.has_colliders());
     }
 
-    /// How many of the layers in use have each signature.
-    pub fn signatures(&self) -> HashMap<Signature, u32> {
-        let mut counts = HashMap::new();
-        let plans = self.effects.values().flat_map(|(_, plans)| plans.iter());
-        plans.filter_map(|plan| plan.signature).for_each(|it| *counts.entry(it).or_default() += 1);
-        counts
-    }
-
     pub fn of(&mut self, fire: &Fire) -> EffectPlan {
         let Self { effects, unused, settings, has_colliders, made, .. } = self;
         let (effect, key) = (&fire.emitter.effect, key(fire, settings));

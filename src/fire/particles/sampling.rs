@@ -47,22 +47,20 @@ pub(crate) fn sheet_trust(
     level: u32,
     count: u32,
     share: f32,
-    [has_soot, is_linear]: [bool; 2],
+    has_soot: bool,
+    is_lod_linear: bool,
 ) -> f32 {
-    const OCTAVES: [f32; 2] = [3.0, 2.0];
-    // Soot evens out a flame's light, so there the mean is good enough much sooner.
-    // Linear LOD splits a stream into many rings. Each errs in its own way, which would show as a
-    // pop when they are split anew.
-    let fewest = [
-        if has_soot || is_linear { 8_000.0 } else { 300.0 },
-        if has_soot { 2_000.0 } else { 150.0 },
-    ];
-    let ramp = |index: usize, count: f32, level: f32| {
-        let by_count = (count / fewest[index]).log2() / OCTAVES[index];
-        by_count.max(1.0 - level / OCTAVES[0]).clamp(0.0, 1.0)
+    // Rises over `octaves` from `fewest` particles on, and is 1 where nothing is thinned.
+    let ramp = |count: f32, level: f32, fewest: f32, octaves: f32| {
+        ((count / fewest).log2() / octaves).max(1.0 - level / 3.0).clamp(0.0, 1.0)
     };
+    // Soot evens out a flame's light, so there the mean is good enough much sooner.
+    let fewest_in_ring = if has_soot { 2_000.0 } else { 150.0 };
+    // Linear LOD splits a stream into many rings, whose errors would pop when they are split anew.
+    let fewest_in_stream = if has_soot || is_lod_linear { 8_000.0 } else { 300.0 };
     let (level, count) = (level as f32, count as f32);
-    ramp(0, count * level.exp2() * share, -share.log2()) * ramp(1, count, level)
+    ramp(count * level.exp2() * share, -share.log2(), fewest_in_stream, 3.0)
+        * ramp(count, level, fewest_in_ring, 2.0)
 }
 
 /// The same function as `hash` in `common.wgsl`.

@@ -127,6 +127,11 @@ impl Stream {
         held.min(expected + 5.0 * (held - expected).sqrt())
     }
 
+    /// Whether it is a few overexposed particles, which show the outline of each.
+    pub fn is_flash(&self) -> bool {
+        self.particles <= 16.0 && self.particles * f64::from(self.plan.peak) > 1.0
+    }
+
     /// The mean through its bulk.
     pub fn optical_depth(&self) -> f64 {
         let area = f64::from(self.plan.absorbing_area * self.intensity * self.scales[1].powi(2));

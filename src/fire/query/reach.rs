@@ -38,7 +38,8 @@ impl Reach {
         let (calls, keys) = (&fire.calls, &emitter.keys);
         let scale = most(emitter.scale, &keys.scale, &calls.scale, f32::abs);
         let gust = Vec3::from(settings.wind.variance).length();
-        let causes = Vec3::new(scale, speed as f32, wind / fire.froude_rate() as f32 + gust);
+        let causes =
+            Vec3::new(scale, speed as f32, wind / fire.emitter.froude_rate() as f32 + gust);
         // A game may have moved a mesh's vertices anywhere.
         let posed = calls
             .vertices

@@ -40,8 +40,28 @@ enum Value {
     Word(String),
     /// The number of a picture, a mesh or a flow.
     File(u32),
-    Collide(Collide),
-    Event(Event),
+    Collide(#[serde(with = "SavedCollide")] Collide),
+    Event(#[serde(with = "SavedEvent")] Event),
+}
+
+/// Add new variants at the end.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Collide")]
+enum SavedCollide {
+    Auto,
+    Slide,
+    Bounce,
+    Die,
+    Off,
+}
+
+/// Add new variants at the end.
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Event")]
+enum SavedEvent {
+    Life,
+    Death,
+    Hit,
 }
 
 #[derive(Serialize, Deserialize)]

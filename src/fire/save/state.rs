@@ -77,7 +77,8 @@ impl State {
             return Err(Error::invalid(format!("the limit is {MAX_EMITTERS} fires at once")));
         }
         // The last leaves room for all the fires that a game could go on to spawn.
-        let handles = self.fires.iter().map(|&(id, _)| id).chain([self.spawned, 1 << 63]);
+        let handles =
+            self.fires.iter().map(|&(id, _)| id).chain([self.spawned, FireId::FIRST_DERIVED.0 / 2]);
         if !handles.is_sorted_by(|a, b| a < b) {
             return Err(Error::invalid("the handles of the fires are out of order"));
         }

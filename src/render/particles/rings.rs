@@ -67,7 +67,8 @@ struct Contents {
 pub(super) enum PoolKey {
     /// The id of a plan.
     Layer(u64),
-    Instances(Signature),
+    /// Flashes are drawn in another way, and so are kept apart.
+    Instances { signature: Signature, is_flash: bool },
 }
 
 /// Everything that the GPU keeps for one layer, or for all the instanced layers of one signature.
@@ -249,12 +250,7 @@ impl Ring {
             neighbours,
             coarse_neighbours,
             fine_share: stream.thinning.octave_fade() as f32,
-            trust: sheet_trust(
-                self.subsequence.level,
-                slots,
-                share,
-                [has_soot, frame.is_lod_linear],
-            ),
+            trust: sheet_trust(self.subsequence.level, slots, share, has_soot, frame.is_lod_linear),
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,

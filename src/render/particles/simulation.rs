@@ -142,9 +142,12 @@ impl Simulation {
         drop(precompiled);
         let mut places = HashMap::new();
         let mut groups: Vec<(PoolKey, Vec<usize>)> = Vec::new();
-        for (index, Stream { plan, .. }) in frame.streams.iter().enumerate() {
+        for (index, stream @ Stream { plan, .. }) in frame.streams.iter().enumerate() {
             let signature = plan.signature.filter(|it| instanced.contains_key(it));
-            let key = signature.map_or(PoolKey::Layer(plan.id), PoolKey::Instances);
+            let key = signature.map_or(PoolKey::Layer(plan.id), |signature| PoolKey::Instances {
+                signature,
+                is_flash: stream.is_flash(),
+            });
             let place = *places.entry(key).or_insert_with(|| {
                 groups.push((key, Vec::new()));
                 groups.len() - 1
@@ -155,7 +158,7 @@ impl Simulation {
         for (key, streams) in groups {
             let plan = &frame.streams[streams[0]].plan;
             let mut layer = old.remove(&key).map_or_else(|| Rings::new(gpu, key, plan), Ok)?;
-            if let PoolKey::Instances(_) = key {
+            if let PoolKey::Instances { .. } = key {
                 layer.instances.hold(gpu, streams.iter().map(|&it| &*frame.streams[it].plan))?;
             }
             layer.follow(frame, &streams);
@@ -273,7 +276,7 @@ impl Simulation {
                 let meets = meets.map(|meets| meets || !gpu.is_software);
                 self.batches.push(Batch {
                     plan: layer.plan.clone(),
-                    is_instanced: matches!(layer.key, PoolKey::Instances(_)),
+                    is_instanced: matches!(layer.key, PoolKey::Instances { .. }),
                     threads: threads.count,
                     streams,
                     spans,

@@ -80,7 +80,7 @@ impl Record for Waypoint {
     #[rustfmt::skip]
     fn fields(&mut self) -> Vec<Field<'_>> {
         vec![
-            field("time", &mut self.time, "When the emitter is here.").seconds(),
+            field("time", &mut self.time, "When it is here.").seconds(),
             field("position", &mut self.position, "Where it is; by default where it was.").position().derived(),
             field("rotation", &mut self.rotation, "How it is turned; by default as it was.").degrees().derived(),
             field("jump", &mut self.jump, "Arrives in one jump, leaving no trail."),

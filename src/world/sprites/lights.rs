@@ -132,8 +132,8 @@ fn clamp_to_ground(emitter: DVec3, centre: DVec3, radius: f64) -> DVec3 {
     emitter.lerp(centre, (emitter.y / (emitter.y - centre.y)).min(1.0)).with_y(lowest)
 }
 
-/// Particles fly through walls, and can take the centre of a jet's light with them. This brings it
-/// back to the emitter's side.
+/// Unless walls are colliders, particles fly through them, and can take the centre of a jet's light
+/// along. This brings it back to the emitter's side.
 fn clamp_to_walls(walls: &Chunks, emitter: DVec3, centre: DVec3) -> DVec3 {
     const STEP: f64 = 0.125;
     const MOST_STEPS: f64 = 256.0;

@@ -42,3 +42,23 @@ fn retiming_spends_cells_on_the_blast_and_keeps_the_length() {
     assert!(durations.iter().sum::<u64>().abs_diff(3500) <= 8, "{durations:?}");
     assert!(durations[..8].iter().sum::<u64>() < 700, "{durations:?}");
 }
+
+#[test]
+fn a_one_shot_lasts_as_long_as_its_own_clock_makes_it() {
+    let folder = Folder::new();
+    folder.write(
+        "puff.toml",
+        "format = 1\n[[emitter]]\neffect = 'e'\n[effect.e.a]\nburst = 9\nlife = 1",
+    );
+    for (keys, seconds) in [
+        ("start=3", 1.0),
+        ("time_scale=0.5", 2.0),
+        ("froude=true --set emitter.0.scale=9", 3.0),
+        ("time_scale={keys=[{time=0,value=1},{time=1,value=3}]}", 0.618),
+    ] {
+        folder
+            .ok(&format!("bake puff.toml --size 16x16 --grid 2x2 -o f.png --set emitter.0.{keys}"));
+        let fps = folder.json("f.json")["meta"]["fps"].as_f64().unwrap();
+        assert!((4.0 / fps - seconds).abs() < 0.01, "{keys}: {fps}");
+    }
+}

@@ -38,7 +38,7 @@ pub struct Args {
     /// Write the frames in the folder as linear EXR, not PNG
     #[arg(long, requires = "frames")]
     pub exr: bool,
-    /// Leave the background of a PNG transparent
+    /// Leave the background of a PNG or APNG transparent
     #[arg(long, value_enum, ignore_case = true)]
     pub alpha: Option<AlphaChoice>,
     /// Use only this picture's colours, and an alpha of 0 or 255

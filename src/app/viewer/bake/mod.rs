@@ -55,9 +55,18 @@ impl SharedGpu {
 /// All that a sheet depends on: its settings, and the revision of the document.
 type Recipe = (Flipbook, u64);
 
+/// An export as the user asked for it, so that later edits neither change nor delay it.
+struct Request {
+    format: Format,
+    path: PathBuf,
+    flipbook: Flipbook,
+    /// With its revision, once its flows are solved.
+    scene: Option<(Scene, u64)>,
+}
+
 enum Export {
-    /// For a sheet. The recipe is fixed once the flows are solved, so later edits do not delay it.
-    Waiting(Format, PathBuf, Option<Recipe>),
+    /// For a sheet.
+    Waiting(Box<Request>),
     /// It ends with what to tell the user.
     Writing(Job<String>),
 }
@@ -120,14 +129,16 @@ impl Baker {
         self.halted = Some((self.recipe(document), None)).filter(|(recipe, _)| !self.has(recipe));
     }
 
-    /// Drops the sheet, which is of a scene that has been closed.
+    /// Drops the sheet of a scene that has been closed, and an export that waits for its flows.
     pub fn forget(&mut self) {
         self.sheet = None;
+        self.export.take_if(|it| matches!(it, Export::Waiting(request) if request.scene.is_none()));
     }
 
     /// Writes the sheet, or a GIF of it, as soon as it is baked.
     pub fn export(&mut self, format: Format, path: PathBuf) {
-        (self.export, self.halted) = (Some(Export::Waiting(format, path, None)), None);
+        let request = Request { format, path, flipbook: self.flipbook.clone(), scene: None };
+        (self.export, self.halted) = (Some(Export::Waiting(request.into())), None);
     }
 
     pub fn export_still(&mut self, world: pyrelight::World, path: PathBuf) {
@@ -154,26 +165,35 @@ impl Baker {
                 Err(error) => self.halted = Some((recipe, Some(error))),
             }
         }
-        let (solver, now) = (document.solver(), self.recipe(document));
-        let is_ready = solver.progress().is_none() && solver.failure().is_none();
-        let wanted = match &mut self.export {
-            Some(Export::Waiting(.., Some(recipe))) => recipe.clone(),
-            Some(Export::Waiting(..)) if solver.failure().is_some() => {
+        let (solver, mut wanted) = (document.solver(), self.recipe(document));
+        let is_solved = solver.progress().is_none() && solver.failure().is_none();
+        let mut scene = is_solved.then(|| document.scene());
+        if let Some(Export::Waiting(request)) = &mut self.export
+            && request.scene.is_none()
+        {
+            if solver.failure().is_some() {
                 self.export = None;
                 return Some(Err(Error::invalid(
                     "a flow cannot be solved, so nothing was exported",
                 )));
             }
-            Some(Export::Waiting(.., recipe)) if is_ready => recipe.insert(now).clone(),
-            _ => now,
-        };
+            request.scene = Some((scene?.clone(), document.revision()));
+        }
+        if let Some(Export::Waiting(request)) = &self.export
+            && let Some((fixed, revision)) = &request.scene
+        {
+            (wanted, scene) = ((request.flipbook.clone(), *revision), Some(fixed));
+        }
         self.bake.take_if(|(recipe, _)| *recipe != wanted);
         self.halted.take_if(|(recipe, _)| *recipe != wanted);
         let is_idle = self.bake.is_none() && self.halted.is_none();
         if self.has(&wanted) {
             self.write();
-        } else if is_ready && is_idle && (self.is_watched || self.is_exporting()) {
-            self.start(wanted, document.scene().clone());
+        } else if let Some(scene) = scene
+            && is_idle
+            && (self.is_watched || self.is_exporting())
+        {
+            self.start(wanted, scene.clone());
         }
         None
     }
@@ -198,10 +218,9 @@ impl Baker {
 
     /// Starts the export that was waiting for the sheet, if one was.
     fn write(&mut self) {
-        if let (Some(Export::Waiting(format, path, _)), Some(sheet)) = (&self.export, self.sheet())
-        {
+        if let (Some(Export::Waiting(request)), Some(sheet)) = (&self.export, self.sheet()) {
             let (format, path, sheet, behind) =
-                (*format, path.clone(), sheet.clone(), self.background);
+                (request.format, request.path.clone(), sheet.clone(), self.background);
             let job = Job::start(move |progress| match format {
                 Format::Gif => export::write_gif(&sheet, behind, &path, progress),
                 _ => export::write_sheet(&sheet, &path, progress),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::viewer::{
     document::Document,
-    editor::{Editor, Prompt},
+    editor::{Command, Destination, Editor, Prompt},
     job,
 };
 
@@ -117,4 +117,15 @@ fn a_palette_gives_the_sheet_its_colours_and_is_not_exported_over() {
     let sheet = Image::open(sheet).unwrap();
     let seen: Vec<_> = sheet.pixels().iter().filter(|pixel| pixel[3] > 0).collect();
     assert!(!seen.is_empty() && seen.iter().all(|pixel| colors.contains(pixel)));
+}
+
+#[test]
+fn an_export_keeps_its_settings_and_is_not_dropped_by_quitting() {
+    let (folder, mut editor) = editor();
+    editor.export_as(Format::Sheet, folder.path().join("fire"));
+    editor.baker.flipbook.engine = Some(Engine::Godot);
+    editor.run(Command::Leave(Destination::Quit));
+    assert!(editor.prompt == Some(Prompt::Exporting) && !editor.is_done);
+    finish(&mut editor);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }

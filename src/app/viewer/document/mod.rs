@@ -8,6 +8,7 @@ mod disk;
 mod effects;
 mod emitters;
 pub mod flows;
+mod paths;
 pub mod schema;
 pub mod shapes;
 pub mod solids;

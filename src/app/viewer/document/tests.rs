@@ -241,6 +241,16 @@ fn an_imported_emitter_is_saved_with_its_texture() {
     assert_eq!(fs::read(file("copy-texture.png")).unwrap(), b"the user's own");
 }
 
+#[test]
+fn a_built_in_texture_is_saved_by_its_name() {
+    let (folder, text) =
+        (tempfile::tempdir().unwrap(), TEXT.replace("rate = 5", "texture = 'logo'"));
+    let mut document = Document::new(Source::new("fire", &text), Vec::new()).unwrap();
+    document.save_as(&folder.path().join("fire.toml")).unwrap();
+    assert_eq!(document.layers("mine").unwrap()["sparks"]["texture"], "logo");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
 /// A value of each kind that a layer's keys take.
 fn random_value(dice: &mut impl FnMut(u32) -> u32) -> (&'static str, serde_json::Value) {
     let mut number = || f64::from(1 + dice(1 << 20)) / 1e6;

@@ -30,6 +30,8 @@ pub enum Prompt {
     Palette,
     SaveAs(Option<Destination>),
     Unsaved(Destination),
+    /// Whether to quit before an export has ended.
+    Exporting,
     Overwrite(PathBuf, Option<Destination>),
     Export(Format),
     Replace(Format, PathBuf),
@@ -44,9 +46,11 @@ pub(super) fn with_extension(mut path: PathBuf, extension: &str) -> PathBuf {
 }
 
 impl Editor {
-    /// Goes to `destination`, but asks first if there are unsaved edits.
-    pub(super) fn leave(&mut self, destination: Destination) {
-        if self.document().is_modified() {
+    /// Goes to `destination`, but asks first if that would lose edits or an export.
+    pub fn leave(&mut self, destination: Destination) {
+        if destination == Destination::Quit && self.baker.is_exporting() {
+            self.prompt = Some(Prompt::Exporting);
+        } else if self.document().is_modified() {
             self.prompt = Some(Prompt::Unsaved(destination));
         } else {
             self.go(destination);

@@ -282,8 +282,7 @@ fn at_full_detail(scene: &Scene) -> Scene {
 fn end_of(world: &World) -> Option<f64> {
     let fires = world.fires();
     let ends = fires.ids().map(|id| {
-        let emitter = fires.get(id).filter(|emitter| emitter.repeat.is_none())?;
-        Some(emitter.start + f64::from(emitter.effect.length()?))
+        fires.get(id).filter(|it| it.repeat.is_none() && it.effect.length().is_some())?.end()
     });
     let last = ends.collect::<Option<Vec<_>>>()?.into_iter().reduce(f64::max);
     last.filter(|_| world.crowd().is_none_or(|crowd| crowd.actors().is_empty()))

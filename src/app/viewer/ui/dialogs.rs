@@ -17,7 +17,8 @@ use crate::viewer::{
 };
 
 /// The extensions of what can be opened.
-const SCENES: &[&str] = &["toml", "map", "tmx", "plist", "pex", "json", "obj", "gltf", "glb"];
+const SCENES: &[&str] =
+    &["toml", "map", "tmx", "tmj", "xml", "plist", "pex", "json", "obj", "gltf", "glb"];
 
 #[derive(Default)]
 pub struct Dialogs {
@@ -135,6 +136,15 @@ impl Dialogs {
                     Some(0) => editor.save(Some(destination)),
                     Some(_) => editor.go(destination),
                     None => {}
+                }
+            }
+            Prompt::Exporting => {
+                ui.heading("An export is under way");
+                if answer(ui, &[("Quit without it", Key::D)]).is_some() {
+                    editor.cancel_bake();
+                    editor.leave(Destination::Quit);
+                } else if !editor.baker.is_exporting() {
+                    editor.prompt = None;
                 }
             }
             Prompt::Overwrite(path, then) => {

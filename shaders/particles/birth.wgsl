@@ -48,7 +48,7 @@ fn birth(@builtin(global_invocation_id) thread: vec3u) {
     var state: State;
     if HAS_PARENT {
         state = unpack_slot(pool[member.slot]);
-        if state.stage != lineage.generation + DUE {
+        if state.stage != layer.lineage.generation + DUE {
             return;
         }
     }
@@ -74,7 +74,7 @@ fn birth(@builtin(global_invocation_id) thread: vec3u) {
     if HAS_PARENT {
         state.place += place;
         state.velocity = coarse_velocity(launch + key_inherit(id) * state.velocity);
-        state.stage = lineage.generation;
+        state.stage = layer.lineage.generation;
     } else {
         state.place = place;
         state.velocity = launch + key_inherit(id) * mix(pose.inherited, pose_before.inherited, age.fraction) / max(pose.scale, 1e-6);

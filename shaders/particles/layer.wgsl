@@ -33,6 +33,22 @@ struct LayerParams {
     flickers: array<Wave, 4>,
     puffs: array<Wave, 3>,
     gusts: array<Wave, 3>,
+    lineage: Lineage,
+}
+
+// Which layer a pass stands for, in the pool that it runs over. See `lineage.rs`.
+struct Lineage {
+    // 0 for a layer without a parent.
+    @align(16) generation: u32,
+    // The pool's slots for each particle of the first ancestor, and for each of this layer.
+    group: u32,
+    slots_each: u32,
+    // Tells this layer's random numbers from those of the first ancestor.
+    salt: u32,
+    // For an ancestor: when the next generation is born, how many to a parent, and how far apart.
+    event: u32,
+    children: u32,
+    ticks_apart: f32,
 }
 
 struct FlowParams {

@@ -20,6 +20,21 @@ struct View {
     cull: f32,
     // What falls on smoke that nothing shadows.
     open_light: vec3f,
+    air: FogParams,
+}
+
+// The host's fog, and the ends of a depth range.
+struct FogParams {
+    // Like the base of the fog, it is relative to the first camera.
+    eye: vec3f,
+    fog_base: f32,
+    fog_color: vec3f,
+    fog_opacity: f32,
+    // Where linear fog starts, and its slope; the density of exponential fog, and of its square.
+    falloff: vec4f,
+    range: vec2f,
+    // Of the fog, in a metre of height.
+    thinning: f32,
 }
 
 // What `importance.wgsl` works out.

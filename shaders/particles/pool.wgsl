@@ -7,21 +7,6 @@ struct Threads {
     count: u32,
 }
 
-// Which layer a pass stands for, in the pool that it runs over. See `lineage.rs`.
-struct Lineage {
-    // 0 for a layer without a parent.
-    @align(16) generation: u32,
-    // The pool's slots for each particle of the first ancestor, and for each of this layer.
-    group: u32,
-    slots_each: u32,
-    // Tells this layer's random numbers from those of the first ancestor.
-    salt: u32,
-    // For an ancestor: when the next generation is born, how many to a parent, and how far apart.
-    event: u32,
-    children: u32,
-    ticks_apart: f32,
-}
-
 // A particle moves in the frame in which its emitter stood at its birth, at the effect's own
 // scale. That keeps it precise anywhere in the world.
 struct Slot {
@@ -57,7 +42,7 @@ const DUE = 4u;
 const SIGN = 0x80000000u;
 
 fn is_own(state: State) -> bool {
-    return !(HAS_PARENT || ANCESTOR) || state.stage == lineage.generation;
+    return !(HAS_PARENT || ANCESTOR) || state.stage == layer.lineage.generation;
 }
 
 fn pack_hue(color: vec3f) -> u32 {
@@ -129,7 +114,6 @@ fn pack_slot(state: State) -> Slot {
     return Slot(pack_words(place), pack_words(vec4u(bitcast<vec3u>(state.velocity), state.carried)));
 }
 
-@group(0) @binding(29) var<uniform> lineage: Lineage;
 @group(0) @binding(1) var<uniform> threads: Threads;
 // Tables of ring numbers, of `RingParams` and of `Pose`.
 @group(0) @binding(2) var blocks: texture_2d<u32>;
@@ -166,11 +150,11 @@ fn member_at(ring: RingParams, index: u32) -> RingParticle {
     let slot = ring.first_slot + select(unwrapped, unwrapped - ring.slots, unwrapped >= ring.slots);
     if HAS_PARENT || ANCESTOR {
         let births = ring.oldest_in_group + index * ring.birth_stride;
-        let intervals = births / lineage.group;
-        let in_group = births % lineage.group;
-        let birth = (ring.oldest_birth + intervals) * (lineage.group / lineage.slots_each) + in_group / lineage.slots_each;
-        let child = in_group % lineage.slots_each / (lineage.slots_each / lineage.children);
-        return RingParticle(present, ring, index, slot, Identity(birth, ring.seed ^ lineage.salt), intervals, child);
+        let intervals = births / layer.lineage.group;
+        let in_group = births % layer.lineage.group;
+        let birth = (ring.oldest_birth + intervals) * (layer.lineage.group / layer.lineage.slots_each) + in_group / layer.lineage.slots_each;
+        let child = in_group % layer.lineage.slots_each / (layer.lineage.slots_each / layer.lineage.children);
+        return RingParticle(present, ring, index, slot, Identity(birth, ring.seed ^ layer.lineage.salt), intervals, child);
     }
     return RingParticle(present, ring, index, slot, Identity(ring.oldest_birth + index * ring.birth_stride, ring.seed), index, 0u);
 }

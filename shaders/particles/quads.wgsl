@@ -77,7 +77,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     if FOG && !ORDERED {
         let fog = fog_before(particle.place);
         out.color *= select(vec4f(vec3f(1.0 - fog), 1.0), vec4f(vec3f(1.0), 1.0 - fog), HAZE);
-        out.smoke = vec4f(select(air.fog_color, encode_srgb(saturate(air.fog_color)), DISPLAYED) * fog, 0.0);
+        out.smoke = vec4f(select(view.air.fog_color, encode_srgb(saturate(view.air.fog_color)), DISPLAYED) * fog, 0.0);
     }
     if HAZE {
         out.color.r = sprite.width;

@@ -89,10 +89,10 @@ fn gap_at(id: Identity, at: f32, seconds: f32) -> f32 {
 fn child_due(member: RingParticle, life: f32, lived: f32, has_hit: bool, has_ended: bool) -> f32 {
     const NEVER = 1e9;
     let life_ticks = life / layer.tick_seconds;
-    if lineage.event == ON_LIFE {
-        let due = (f32(i32(member.child)) + 0.5) * lineage.ticks_apart;
+    if layer.lineage.event == ON_LIFE {
+        let due = (f32(i32(member.child)) + 0.5) * layer.lineage.ticks_apart;
         return select(NEVER, due, due < life_ticks);
-    } else if lineage.event == ON_DEATH {
+    } else if layer.lineage.event == ON_DEATH {
         return select(life_ticks, min(life_ticks, lived), has_ended);
     }
     return select(NEVER, lived, has_hit && lived - 1.0 < life_ticks);
@@ -236,7 +236,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
                 var child: State;
                 child.place = mix(next, place, saturate(early * dt / max(h, 1e-9)));
                 child.velocity = velocity + gas;
-                child.stage = lineage.generation + 1u + DUE;
+                child.stage = layer.lineage.generation + 1u + DUE;
                 child.wait = first_age.whole - u32(ago);
                 child.fraction = min(u32(i32(early * 512.0)), 511u);
                 child.hue = pack_hue(own_color(id, at) * tint_of(id, state.hue));

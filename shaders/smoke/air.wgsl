@@ -1,40 +1,25 @@
 // What lies between the camera and a particle: the host's fog, and the ends of a depth range.
 
-struct FogParams {
-    // Like the base of the fog, it is relative to the first camera.
-    eye: vec3f,
-    fog_base: f32,
-    fog_color: vec3f,
-    fog_opacity: f32,
-    // Where linear fog starts, and its slope; the density of exponential fog, and of its square.
-    falloff: vec4f,
-    range: vec2f,
-    // Of the fog, in a metre of height.
-    thinning: f32,
-}
-
-@group(0) @binding(40) var<uniform> air: FogParams;
-
 // The share of a particle that fog hides.
 fn fog_before(place: vec3f) -> f32 {
     if !FOG {
         return 0.0;
     }
-    let heights = max((vec2f(air.eye.y, place.y) - air.fog_base) * air.thinning, vec2f(-20.0));
+    let heights = max((vec2f(view.air.eye.y, place.y) - view.air.fog_base) * view.air.thinning, vec2f(-20.0));
     let rise = abs(heights.y - heights.x);
     // The mean density along the ray, over that at its lower end.
     let mean = select((1.0 - exp(-rise)) / max(rise, 1e-3), 1.0 - 0.5 * rise, rise < 0.01);
-    let metres = distance(place, air.eye) * exp(-min(heights.x, heights.y)) * mean;
-    let squared = min(air.falloff.w * metres, 100.0);
-    let linear = saturate((metres - air.falloff.x) * air.falloff.y);
-    return air.fog_opacity * (1.0 - (1.0 - linear) * exp(-air.falloff.z * metres - squared * squared));
+    let metres = distance(place, view.air.eye) * exp(-min(heights.x, heights.y)) * mean;
+    let squared = min(view.air.falloff.w * metres, 100.0);
+    let linear = saturate((metres - view.air.falloff.x) * view.air.falloff.y);
+    return view.air.fog_opacity * (1.0 - (1.0 - linear) * exp(-view.air.falloff.z * metres - squared * squared));
 }
 
 // A particle passes from one range to the next as it would fade into a surface, so it never pops.
 fn within_range(sprite: Sprite) -> Sprite {
     var s = sprite;
     if RANGE {
-        let beyond = saturate((s.depth - air.range) / max(s.softness, 1e-6) + 0.5);
+        let beyond = saturate((s.depth - view.air.range) / max(s.softness, 1e-6) + 0.5);
         let share = beyond.x - beyond.y;
         s.alpha *= share;
         s.soot *= share;

@@ -23,9 +23,12 @@ fn billow_at(cell: vec3f, in_front: f32) -> f32 {
 // The factors on a particle's weight, which is 0 if it is culled, and on its size.
 fn smoke_survival(p: Particle) -> vec2f {
     let cell = cell_of(p.place);
-    let in_front = sample_cell(smoke_depth, bilinear, cell).y;
+    let depths = sample_cell(smoke_depth, bilinear, cell);
+    let in_front = depths.y;
+    // The grid blurs smoke by about a cell, so only what lies beyond that surely hides a particle.
+    let hiding = in_front - 1.5 * depths.z;
     // The more is to be culled, the less smoke it takes to count as hidden.
-    let visual = saturate(exp(-in_front) * pow(view.cull, -1.5));
+    let visual = saturate(exp(min(-hiding, 0.0)) * pow(view.cull, -1.5));
     var chance = mix(1.0 - view.cull * (1.0 - view.use_curvature), visual, view.use_visual);
     var growth = 1.0;
     // Gaps would show in a sheet.

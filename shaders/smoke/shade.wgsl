@@ -20,9 +20,9 @@ fn shade(particle: Particle, sprite: Sprite) -> Shaded {
     }
     let cell = cell_of(particle.place);
     var in_front = sample_cell(smoke_depth, bilinear, cell).y;
-    if RANGE && air.range.x > -ENDLESS {
+    if RANGE && view.air.range.x > -ENDLESS {
         // The smoke of nearer ranges is drawn over this one later.
-        let start = vec3f(cell.xy, slice_of(air.range.x, air.range.x));
+        let start = vec3f(cell.xy, slice_of(view.air.range.x, view.air.range.x));
         in_front = max(in_front - sample_cell(smoke_depth, bilinear, start).y, 0.0);
     }
     let seen = select(0.0, exp(-in_front), in_front < HIDDEN_DEPTH);
@@ -38,7 +38,7 @@ fn shade(particle: Particle, sprite: Sprite) -> Shaded {
     }
     if FOG {
         // Smoke hides the fog that the host has drawn before its scene, so it brings its own.
-        light = mix(light, air.fog_color * depth, fog);
+        light = mix(light, view.air.fog_color * depth, fog);
     }
     if THIN_SMOKE {
         return Shaded(vec4f(light * seen, depth), vec4f(0.0));

@@ -65,7 +65,7 @@ impl Fog {
         Ok(())
     }
 
-    /// `falloff` of `FogParams`, in `air.wgsl`.
+    /// `falloff` of `FogParams`, in `particle.wgsl`.
     pub(super) fn coefficients(&self) -> [f32; 4] {
         match self.falloff {
             Falloff::Linear { start, end } => [start, (end - start).max(1e-6).recip(), 0.0, 0.0],

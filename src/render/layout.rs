@@ -19,6 +19,7 @@ shared_structs! {
         cull: f32,
         open_light: [f32; 3],
         _padding: f32,
+        air: FogParams,
     }
 
     struct FogParams {

@@ -320,6 +320,7 @@ impl FireRenderer {
             simulation: &self.simulation,
             frame: &self.frame,
             drifts: &self.drifts,
+            view: uniform,
             resources,
             size: camera.size,
             has_depth,

@@ -3,7 +3,7 @@
 use super::{
     batch_view::{Attachment, BatchView, is_lit},
     gpu::{Gpu, Resource, Variant},
-    layout::FogParams,
+    layout::{FogParams, View},
     particles::{Batch, Simulation},
     rect::Rect,
     target::{Show, Target},
@@ -24,6 +24,7 @@ pub(super) struct ViewPlan<'a> {
     pub frame: &'a FramePlan,
     /// For each stream of the frame, what `motion::drift` gives.
     pub drifts: &'a [[f32; 4]],
+    pub view: View,
     /// `view`, `importance_map`, `culling`, `bilinear` and `scene_depth`.
     pub resources: Vec<(&'static str, Resource)>,
     pub size: [u32; 2],
@@ -86,7 +87,8 @@ impl ViewPlan<'_> {
             (air.falloff, air.thinning) = (fog.coefficients(), fog.height.map_or(0.0, f32::recip));
         }
         (self.has_fog, self.has_range) = (fog.is_some(), target.range.is_some());
-        self.resources.push(("air", gpu.uniform(&air)));
+        self.resources.retain(|(name, _)| *name != "view");
+        self.resources.push(("view", gpu.uniform(&View { air, ..self.view })));
     }
 
     pub fn has_smoke(&self) -> bool {

@@ -58,6 +58,21 @@ fn every_shader_translates_for_every_backend() {
     }
 }
 
+/// With more, the search for uniforms to inline in Mesa 22's lavapipe writes past its memory.
+#[test]
+fn no_shader_has_more_than_seven_uniform_buffers() {
+    for program in programs() {
+        let compiled = Shaders::default().compile(program, &Variant::default(), false).unwrap();
+        for (index, entry) in compiled.module.entry_points.iter().enumerate() {
+            let uses = compiled.info.get_entry_point(index);
+            let uniforms = compiled.module.global_variables.iter().filter(|&(handle, global)| {
+                global.space == naga::AddressSpace::Uniform && !uses[handle].is_empty()
+            });
+            assert!(uniforms.count() <= 7, "{} in {}", entry.name, program.name);
+        }
+    }
+}
+
 #[test]
 fn rust_and_wgsl_lay_structs_out_alike() {
     let compile =

@@ -46,7 +46,6 @@ pub(crate) struct FramePlan {
     pub to_sun: Option<DVec3>,
     /// The number of layers with each, seen or not.
     pub signatures: HashMap<Signature, u32>,
-    pub is_lod_linear: bool,
     pub born_per_second: f64,
     /// The factor by which the budget thinned every stream.
     pub budget_share: f64,
@@ -226,7 +225,6 @@ impl FramePlan {
             alive.sum()
         });
         self.budget_share = factor;
-        self.is_lod_linear = matches!(settings.detail.lod, Lod::Linear { .. });
         self.born_per_second = 0.0;
         for stream in &mut self.streams {
             stream.thinning = thinning(stream, factor);

@@ -48,6 +48,7 @@ shared_structs! {
         flickers: [Wave; 4],
         puffs: [Wave; 3],
         gusts: [Wave; 3],
+        lineage: Lineage,
     }
 
     struct FlowParams {

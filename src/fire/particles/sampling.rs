@@ -43,21 +43,13 @@ pub(crate) fn sheet_neighbours(level: u32, count: u32, aspect: f32) -> [u32; 2] 
 /// for. With few, they lie across its folds, and the layer's mean area serves better.
 ///
 /// `share` is that of the whole stream, which changes smoothly where its rings are split anew.
-pub(crate) fn sheet_trust(
-    level: u32,
-    count: u32,
-    share: f32,
-    has_soot: bool,
-    is_lod_linear: bool,
-) -> f32 {
+pub(crate) fn sheet_trust(level: u32, count: u32, share: f32, has_soot: bool) -> f32 {
     // Rises over `octaves` from `fewest` particles on, and is 1 where nothing is thinned.
     let ramp = |count: f32, level: f32, fewest: f32, octaves: f32| {
         ((count / fewest).log2() / octaves).max(1.0 - level / 3.0).clamp(0.0, 1.0)
     };
     // Soot evens out a flame's light, so there the mean is good enough much sooner.
-    let fewest_in_ring = if has_soot { 2_000.0 } else { 150.0 };
-    // Linear LOD splits a stream into many rings, whose errors would pop when they are split anew.
-    let fewest_in_stream = if has_soot || is_lod_linear { 8_000.0 } else { 300.0 };
+    let (fewest_in_stream, fewest_in_ring) = if has_soot { (8_000.0, 2_000.0) } else { (300.0, 150.0) };
     let (level, count) = (level as f32, count as f32);
     ramp(count * level.exp2() * share, -share.log2(), fewest_in_stream, 3.0)
         * ramp(count, level, fewest_in_ring, 2.0)

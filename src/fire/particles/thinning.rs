@@ -88,9 +88,14 @@ impl Thinning {
         (f64::from(self.steps) + self.fade) * 0.5_f64.powi(self.level as i32)
     }
 
-    /// How far the next octave has faded in; 1 if the steps are finer, or nothing is thinned.
-    pub fn octave_fade(self) -> f64 {
-        if self.steps == 1 && self.level > 0 { self.fade } else { 1.0 }
+    /// How far the share has gone, from 0 to 1, between the join of two halves that made
+    /// `subsequence` and the join that will end it. 1 if nothing is thinned.
+    pub fn since_joining(self, subsequence: Subsequence) -> f64 {
+        if self.level.min(subsequence.level) == 0 {
+            return 1.0;
+        }
+        let span = 1_u32 << self.level.saturating_sub(subsequence.level);
+        (f64::from(self.steps % span) + self.fade) / f64::from(span)
     }
 
     /// The subsequences that exist, each with the weight that keeps the light whole.

@@ -14,7 +14,7 @@ use crate::{
         particles::{
             FramePlan, LayerPlan, Stream,
             instancing::Signature,
-            layout::RingParams,
+            layout::{LayerParams, RingParams},
             lineage::Stage,
             schedule::{Births, TICK},
             sheet_neighbours, sheet_trust,
@@ -77,7 +77,7 @@ pub(super) struct Rings {
     /// The first, if there are many.
     pub plan: Arc<LayerPlan>,
     /// `layer`, `keys`, `lineage` and `surface`, for each generation from its first ancestor on.
-    pub stages: Vec<[(&'static str, Resource); 4]>,
+    pub stages: Vec<[(&'static str, Resource); 3]>,
     pub instances: LayerTable,
     pub pool: Pool,
     pub rings: Vec<Ring>,
@@ -94,9 +94,8 @@ impl Rings {
                 (name, (&gpu.buffer_with(name, bytes, wgpu::BufferUsages::UNIFORM)).into())
             };
             Ok([
-                uniform("layer", bytemuck::bytes_of(&plan.params)),
+                uniform("layer", bytemuck::bytes_of(&LayerParams { lineage, ..plan.params })),
                 uniform("keys", bytemuck::cast_slice(&plan.keys)),
-                uniform("lineage", bytemuck::bytes_of(&lineage)),
                 ("surface", surface),
             ])
         };
@@ -249,8 +248,9 @@ impl Ring {
         RingParams {
             neighbours,
             coarse_neighbours,
-            fine_share: stream.thinning.octave_fade() as f32,
-            trust: sheet_trust(self.subsequence.level, slots, share, has_soot, frame.is_lod_linear),
+            // Nearer neighbours tell the area better, so most particles take to them early.
+            fine_share: 1.0 - (1.0 - stream.thinning.since_joining(self.subsequence) as f32).powi(2),
+            trust: sheet_trust(self.subsequence.level, slots, share, has_soot),
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,
             slots,

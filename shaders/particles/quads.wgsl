@@ -1,9 +1,8 @@
 // Draws particles with the rasteriser, pulling each straight from the pool.
 
+// Keys and threads, sorted. If it draws what the splat has left, the words of a `CutList` instead.
 @group(0) @binding(10) var<storage> order: array<vec2u>;
 @group(0) @binding(11) var picture: texture_2d<f32>;
-// The first thread of each block that may hold a particle too wide to splat.
-@group(0) @binding(12) var wide_blocks: texture_2d<u32>;
 
 // Narrower, a quad would slip between pixel centres and twinkle. It is widened and dimmed instead.
 const LEAST_WIDTH = 2.2;
@@ -36,7 +35,8 @@ fn frames_of(p: Particle) -> vec3f {
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Corner {
     var thread = instance * QUADS_PER_INSTANCE + index / 4u;
     if WIDE_ONLY {
-        thread = word(wide_blocks, thread >> threads.shift) + (thread & ((1u << threads.shift) - 1u));
+        let pair = order[4u + min(thread, threads.count - 1u) / 2u];
+        thread = select(0xffffffffu, select(pair.x, pair.y, thread % 2u == 1u), thread < order[3].x);
     }
     if COVERS {
         thread = select(0xffffffffu, order[min(thread, threads.count - 1u)].y, thread < threads.count);
@@ -70,9 +70,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     out.within = vec2f(f32(index & 1u), f32((index >> 1u) & 1u)) * 2.0 - 1.0;
     let reach = 0.5 * extent * out.within;
     let pixel = sprite.centre - 0.5 * sprite.streak + reach.x * across + reach.y * vec2f(-across.y, across.x);
-    let drawn = sprite.visible && (!WIDE_ONLY || needs_quad(sprite));
     let on_screen = (pixel / view.size - 0.5) * vec2f(2.0, -2.0);
-    out.position = vec4f(select(vec2f(-2.0), on_screen, drawn), 0.5, 1.0);
+    out.position = vec4f(select(vec2f(-2.0), on_screen, sprite.visible), 0.5, 1.0);
     out.color = vec4f(sprite.color, sprite.alpha * dimming);
     if FOG && !ORDERED {
         let fog = fog_before(particle.place);

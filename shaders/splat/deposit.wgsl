@@ -103,7 +103,11 @@ fn deposit(@builtin(global_invocation_id) thread: vec3u) {
     }
     let dither = unit(hash(particle.id.birth + particle.id.seed));
     let plane = clamp(vec2f(plane_for(width)), pyramid.lowest_plane, pyramid.highest_plane);
-    if !sprite.visible || (DEPTH && needs_quad(sprite)) {
+    if !sprite.visible {
+        return;
+    }
+    if DEPTH && needs_quad(sprite) {
+        note_cut(thread.x);
         return;
     }
     let shaded = shade(particle, sprite);

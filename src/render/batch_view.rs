@@ -87,8 +87,6 @@ pub(super) struct BatchView<'a> {
     pub most_light: f64,
     /// Roughly the most sums that its splat adds to.
     pub sums: f64,
-    /// Where there is depth, the streams that may have particles too wide to splat, in rising order.
-    wide_streams: Vec<usize>,
 }
 
 /// One stream on screen. Lengths are in pixels.
@@ -251,15 +249,12 @@ impl<'a> BatchView<'a> {
         let [first, last] = corners.map(|corner| corner.clamp(DVec2::ZERO, screen).as_ivec2());
         let widths = streams.iter().map(|stream| stream.widths);
         let widths = widths.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])?;
-        let wide =
-            streams.iter().filter(|s| options.has_depth && s.widths[1] > WIDEST_SPLAT_NEAR_DEPTH);
-        let mut wide_streams: Vec<usize> = wide.map(|stream| stream.index).collect();
-        wide_streams.sort_unstable();
+        let has_wide = options.has_depth && widths[1] > WIDEST_SPLAT_NEAR_DEPTH;
 
         // Overexposed, the splat's outline shows as a square. A few quads are cheap.
         let flashes = batch.streams.iter().all(|&index| frame.streams[index].is_flash());
         let splat = is_splatted(&batch.plan, flashes, widths, options);
-        let quads = !splat || !wide_streams.is_empty();
+        let quads = !splat || has_wide;
         let bulk = sum(&|stream| frame.streams[stream.index].pixels);
         let covered = f64::from((last - first + 1).element_product()).min(bulk);
         let is_crowded = sum(&|stream| stream.particles) > CROWDED * covered;
@@ -281,14 +276,6 @@ impl<'a> BatchView<'a> {
             widths,
             most_light: sum(&|stream| stream.spread_light) + squeezed,
             sums: f64::from(batch.threads) * sums_a_particle,
-            wide_streams,
         })
-    }
-
-    /// The first thread of each block that may hold a particle too wide to splat.
-    pub fn wide_blocks(&self) -> Vec<u32> {
-        let spans = self.batch.spans.iter();
-        let wide = spans.filter(|(stream, _)| self.wide_streams.binary_search(stream).is_ok());
-        wide.flat_map(|(_, threads)| threads.clone().step_by(self.batch.block as usize)).collect()
     }
 }

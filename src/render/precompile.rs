@@ -16,7 +16,7 @@ use super::{
     resolution::Resolution,
     smoke::{DENSITY, SMOKE_LIGHT},
     sort::{SORT, SORT_KEYS},
-    splat::{DEPOSIT, RESOLVE, WIPE},
+    splat::{DEPOSIT, LIST_CUT, RESOLVE, WIPE},
     target::{Show, Target},
     variants::Look,
 };
@@ -122,6 +122,9 @@ impl Precompile {
             self.compute(&RESOLVE, &["resolve"], &variant)?;
         }
         self.compute(&WIPE, &["wipe"], &plain())?;
+        if depth.is_some() {
+            self.compute(&LIST_CUT, &["list_cut"], &plain())?;
+        }
         if output.glows {
             self.compute(&BLOOM, &["gather", "shrink", "enlarge"], &plain())?;
             self.compute(&BLOOM, &["enlarge"], &plain().flag("ROUND", true))?;

@@ -12,7 +12,7 @@ use super::{
     quads::QUADS,
     smoke::{DENSITY, SMOKE_LIGHT},
     sort::{SORT, SORT_KEYS},
-    splat::{DEPOSIT, RESOLVE, WIPE},
+    splat::{DEPOSIT, LIST_CUT, RESOLVE, WIPE},
 };
 
 pub(crate) static PROGRAMS: &[&Program] = &[
@@ -27,6 +27,7 @@ pub(crate) static PROGRAMS: &[&Program] = &[
     &SORT,
     &RESOLVE,
     &WIPE,
+    &LIST_CUT,
     &LINEAR_DEPTH,
     &BLOOM,
     &DENSITY,

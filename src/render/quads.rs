@@ -9,7 +9,7 @@ use wgpu::BufferUsages;
 
 use super::{
     batch_view::{Attachment, BatchView},
-    gpu::{Buffer, Commands, Gpu, Program, Resource, Table, Texture},
+    gpu::{Buffer, Commands, Gpu, Program, Resource, Texture},
     particle_program::look_program,
     smoke,
     target::Show,
@@ -39,15 +39,14 @@ pub(super) const HAZE_SHRINK: u32 = 4;
 #[derive(Default)]
 pub(super) struct Quads {
     indices: Option<Buffer>,
-    /// By batch, so that a view drawn twice in one submission writes the same to each.
-    wide_blocks: Vec<Table>,
     /// By the image's address and whether it holds display values, for as long as the image lives.
     pictures: HashMap<(usize, bool), (Weak<Image>, Texture)>,
 }
 
 impl Quads {
     /// Draws the batches of `attachment` that go to the rasteriser. Sums are added to what the
-    /// `targets` hold, and any other attachment is cleared first.
+    /// `targets` hold, and any other attachment is cleared first. `orders` lists each batch's
+    /// particles, if it is sorted or the splat has drawn some of them.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
@@ -72,12 +71,7 @@ impl Quads {
                 let batch = view.batch;
                 let picture = self.picture(pass.gpu, plan, view)?;
                 let (variant, raster) = plan.look(batch).quads(attachment, view.splat);
-                let (mut quads, mut wide_blocks) = (batch.threads, pass.gpu.blank_integers());
-                if view.splat {
-                    (quads, wide_blocks) = self.list_wide_blocks(pass.gpu, plan, view)?;
-                }
                 let own = [
-                    ("wide_blocks", wide_blocks),
                     ("picture", picture.unwrap_or_else(|| pass.gpu.blank())),
                     ("order", order.clone().unwrap_or_else(|| batch.resources[0].1.clone())),
                 ];
@@ -86,8 +80,13 @@ impl Quads {
                 if attachment != Attachment::Haze {
                     view.rect.scissor(&mut pass.pass);
                 }
-                let instances = quads.div_ceil(QUADS_PER_INSTANCE);
-                pass.draw_indexed(6 * quads.min(QUADS_PER_INSTANCE), instances);
+                match order.as_ref().filter(|_| view.splat) {
+                    Some(list) => pass.draw_indexed_indirect(list),
+                    None => {
+                        let instances = batch.threads.div_ceil(QUADS_PER_INSTANCE);
+                        pass.draw_indexed(6 * batch.threads.min(QUADS_PER_INSTANCE), instances);
+                    }
+                }
             }
             Ok(())
         })
@@ -96,26 +95,6 @@ impl Quads {
     /// Those of one instance's quads.
     pub fn indices(&mut self, gpu: &mut Gpu) -> wgpu::Buffer {
         (**self.indices.get_or_insert_with(|| index_buffer(gpu))).clone()
-    }
-
-    /// Returns the quads to draw, and the table of their blocks.
-    fn list_wide_blocks(
-        &mut self,
-        gpu: &mut Gpu,
-        plan: &ViewPlan<'_>,
-        view: &BatchView<'_>,
-    ) -> Result<(u32, Resource)> {
-        let (batch, mut blocks) = (view.batch, view.wide_blocks());
-        let quads = blocks.len() as u32 * batch.block;
-        // Pad the last instance with blocks that hold no particle.
-        blocks.resize(
-            (quads.next_multiple_of(QUADS_PER_INSTANCE) / batch.block) as usize,
-            batch.threads,
-        );
-        let batches = &plan.simulation.batches;
-        let index = batches.iter().take_while(|&other| !std::ptr::eq(other, batch)).count();
-        self.wide_blocks.resize_with(batches.len(), Table::default);
-        Ok((quads, self.wide_blocks[index].upload(gpu, "thread tables", &blocks)?))
     }
 
     fn picture(

@@ -86,7 +86,7 @@ impl ViewImages {
         (target, output, size): (&Target<'_>, &Output, [u32; 2]),
         depth: Option<SceneDepth>,
     ) -> Result<()> {
-        let orders = self.sorter.sort(commands, plan)?;
+        let mut orders = self.sorter.sort(commands, plan)?;
         let summed = || plan.batches.iter().filter(|view| view.attachment == Attachment::Medium);
         let has_two_sums = !plan.has_thin_smoke();
         let smoky = || summed().filter(|view| view.smoke && has_two_sums);
@@ -105,7 +105,7 @@ impl ViewImages {
             .filter_map(|i| Some((rects[i]?, sums[i])))
             .collect();
         if !splatted.is_empty() {
-            self.splat.draw(commands, plan, &splatted)?;
+            self.splat.draw(commands, plan, &splatted, &mut orders)?;
         }
         if summed().any(|view| view.quads) {
             self.quads.draw(commands, plan, &orders, (Attachment::Medium, &sums))?;

@@ -86,7 +86,6 @@ fn culling_leaves_out_the_smoke_that_is_hidden() {
             let stats = gpu().stats(&culled.at(1.0));
             (difference(&whole, &drawn(&culled, draw)), stats.drawn as f64 / stats.alive as f64)
         });
-        println!("DBG {draw:?}: errors {plain}, {visual}, {both}; drawn {share}, {fewer}");
         assert!(share < 0.6 && fewer < share, "{draw:?}: {share} and {fewer} are drawn");
         assert!(visual < plain && both < 0.1, "{draw:?}: {plain}, {visual}, {both}");
     }

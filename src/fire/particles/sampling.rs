@@ -49,7 +49,8 @@ pub(crate) fn sheet_trust(level: u32, count: u32, share: f32, has_soot: bool) ->
         ((count / fewest).log2() / octaves).max(1.0 - level / 3.0).clamp(0.0, 1.0)
     };
     // Soot evens out a flame's light, so there the mean is good enough much sooner.
-    let (fewest_in_stream, fewest_in_ring) = if has_soot { (8_000.0, 2_000.0) } else { (300.0, 150.0) };
+    let (fewest_in_stream, fewest_in_ring) =
+        if has_soot { (8_000.0, 2_000.0) } else { (300.0, 150.0) };
     let (level, count) = (level as f32, count as f32);
     ramp(count * level.exp2() * share, -share.log2(), fewest_in_stream, 3.0)
         * ramp(count, level, fewest_in_ring, 2.0)

@@ -260,6 +260,14 @@ impl RenderPass<'_> {
         self.gpu.counters.draws += 1;
     }
 
+    /// With the arguments at the start of a buffer.
+    pub fn draw_indexed_indirect(&mut self, arguments: &Resource) {
+        if let Resource::Buffer { buffer, offset, .. } = arguments {
+            self.pass.draw_indexed_indirect(buffer, *offset);
+            self.gpu.counters.draws += 1;
+        }
+    }
+
     pub fn draw_indexed(&mut self, indices: u32, instances: u32) {
         self.pass.draw_indexed(0..indices, 0, 0..instances);
         self.gpu.counters.draws += 1;

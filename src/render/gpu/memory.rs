@@ -177,6 +177,17 @@ impl GrowingBuffer {
 
     /// Room for `bytes`. The contents are lost if the buffer is replaced.
     pub fn reserve(&mut self, gpu: &mut Gpu, label: &str, bytes: u64) -> Result<&Buffer> {
+        self.reserve_for(gpu, label, bytes, BufferUsages::empty())
+    }
+
+    /// The same for a buffer with `more` uses, which must not change.
+    pub fn reserve_for(
+        &mut self,
+        gpu: &mut Gpu,
+        label: &str,
+        bytes: u64,
+        more: BufferUsages,
+    ) -> Result<&Buffer> {
         let largest = gpu.largest_binding();
         check_binding(label, bytes, largest)?;
         let buffer = match self.0.take() {
@@ -184,7 +195,7 @@ impl GrowingBuffer {
             _ => {
                 let size = (bytes + bytes / 4).next_multiple_of(Self::LEAST_BYTES);
                 let usage = BufferUsages::STORAGE | BufferUsages::COPY_DST | BufferUsages::COPY_SRC;
-                gpu.buffer(label, size.clamp(Self::LEAST_BYTES, largest), usage)
+                gpu.buffer(label, size.clamp(Self::LEAST_BYTES, largest), usage | more)
             }
         };
         Ok(self.0.insert(buffer))

@@ -54,8 +54,6 @@ pub(crate) struct Batch {
     layer: usize,
     /// The stream and the threads of each ring. Each starts on a block.
     pub spans: Vec<(usize, Range<u32>)>,
-    /// Threads in a block.
-    pub block: u32,
     newborn: Threads,
     flow: [(&'static str, Resource); 2],
     advances: bool,
@@ -280,7 +278,6 @@ impl Simulation {
                     threads: threads.count,
                     streams,
                     spans,
-                    block: 1 << threads.shift,
                     meets,
                     layer: layer_index,
                     resources: [("pool", buffer.into()), ("threads", gpu.uniform(&threads))]

@@ -1,10 +1,13 @@
 //! The compute path: deposits particles into an image pyramid, and resolves it to the medium.
 
+mod cut;
 mod planes;
 
 use glam::IVec2;
 use wgpu::{TextureFormat, TextureUsages};
 
+pub(super) use cut::LIST_CUT;
+use cut::{CHUNK_WORDS, CutParticles};
 use planes::{Extent, MARK_SIZE, PLANES, PlaneLayout, TEXEL_BYTES, window};
 
 use super::{
@@ -30,10 +33,11 @@ pub(super) static DEPOSIT: Program = look_program!(
         "smoke/cull.wgsl",
         "splat/pyramid.wgsl",
         "splat/sums.wgsl",
+        "splat/cut.wgsl",
         "splat/deposit.wgsl"
     ],
     ["SMOKE", "ORDERED", "DEPTH", "NEAREST", "SATURATES"],
-    constants![MARK_SIZE, MOST_STREAK_POINTS, KERNEL_VARIANCE, PLANES, MOST_SUM]
+    constants![MARK_SIZE, MOST_STREAK_POINTS, KERNEL_VARIANCE, PLANES, MOST_SUM, CHUNK_WORDS]
         + &smoke::declarations()
 );
 pub(super) static RESOLVE: Program = Program {
@@ -84,6 +88,10 @@ pub(super) struct SplatPass {
     marks: GrowingBuffer,
     /// The marks of this frame's last draw, and their bytes.
     marked: Option<(wgpu::Buffer, u64)>,
+    /// For each batch that may have any, in turn.
+    cut: Vec<CutParticles>,
+    /// Bound for those that have none.
+    uncut: GrowingBuffer,
     /// The resolved levels from 1 up. Level 0 is the medium.
     levels: [Option<Texture>; 13],
 }
@@ -103,12 +111,13 @@ impl SplatPass {
     }
 
     /// Replaces a rectangle of the medium, and of the smoke's sums if any smoke is splatted, with the
-    /// batches that are splatted.
+    /// batches that are splatted. What it leaves to the rasteriser is listed in `orders`.
     pub fn draw(
         &mut self,
         commands: &mut Commands<'_>,
         plan: &ViewPlan<'_>,
         images: &[(Rect, &Texture)],
+        orders: &mut [Option<Resource>],
     ) -> Result<()> {
         let splatted: Vec<_> = plan.batches.iter().filter(|view| view.splat).collect();
         let smoky: Vec<_> = splatted.iter().copied().filter(|view| view.smoke).collect();
@@ -144,11 +153,18 @@ impl SplatPass {
             levels.push(Resource::from(gpu.ensure(slot, "image", size, format, usage)?));
         }
 
+        let uncut = Resource::from(self.uncut.reserve(gpu, "cut particles", 0)?);
+        let mut deposits: Vec<_> = splatted.iter().map(|&view| (view, uncut.clone())).collect();
+        self.cut.resize_with(splatted.iter().filter(|view| view.quads).count(), Default::default);
+        for ((view, bits), cut) in deposits.iter_mut().filter(|it| it.0.quads).zip(&mut self.cut) {
+            *bits = cut.begin(commands, view)?;
+        }
+
         for band in &bands {
             commands.clear(marks, 0..band.mark_bytes);
             (pyramid.planes, pyramid.mark_words) = (band.planes, (band.mark_bytes / 4) as u32);
             let own = [&[("pyramid", commands.gpu.uniform(&pyramid))][..], &buffers].concat();
-            deposit(commands, plan, &splatted, (saturates, &own))?;
+            deposit(commands, plan, &deposits, (saturates, &own))?;
             commands.compute("resolve", |pass| {
                 band.extents.iter().enumerate().try_for_each(|(index, extent)| {
                     let coarser = &levels[..extent.planes[1].saturating_sub(1) as usize];
@@ -163,30 +179,38 @@ impl SplatPass {
             band.unmarked_bytes().for_each(|bytes| commands.clear(sums, bytes));
             self.marked = Some(((**marks).clone(), band.mark_bytes));
         }
+
+        let orders = plan.batches.iter().zip(orders).filter(|(view, _)| view.splat && view.quads);
+        let cut = deposits.into_iter().filter(|it| it.0.quads).zip(&mut self.cut);
+        for (((view, bits), cut), (_, order)) in cut.zip(orders) {
+            *order = Some(cut.list(commands, view, bits)?);
+        }
         Ok(())
     }
 }
 
+/// Each batch comes with the bits of its cut particles.
 fn deposit(
     commands: &mut Commands<'_>,
     plan: &ViewPlan<'_>,
-    mut batches: &[&BatchView<'_>],
+    mut batches: &[(&BatchView<'_>, Resource)],
     (saturates, own): (bool, &[(&'static str, Resource)]),
 ) -> Result<()> {
     loop {
-        let totals = batches.iter().scan(0.0, |total, view| {
+        let totals = batches.iter().scan(0.0, |total, (view, _)| {
             *total += view.sums;
             Some(*total)
         });
         let count = totals.take_while(|&total| total <= SUMS_A_SUBMISSION).count().max(1);
         let (now, later) = batches.split_at(count);
         commands.compute("deposit", |pass| {
-            now.iter().try_for_each(|view| {
+            now.iter().try_for_each(|(view, cut)| {
                 let variant = plan.summing_variant(view);
+                let own = [own, &[("cut", cut.clone())]].concat();
                 pass.dispatch(
                     (&DEPOSIT, "deposit"),
                     &variant.flag("NEAREST", view.nearest).flag("SATURATES", saturates),
-                    &plan.resources(view.batch, own),
+                    &plan.resources(view.batch, &own),
                     view.batch.groups(),
                 )
             })

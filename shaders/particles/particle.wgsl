@@ -112,7 +112,7 @@ fn spanned(near: vec4f, far: vec4f) -> f32 {
 }
 
 // Fitted to the campfire: a ring of n particles measures this over n too little.
-const CHORD_LOSS = 70.0;
+const CHORD_LOSS = 85.0;
 
 fn gap_squared(offset: vec4f) -> f32 {
     return offset.w * dot(offset.xyz, offset.xyz);

@@ -250,7 +250,7 @@ impl Ring {
             coarse_neighbours,
             // Nearer neighbours tell the area better, so most particles take to them early.
             fine_share: 1.0
-                - (1.0 - stream.thinning.since_joining(self.subsequence) as f32).powi(2),
+                - (1.0 - stream.thinning.since_joining(self.subsequence) as f32).powf(1.5),
             trust: sheet_trust(self.subsequence.level, slots, share, has_soot),
             count: (end - oldest) as u32,
             oldest_slot: oldest.rem_euclid(slots.into()) as u32,

@@ -4,7 +4,7 @@
 Usage: check.py PYRELIGHT [FOLDER]
 
 It needs an adapter, npm, and Debian's chromium, godot3 and xvfb. The sheets and the screenshots
-are kept in FOLDER, which must be new. The exit status is 1 if any FLIP error is above the limit.
+are kept in FOLDER, which must be new. The exit status is 1 if a FLIP error is above its limit.
 """
 
 import functools
@@ -19,7 +19,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 HERE = Path(__file__).parent
@@ -31,8 +31,9 @@ PATIENCE = 300.0
 SHARED = f"--size {SIZE[0]}x{SIZE[1]} --set detail.lod=false --set detail.budget=60000 --set tick_rate=64"
 # What `render` needs too, and what only `bake` does.
 SCENES = {
-    "campfire": ("--loop 0.5", "--grid 4x4"),
-    "explosion": ("", "--grid 4x4 --from 0.1 --to 1.7 --retime"),
+    "campfire": ("campfire --loop 0.5", "--grid 4x4"),
+    "explosion": ("explosion", "--grid 4x4 --from 0.1 --to 1.7 --retime"),
+    "untoned": ("campfire --loop 0.5 --set post.tonemap=none", "--grid 4x4"),
 }
 CELL = 6
 BACKGROUNDS = {"black": (0, 0, 0), "sky": (110, 150, 210), "white": (255, 255, 255)}
@@ -93,7 +94,7 @@ class Work:
             for alpha in ["straight", "premultiplied"]:
                 sheet = f"{engine}-{scene}-{alpha}"
                 view = f"--keep-camera --padding 0 --alpha {alpha} --for {engine}"
-                self.command(f"bake {scene} {SHARED} {both} {own} {view} -o {sheet}.png")
+                self.command(f"bake {both} {SHARED} {own} {view} -o {sheet}.png")
                 frames = json.loads((self.folder / f"{sheet}.json").read_text())["frames"]
                 times = [frame["time"] for frame in frames.values()]
                 begin, half = times[CELL] - times[0], (times[CELL + 1] - times[CELL]) / 2
@@ -111,11 +112,21 @@ class Work:
         linear = ",".join(f"{decode(value):.6f}" for value in shot.background)
         name = f"render-{shot.scene}-{shot.time:.4f}-{bytes(shot.background).hex()}.png"
         if name not in self.rendered:
-            options = f"{SCENES[shot.scene][0]} --time {shot.time} --set background=[{linear}]"
-            self.command(f"render {shot.scene} {SHARED} {options} -o {name}")
+            options = f"--time {shot.time} --set background=[{linear}]"
+            self.command(f"render {SCENES[shot.scene][0]} {SHARED} {options} -o {name}")
             self.rendered.add(name)
         errors = self.command(f"compare {name} {shot.name}.png --max 1 --json")
         return float(json.loads(errors)["mean"])
+
+    def limit(self, shot: Shot) -> float | None:
+        """The largest error that passes; `None` where no sheet can equal `render`."""
+        # Through a tone curve, light never darkens a background, which one alpha cannot express.
+        if shot.scene != "untoned" and any(shot.background):
+            return None
+        # Between cells, blending by the motion vectors must beat showing a whole cell.
+        if shot.player == "between":
+            return self.flip(replace(shot, name=shot.name.replace("between", "frames")))
+        return MAX_FLIP
 
 
 def decode(byte: int) -> float:
@@ -185,9 +196,11 @@ def check(pyrelight: Path, folder: Path) -> bool:
         (work.folder / "shots.json").write_text(json.dumps([asdict(shot) for shot in shots]))
         play(work, shots)
         for shot in shots:
-            flip = work.flip(shot)
-            is_fine &= flip <= MAX_FLIP
-            print(f"{flip:.4f} {shot.name}{'' if flip <= MAX_FLIP else ' FAILS'}", flush=True)
+            flip, limit = work.flip(shot), work.limit(shot)
+            fails = limit is not None and flip > limit
+            is_fine &= not fails
+            verdict = "not judged" if limit is None else f"{'FAILS' if fails else 'within'} {limit:.3f}"
+            print(f"{flip:.4f} {shot.name}: {verdict}", flush=True)
     return is_fine
 
 

@@ -18,6 +18,10 @@ const MUCH_SPILL: f64 = 0.01;
 const FAINT: f32 = 0.3;
 /// The share of what matters that may lie beyond each edge.
 const STRAY: f64 = 0.002;
+/// The share that lies beyond each edge of the fire's core.
+const OUTSIDE_CORE: f64 = 0.01;
+/// The box reaches at most this share of the core beyond it, or one torn-off tip would shrink the rest.
+const REACH: f64 = 0.1;
 
 /// The corners of the box that holds what matters in a trial, in its pixels. With a `cutoff`, that
 /// is all that will be solid.
@@ -32,10 +36,13 @@ pub(super) fn essentials(trial: &Trial, cutoff: Option<f32>) -> Option<[DVec2; 2
         None => (cover - FAINT * peak).max(0.0).powi(2),
     };
     let stray = if cutoff.is_some() { STRAY / 4.0 } else { STRAY };
-    let [[left, right], [top, bottom]] = profiles(trial, weight).map(|mut sums| {
-        let near = quantile(&sums, stray);
-        sums.reverse();
-        [near, f64::from(SIDE) - quantile(&sums, stray)]
+    let [[left, right], [top, bottom]] = profiles(trial, weight).map(|sums| {
+        let reversed: Vec<f64> = sums.iter().rev().copied().collect();
+        let ends = |share| [quantile(&sums, share), f64::from(SIDE) - quantile(&reversed, share)];
+        let ([near, far], [first, last]) = (ends(stray), ends(OUTSIDE_CORE));
+        // What is solid cannot fade at an edge.
+        let reach = if cutoff.is_some() { f64::INFINITY } else { REACH * (last - first) };
+        [near.max(first - reach), far.min(last + reach)]
     });
     Some([DVec2::new(left, top), DVec2::new(right, bottom)])
 }

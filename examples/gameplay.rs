@@ -9,7 +9,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
 const TICKS_A_SECOND: u32 = 30;
 const TICK: f32 = 1.0 / TICKS_A_SECOND as f32;
 /// A guard dozes beside the woodpile, as a sphere.
-const GUARD: ([f64; 3], f64) = ([1.35, 0.9, 0.0], 0.3);
+const GUARD: ([f64; 3], f64) = ([1.1, 0.9, 0.0], 0.3);
 
 #[derive(Serialize, Deserialize)]
 struct Game {

@@ -3,7 +3,7 @@
 //! The births and the step of one tick use the controls and the wind as they were when that tick
 //! began. So a control never changes a frame that came before it.
 
-use std::sync::Arc;
+use std::{ops::Range, sync::Arc};
 
 use glam::{DVec3, Quat, Vec3};
 
@@ -18,15 +18,20 @@ const ALPHA_EXPONENT: f32 = 0.1;
 /// inherit its mean over this many seconds, or they would leave in stripes.
 pub(super) const INHERIT_SECONDS: f64 = 1.0 / 15.0;
 
-/// One fire at the end of one tick.
+/// Where a fire is at the end of one tick, and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Moment {
+pub(crate) struct Motion {
     pub position: DVec3,
-    pub rotation: Quat,
     /// Over the tick. Like the wind, it is in metres a second of the fire's own clock.
     pub velocity: Vec3,
     /// What births inherit.
     pub inherited: Vec3,
+}
+
+/// The rest of a fire's state. It changes far less often than its motion, and so is kept apart.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Conditions {
+    pub rotation: Quat,
     pub wind: Vec3,
     /// With the effect of `strength`. At 0, nothing is born.
     pub scale: f32,
@@ -38,14 +43,22 @@ pub(crate) struct Moment {
     pub vertices: Option<VertexSummary>,
 }
 
-/// The moments of one fire, newest first. The last stands for all earlier ones.
+/// One fire at the end of one tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Moment<'a> {
+    pub motion: &'a Motion,
+    pub conditions: &'a Conditions,
+}
+
+/// The moments of one fire, newest first. The last of each list stands for all earlier ones.
 #[derive(Clone, Debug)]
 pub(crate) struct History {
     /// Of the newest: the first tick of the fire's clock that is not before the frame.
     pub tick: i64,
     /// Ticks by which the frame precedes it.
     pub lag: f64,
-    pub moments: Vec<Moment>,
+    pub motions: Vec<Motion>,
+    pub conditions: Vec<Conditions>,
     /// Where the fire is, and for a local fire how it is turned, at the time of the frame.
     pub position: DVec3,
     pub local_rotation: Option<Quat>,
@@ -70,9 +83,9 @@ fn time_of(fires: &Fires, fire: &Fire, tick: i64) -> Option<f64> {
     fire.clock.scene_time(tick as f64 / fires.settings().tick_rate)
 }
 
-impl Moment {
-    /// With the controls and the wind at `time`, at rest at the origin.
-    fn of_controls(fires: &Fires, fire: &Fire, time: f64) -> Self {
+impl Conditions {
+    /// The controls and the wind at `time`.
+    fn unturned(fires: &Fires, fire: &Fire, time: f64) -> Self {
         let controls = fire.controls(time);
         let (size, alpha) = match controls.strength {
             1.0 => (1.0, 1.0),
@@ -80,10 +93,7 @@ impl Moment {
         };
         Self {
             vertices: fire.calls.vertices.at(time).map(|posed| posed.summary),
-            position: DVec3::ZERO,
             rotation: Quat::IDENTITY,
-            velocity: Vec3::ZERO,
-            inherited: Vec3::ZERO,
             wind: Vec3::from(fires.wind_at(time)) / fire.emitter.froude_rate() as f32,
             // Any smaller, and dividing by it could overflow.
             scale: Some(controls.scale * size).filter(|&scale| scale > 1e-6).unwrap_or(0.0),
@@ -99,7 +109,7 @@ pub(crate) struct Envelope {
     pub corners: [DVec3; 2],
     pub speed: f32,
     /// Its controls and its wind, which have not changed.
-    pub moment: Moment,
+    pub conditions: Conditions,
 }
 
 impl Envelope {
@@ -114,7 +124,11 @@ impl Envelope {
             && fires.is_wind_steady_since(from);
         only_moves.then(|| {
             let (corners, speed) = track.extent(from, time + tick);
-            Self { corners, speed: speed as f32, moment: Moment::of_controls(fires, fire, time) }
+            Self {
+                corners,
+                speed: speed as f32,
+                conditions: Conditions::unturned(fires, fire, time),
+            }
         })
     }
 }
@@ -134,48 +148,55 @@ impl History {
         let window =
             if fire.is_steered() { (INHERIT_SECONDS * tick_rate).ceil() as usize } else { 1 };
 
-        let mut moments: Vec<Moment> = Vec::with_capacity(count + window);
+        let mut motions = Vec::with_capacity(count + window);
+        let mut conditions: Vec<Conditions> = Vec::new();
         let mut vertices = Vec::new();
         let mut cursor = track.cursor();
         let mut here = cursor.back_to(time_of(0)).0;
         let mut turned = None;
-        for ago in 1..count + window {
-            let (before, has_jumped) = cursor.back_to(time_of(ago));
+        for ago in 0..count + window - 1 {
+            let (before, has_jumped) = cursor.back_to(time_of(ago + 1));
             let step = DVec3::from(here.position) - DVec3::from(before.position);
+            let velocity = (step * tick_rate * f64::from(!is_local && !has_jumped)).as_vec3();
+            motions.push(Motion { position: here.position.into(), velocity, inherited: velocity });
+            let is_turned_alike =
+                turned.replace(here.rotation) == Some(here.rotation) && !track.is_aimed();
+            if ago < count && !(is_turned_alike && are_controls_steady) {
+                let later = conditions.last().copied();
+                let rotation = later
+                    .filter(|_| is_turned_alike)
+                    .map_or_else(|| track.orientation(&here), |it| it.rotation);
+                let controlled = later
+                    .filter(|_| are_controls_steady)
+                    .unwrap_or_else(|| Conditions::unturned(fires, fire, before.time));
+                let then = Conditions { rotation, ..controlled };
+                if later != Some(then) {
+                    conditions.resize(ago, later.unwrap_or(then));
+                    conditions.push(then);
+                }
+            }
             if !fire.calls.vertices.0.is_empty() {
                 vertices.push(fire.calls.vertices.at(before.time).map(|posed| posed.positions));
             }
-            let later = moments.last().copied();
-            let is_turned_alike =
-                turned.replace(here.rotation) == Some(here.rotation) && !track.is_aimed();
-            moments.push(Moment {
-                position: here.position.into(),
-                rotation: later
-                    .filter(|_| is_turned_alike)
-                    .map_or_else(|| track.orientation(&here), |it| it.rotation),
-                velocity: (step * tick_rate * f64::from(!is_local && !has_jumped)).as_vec3(),
-                ..later
-                    .filter(|_| are_controls_steady)
-                    .unwrap_or_else(|| Moment::of_controls(fires, fire, before.time))
-            });
             here = before;
         }
         for ago in 0..count {
-            let velocities = moments[ago..ago + window].iter().map(|moment| moment.velocity);
-            moments[ago].inherited = velocities.sum::<Vec3>() / window as f32;
+            let velocities = motions[ago..ago + window].iter().map(|motion| motion.velocity);
+            motions[ago].inherited = velocities.sum::<Vec3>() / window as f32;
         }
-        moments.truncate(count);
-        if moments.iter().all(|moment| *moment == moments[0]) {
-            moments.truncate(1);
+        motions.truncate(count);
+        if motions.iter().all(|motion| *motion == motions[0]) {
+            motions.truncate(1);
         }
-        vertices.truncate(moments.len());
+        vertices.truncate(motions.len().max(conditions.len()));
         let now = is_local.then(|| track.at(time));
         Self {
             tick,
             lag,
-            position: now.map_or(moments[0].position, |now| now.position.into()),
+            position: now.map_or(motions[0].position, |now| now.position.into()),
             local_rotation: now.map(|now| track.orientation(&now)),
-            moments,
+            motions,
+            conditions,
             vertices,
             colliders: None,
         }
@@ -197,15 +218,25 @@ impl History {
         self.colliders.as_ref().is_some_and(|near| !near.list.is_empty())
     }
 
-    pub fn moment(&self, ago: usize) -> &Moment {
-        &self.moments[ago.min(self.moments.len() - 1)]
+    /// The ticks that it tells apart.
+    pub fn len(&self) -> usize {
+        self.motions.len().max(self.conditions.len())
+    }
+
+    pub fn moment(&self, ago: usize) -> Moment<'_> {
+        Moment {
+            motion: &self.motions[ago.min(self.motions.len() - 1)],
+            conditions: &self.conditions[ago.min(self.conditions.len() - 1)],
+        }
     }
 
     /// Where a particle is that was born at `moment`, and has since gone `place` from there.
-    pub fn to_world(&self, moment: &Moment, place: Vec3) -> DVec3 {
+    pub fn to_world(&self, moment: Moment<'_>, place: Vec3) -> DVec3 {
         match self.local_rotation {
-            Some(now) => self.position + (now * (moment.rotation.inverse() * place)).as_dvec3(),
-            None => moment.position + place.as_dvec3(),
+            Some(now) => {
+                self.position + (now * (moment.conditions.rotation.inverse() * place)).as_dvec3()
+            }
+            None => moment.motion.position + place.as_dvec3(),
         }
     }
 
@@ -214,7 +245,6 @@ impl History {
         let Ok(passed) = usize::try_from(self.tick - earlier.tick) else {
             return Agreement::Nothing;
         };
-        let told_apart = self.moments.len().max(passed.saturating_add(earlier.moments.len()));
         let colliders_agree = match (&self.colliders, &earlier.colliders) {
             (Some(new), Some(old)) => new.agree_with(old, passed),
             _ => !self.meets_colliders() && !earlier.meets_colliders(),
@@ -222,25 +252,34 @@ impl History {
         if !colliders_agree {
             return Agreement::Nothing;
         }
+        // The ticks that both hold, where their lists are this long. The last stands for the rest.
+        let shared =
+            |new: usize, old: usize| passed..count.min(new.max(passed.saturating_add(old)));
+        let both = |ago: usize| [self.moment(ago), earlier.moment(ago - passed)];
+        let changing = shared(self.conditions.len(), earlier.conditions.len());
+        if changing.clone().map(both).any(|[new, old]| new.conditions.wind != old.conditions.wind) {
+            return Agreement::Nothing;
+        }
+        let until = |ticks: Range<usize>, ago: usize| {
+            self.tick - 1 - if ago + 1 == ticks.end { count } else { ago } as i64
+        };
+        let form = |it: &Conditions| (it.rotation, it.scale, it.vertices);
+        let reshaped = changing.clone().rfind(|&ago| {
+            let [new, old] = both(ago);
+            form(new.conditions) != form(old.conditions)
+        });
         // Away from colliders, only the height of a birth matters.
         let is_placed = self.meets_colliders() || earlier.meets_colliders();
         let axes = if is_placed { Vec3::ONE } else { Vec3::Y };
-        let births = |m: &Moment| {
-            let place = (m.position * axes.as_dvec3(), m.velocity * axes);
-            (place, m.rotation, m.inherited, m.scale, m.vertices)
-        };
-        let mut agreement = Agreement::Whole;
-        for ago in passed..count.min(told_apart) {
-            let (new, old) = (self.moment(ago), earlier.moment(ago - passed));
-            if new.wind != old.wind {
-                return Agreement::Nothing;
-            }
-            if births(new) != births(old) {
-                let is_last = ago + 1 == told_apart;
-                agreement =
-                    Agreement::Until(self.tick - 1 - if is_last { count } else { ago } as i64);
-            }
-        }
-        agreement
+        let births =
+            |it: &Motion| (it.position * axes.as_dvec3(), it.velocity * axes, it.inherited);
+        let moving = shared(self.motions.len(), earlier.motions.len());
+        let moved = moving.clone().rfind(|&ago| {
+            let [new, old] = both(ago);
+            births(new.motion) != births(old.motion)
+        });
+        let changes =
+            [reshaped.map(|ago| until(changing, ago)), moved.map(|ago| until(moving, ago))];
+        changes.into_iter().flatten().min().map_or(Agreement::Whole, Agreement::Until)
     }
 }

@@ -62,7 +62,7 @@ impl<'a> Track<'a> {
     }
 
     fn passed(&self, time_in_lap: f64) -> usize {
-        self.waypoints.partition_point(|waypoint| waypoint.time <= time_in_lap)
+        passed(self.waypoints, time_in_lap)
     }
 
     pub fn at(&self, time: f64) -> Waypoint {
@@ -81,6 +81,7 @@ impl<'a> Track<'a> {
     }
 
     /// [`at`](Self::at), where `next` waypoints are passed.
+    #[inline(always)]
     fn after(&self, next: usize, in_lap: f64, time: f64) -> Waypoint {
         let before = next.checked_sub(1).map(|last| self.waypoints[last]);
         let here = match (before, self.waypoints.get(next)) {
@@ -219,6 +220,7 @@ pub(crate) struct Cursor<'a> {
 
 impl Cursor<'_> {
     /// The place at `time`, and whether the track jumps between then and the cursor's last time.
+    #[inline(always)]
     pub fn back_to(&mut self, time: f64) -> (Waypoint, bool) {
         let (track, (lap, in_lap)) = (&self.track, self.track.lap(time));
         let mut has_jumped = false;
@@ -243,6 +245,14 @@ impl Waypoint {
     }
 }
 
+/// The number of `waypoints` up to `time`. A game asks about the present, which needs no search.
+fn passed(waypoints: &[Waypoint], time: f64) -> usize {
+    match waypoints.last() {
+        Some(last) if last.time <= time => waypoints.len(),
+        _ => waypoints.partition_point(|waypoint| waypoint.time <= time),
+    }
+}
+
 /// Applies `change` to the waypoint for `time`, and forgets those that were passed by `horizon`.
 pub(super) fn record(
     moves: &mut Vec<Waypoint>,
@@ -250,7 +260,7 @@ pub(super) fn record(
     horizon: f64,
     change: impl FnOnce(&mut Waypoint),
 ) {
-    let kept = moves.partition_point(|waypoint| waypoint.time <= time);
+    let kept = passed(moves, time);
     let Some(&last) = moves.get(kept.saturating_sub(1)) else { return };
     moves.truncate(kept);
     let mut now = Waypoint { time, jump: false, ..last };
@@ -262,6 +272,6 @@ pub(super) fn record(
     }
     change(&mut now);
     moves.push(now);
-    let stale = moves.partition_point(|old| old.time < horizon);
+    let stale = moves.iter().take_while(|old| old.time < horizon).count();
     moves.drain(..stale.saturating_sub(1));
 }

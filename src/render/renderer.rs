@@ -92,7 +92,7 @@ impl FireRenderer {
         self.simulation.advance(commands, &self.frame)?;
         let has_sun = self.lighting.sun.is_some();
         let is_any_lit = self.simulation.batches.iter().any(|batch| is_lit(&batch.plan, has_sun));
-        self.lights = if is_any_lit { self.plans.lights(fires) } else { Vec::new() };
+        self.lights = if is_any_lit { self.lights_of(fires) } else { Vec::new() };
         Ok(())
     }
 
@@ -261,6 +261,10 @@ impl FireRenderer {
         images.draw(commands, &plan, (target, &output, camera.size), depth)?;
         self.lights = lights;
         Ok(())
+    }
+
+    pub fn lights_of(&mut self, fires: &Fires) -> Vec<Light> {
+        self.frame.lights.all(&mut self.plans, fires)
     }
 
     fn options(&self, show: Show, has_depth: bool) -> ViewOptions {

@@ -142,7 +142,7 @@ impl Renderer {
     /// The light of each burning fire at the time of `fires`. The CPU works it out, so it is there
     /// at once, whether or not the fire is in view.
     pub fn lights(&mut self, fires: &Fires) -> Vec<Light> {
-        self.fire.plans.lights(fires)
+        self.fire.lights_of(fires)
     }
 
     /// Opposite corners of a box that holds every particle at the time of `fires`, with room to
@@ -223,7 +223,7 @@ impl Renderer {
                 *layers = Layers::default();
                 return fire.paint(commands, 0, &target);
             }
-            let lights = frame.pool_lights(fire.plans.lights(&frame.fires));
+            let lights = frame.pool_lights(fire.lights_of(&frame.fires));
             let camera = camera_at(world.time());
             let shadow = SpriteLayer::ground_in_view(world, &camera)
                 .map(|ground| fire.ground_shadow(commands, ground));

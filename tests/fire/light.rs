@@ -1,6 +1,6 @@
 //! The lights that a host is given, against the fire that is drawn.
 
-use pyrelight::Draw;
+use pyrelight::{Collider, ColliderShape, Draw, Emitter, Fires, effect::Effect};
 
 use crate::support::{
     FLAME, PIXELS_PER_METRE, Sketch, assert_near, centre_and_spread, correlation, gpu, mean, open,
@@ -58,6 +58,45 @@ fn a_light_ignores_thinning_and_the_camera_and_ends_with_its_fire() {
     assert_eq!(lights(sketch.emitter("light = 2"))[0].power, 2.0 * plain[0].power);
     for change in ["stop = 0.5", "start = 3", "light = 0"] {
         assert_eq!(lights(sketch.emitter(change)), [], "{change}");
+    }
+}
+
+#[test]
+fn lights_follow_every_change_within_a_frame() {
+    let (mut gpu, mut world) = (gpu(), world_at(&open("torch", &[]), 2.0));
+    let torch = world.fires().lights_reaching([0.0; 3], 1.0, 0.0)[0].fire;
+    let before = world.fires().clone();
+    let changes: [&dyn Fn(&mut Fires); 9] = [
+        &|fires| fires.move_to(torch, [0.5, 0.0, 0.0]).unwrap(),
+        &|fires| fires.set_light(torch, 2.0).unwrap(),
+        &|fires| fires.retune(torch, |it| it.intensity = 0.5).unwrap(),
+        &|fires| fires.set_time(2.5).unwrap(),
+        &|fires| {
+            let mut settings = fires.settings().clone();
+            settings.seed += 1;
+            fires.set_settings(settings).unwrap();
+        },
+        &|fires| *fires = before.clone(),
+        &|fires| {
+            let mut ceiling = Collider::new(ColliderShape::Plane, [0.0, 0.1, 0.0]);
+            ceiling.rotation = [180.0, 0.0, 0.0];
+            fires.add_collider(ceiling).unwrap();
+            fires.set_time(3.0).unwrap();
+        },
+        &|fires| {
+            let mut candle = Emitter::new(Effect::builtin("candle").unwrap(), [0.0, -1.0, 0.0]);
+            candle.prewarm = true;
+            fires.spawn(candle).unwrap();
+        },
+        &|fires| assert!(fires.remove(torch)),
+    ];
+    for (index, change) in changes.iter().enumerate() {
+        gpu.linear(&world);
+        let earlier = gpu.renderer().lights(world.fires());
+        change(world.fires_mut());
+        let lights = gpu.renderer().lights(world.fires());
+        assert_ne!(lights, earlier, "{index}");
+        assert_eq!(lights, world.fires().lights_reaching([0.0; 3], 100.0, 0.0), "{index}");
     }
 }
 

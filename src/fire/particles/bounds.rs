@@ -7,7 +7,7 @@ use crate::{
     base::aabb::Aabb,
     fire::{
         effect::{Layer, motion::Motion, shape::Outward},
-        history::{Envelope, History, Moment},
+        history::{Conditions, Envelope, History},
     },
 };
 
@@ -211,14 +211,14 @@ impl LayerBounds {
     /// `launch`, with room for where a game has moved the mesh's vertices.
     pub(super) fn launch_in(&self, history: &History) -> Aabb {
         let Some((rest, scale)) = self.rest else { return self.launch };
-        let posed = history.moments.iter().filter_map(|moment| Some(moment.vertices?.extent));
+        let posed = history.conditions.iter().filter_map(|then| Some(then.vertices?.extent));
         let Aabb { min, max } = posed.fold(rest, Aabb::union);
         self.launch.plus(Aabb { min: min - rest.min, max: max - rest.max }.times(scale))
     }
 
     /// How far a game had moved the middle of the mesh.
-    pub(crate) fn posed_shift(&self, moment: &Moment) -> Vec3 {
-        let moved = self.rest.zip(moment.vertices);
+    pub(crate) fn posed_shift(&self, conditions: &Conditions) -> Vec3 {
+        let moved = self.rest.zip(conditions.vertices);
         moved.map_or(Vec3::ZERO, |((rest, scale), posed)| {
             (posed.extent.centre() - rest.centre()) * scale
         })
@@ -236,7 +236,7 @@ impl LayerBounds {
 
     /// Opposite corners of a box that holds all that can come from within `envelope`.
     pub(super) fn round(&self, envelope: &Envelope, growth: f32) -> [DVec3; 2] {
-        let Moment { wind, scale, detail_scale, intensity, tint, .. } = envelope.moment;
+        let Conditions { wind, scale, detail_scale, intensity, tint, .. } = envelope.conditions;
         let sweep = Sweep {
             trail: Aabb::default(),
             launch: Aabb::ball(self.launch.min.abs().max(self.launch.max.abs()).length()),

@@ -10,7 +10,7 @@ use glam::{DVec3, Vec3};
 use super::{
     instancing::Signature,
     layout::Pose,
-    light::LightSum,
+    light::{LightCache, LightSum},
     obstacles::{ROOM_TO_GROW, history_of},
     plan::{LayerPlan, PlanCache},
     poses::{poses, sweep},
@@ -49,6 +49,7 @@ pub(crate) struct FramePlan {
     pub born_per_second: f64,
     /// The factor by which the budget thinned every stream.
     pub budget_share: f64,
+    pub lights: LightCache,
     /// Of each fire that has a stream. The next frame compares its own with these, and so finds what
     /// a move, an edit or a rollback has changed.
     histories: HashMap<FireId, History>,
@@ -91,11 +92,13 @@ impl FramePlan {
                 let [min, max] = to_sun.map_or(bounds, |to_sun| with_shadow(bounds, to_sun));
                 !sleep || cameras.iter().any(|camera| camera.sees_box(min, max))
             };
-            // A moving fire's history is dear, so one that is far out of view gets none.
+            // A moving fire's history is dear, so one that is far out of view gets none. One that
+            // was in view a frame ago is not worth that test.
             let is_unseen = |envelope: Envelope| {
                 !plans.iter().any(|plan| is_seen(plan, plan.bounds.round(&envelope, ROOM_TO_GROW)))
             };
-            if sleep && Envelope::new(fires, fire, time, count).is_some_and(is_unseen) {
+            let may_sleep = sleep && !earlier.contains_key(&id);
+            if may_sleep && Envelope::new(fires, fire, time, count).is_some_and(is_unseen) {
                 continue;
             }
             let history = history_of((fires, fire), time, plans.iter());
@@ -118,6 +121,9 @@ impl FramePlan {
                         .get_or_insert_with(|| LightSum::new(fires, (id, fire), &plans, &history));
                     stream.light = light.intensity.extend(light.centre().y).into();
                 }
+            }
+            if let Some(sum) = light.filter(|_| time == fires.time()) {
+                self.lights.keep(fires, (id, fire), &sum, &history);
             }
             let vertices = (self.poses.len()..).zip(&history.vertices);
             self.vertices.extend(vertices.filter_map(|(pose, moved)| Some((pose, moved.clone()?))));
@@ -199,7 +205,7 @@ impl FramePlan {
                 tint: sweep.tint,
                 saturation: fire.emitter.saturation,
                 light: [0.0; 4],
-                poses: self.poses.len()..self.poses.len() + history.moments.len(),
+                poses: self.poses.len()..self.poses.len() + history.len(),
                 colliders: self.colliders.len()..self.colliders.len() + colliders,
                 detail_scale: sweep.detail_scale,
                 trail: (sweep.trail.max - sweep.trail.min).length(),

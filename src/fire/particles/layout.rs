@@ -13,7 +13,9 @@ pub(crate) const UNITS_A_METRE: f32 = 16_384.0;
 
 /// It wraps round, every 262 km.
 pub(crate) fn fixed_point(position: glam::DVec3) -> [u32; 3] {
-    position.to_array().map(|metres| (metres * f64::from(UNITS_A_METRE)).round() as i64 as u32)
+    // `round` is a library call on most targets, and this runs for every tick of every moving fire.
+    let nearest = |units: f64| (units + 0.5_f64.copysign(units)) as i64 as u32;
+    (position * f64::from(UNITS_A_METRE)).to_array().map(nearest)
 }
 
 pub(crate) const KIND_PLANE: u32 = 0;

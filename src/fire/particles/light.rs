@@ -4,7 +4,7 @@
 //! over a stratified sample of the births, with the waves that the GPU uses, and nothing is read
 //! back. Thinning and sleeping leave it unchanged.
 
-use std::sync::Arc;
+use std::{collections::HashMap, sync::Arc};
 
 use glam::{DVec3, Vec3};
 
@@ -16,7 +16,7 @@ use super::{
     radiance::{BRIGHTEST, Emission, look_up},
     schedule::{Births, TICK, fire_seed, schedule},
 };
-use crate::fire::{Fire, FireId, Fires, history::History};
+use crate::fire::{Fire, FireId, Fires, history::History, query::memo::Stamp};
 
 /// Among more fires than this, each has its light sampled at fewer ages.
 const LARGE_CROWD: usize = 512;
@@ -126,23 +126,30 @@ impl LightSum {
                 }
                 _ => Vec3::ZERO,
             };
-            let mean =
-                MeanParticle { history, birth, wind: history.moment(ticks as usize / 2).wind };
-            let weight = crept * count / strata as f32 * birth.intensity * birth.scale.powi(2);
+            let mean = MeanParticle {
+                history,
+                birth,
+                wind: history.moment(ticks as usize / 2).conditions.wind,
+            };
+            let weight = crept * count / strata as f32
+                * birth.conditions.intensity
+                * birth.conditions.scale.powi(2);
             let mut shine = |origin: Origin| {
                 let seconds = age * params.tick_seconds - origin.wait;
-                let start = origin.place + birth.rotation * burning_centre * birth.scale;
+                let start = origin.place
+                    + birth.conditions.rotation * burning_centre * birth.conditions.scale;
                 let Some(place) = mean.place(plan, start, seconds).filter(|_| seconds >= 0.0)
                 else {
                     return;
                 };
                 let light = each(seconds) * (weight * origin.share);
-                let light = (Vec3::splat(light.max_element()).lerp(light, saturation) * birth.tint)
+                let light = (Vec3::splat(light.max_element()).lerp(light, saturation)
+                    * birth.conditions.tint)
                     .min(BRIGHTEST);
                 self.moment += (history.to_world(birth, place) - history.position).as_vec3()
                     * light.max_element();
                 self.brightness += light.max_element();
-                (total, scale) = (total + light, scale.max(birth.scale));
+                (total, scale) = (total + light, scale.max(birth.conditions.scale));
             };
             match plan.parent {
                 None => shine(Origin::EMITTER),
@@ -173,11 +180,46 @@ impl LightSum {
     }
 }
 
-impl PlanCache {
+/// The lights that have been worked out since the fires last changed. Smoke, sprites and the host
+/// all ask for them in one frame.
+#[derive(Default)]
+pub(crate) struct LightCache {
+    state: Option<(Stamp, f64)>,
+    known: HashMap<FireId, Option<Light>>,
+}
+
+impl LightCache {
+    fn known(&mut self, fires: &Fires) -> &mut HashMap<FireId, Option<Light>> {
+        let state = (fires.memo.stamp, fires.time());
+        if self.state.replace(state) != Some(state) {
+            self.known.clear();
+        }
+        &mut self.known
+    }
+
+    /// Keeps a sum that was made from `history`, at the time of `fires`.
+    pub(super) fn keep(
+        &mut self,
+        fires: &Fires,
+        (id, fire): (FireId, &Fire),
+        sum: &LightSum,
+        history: &History,
+    ) {
+        // A frame looks for colliders near smoke too, and no light may depend on what is drawn.
+        if !history.meets_colliders() {
+            let light = sum.light(id, history.position, fire.controls(fires.time()).light);
+            self.known(fires).insert(id, light);
+        }
+    }
+
     /// The light of each burning fire.
-    pub fn lights(&mut self, fires: &Fires) -> Vec<Light> {
-        self.follow(fires);
-        fires.iter().filter_map(|(id, fire)| light_of(fires, (id, fire), &self.of(fire))).collect()
+    pub fn all(&mut self, plans: &mut PlanCache, fires: &Fires) -> Vec<Light> {
+        plans.follow(fires);
+        let known = self.known(fires);
+        let lights = fires.iter().filter_map(|(id, fire)| {
+            *known.entry(id).or_insert_with(|| light_of(fires, (id, fire), &plans.of(fire)))
+        });
+        lights.collect()
     }
 }
 

@@ -34,7 +34,7 @@ impl Origin {
 pub(crate) struct MeanParticle<'a> {
     pub history: &'a History,
     /// The fire at the birth of the first ancestor.
-    pub birth: &'a Moment,
+    pub birth: Moment<'a>,
     pub wind: Vec3,
 }
 
@@ -44,10 +44,11 @@ impl MeanParticle<'_> {
         let at = age / plan.life.max(1e-9);
         let [launch, drift, carried] =
             plan.radiance.places.each_ref().map(|knots| look_up(knots, at));
-        let launch = launch + plan.bounds.posed_shift(self.birth);
-        let inherited = if plan.parent.is_some() { Vec3::ZERO } else { self.birth.inherited };
+        let launch = launch + plan.bounds.posed_shift(self.birth.conditions);
+        let inherited =
+            if plan.parent.is_some() { Vec3::ZERO } else { self.birth.motion.inherited };
         origin
-            + (self.birth.rotation * launch + drift) * self.birth.scale
+            + (self.birth.conditions.rotation * launch + drift) * self.birth.conditions.scale
             + inherited * carried.x
             + self.wind * carried.y
     }

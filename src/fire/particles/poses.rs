@@ -5,34 +5,37 @@ use glam::{Mat3, Vec3};
 use super::layout::{Pose, fixed_point};
 use crate::{
     base::aabb::Aabb,
-    fire::history::{History, Moment},
+    fire::history::{History, Moment, Motion},
 };
 
 pub(super) fn poses(history: &History) -> impl Iterator<Item = Pose> {
-    let placed = history.moments.iter().map(|moment| (moment, fixed_point(moment.position)));
-    placed.map(|(moment, [x, y, z])| Pose {
-        x,
-        y,
-        z,
-        offset: offset(history, moment).into(),
-        height: moment.position.y as f32,
-        velocity: moment.velocity.into(),
-        scale: moment.scale,
-        tint: moment.tint.into(),
-        intensity: moment.intensity,
-        rotation: moment.rotation.into(),
-        inherited: moment.inherited.into(),
-        wind: moment.wind.into(),
-        ..Pose::default()
+    (0..history.len()).map(|ago| {
+        let Moment { motion, conditions } = history.moment(ago);
+        let [x, y, z] = fixed_point(motion.position);
+        Pose {
+            x,
+            y,
+            z,
+            offset: offset(history, motion).into(),
+            height: motion.position.y as f32,
+            velocity: motion.velocity.into(),
+            scale: conditions.scale,
+            tint: conditions.tint.into(),
+            intensity: conditions.intensity,
+            rotation: conditions.rotation.into(),
+            inherited: motion.inherited.into(),
+            wind: conditions.wind.into(),
+            ..Pose::default()
+        }
     })
 }
 
-/// From the fire's present place to where the particles of `moment` move from.
-fn offset(history: &History, moment: &Moment) -> Vec3 {
+/// From the fire's present place to where the particles born in `motion` move from.
+fn offset(history: &History, motion: &Motion) -> Vec3 {
     if history.local_rotation.is_some() {
         Vec3::ZERO
     } else {
-        (moment.position - history.position).as_vec3()
+        (motion.position - history.position).as_vec3()
     }
 }
 
@@ -56,33 +59,37 @@ pub(super) struct Sweep {
 
 /// Over the last `count` ticks; `None` if the fire was out throughout.
 pub(super) fn sweep(history: &History, count: usize, launch: Aabb) -> Option<Sweep> {
-    let moments = &history.moments[..count.clamp(1, history.moments.len())];
+    let count = count.clamp(1, history.len());
     let point = |point: Vec3| Aabb::around(point, Vec3::ZERO);
-    let wind = moments.iter().map(|moment| point(moment.wind)).reduce(Aabb::union)?;
+    let moments = (0..count).map(|ago| history.moment(ago));
+    let (trail, inherited) = moments
+        .filter(|moment| moment.conditions.scale > 0.0)
+        .map(|Moment { motion, .. }| (point(offset(history, motion)), motion.inherited.abs()))
+        .reduce(|all, one| (all.0.union(one.0), all.1.max(one.1)))?;
+    let conditions = history.conditions.iter().take(count);
+    let wind = conditions.clone().map(|then| point(then.wind)).reduce(Aabb::union)?;
     let mut rotation = None;
     let mut sweep: Option<Sweep> = None;
-    for moment in moments.iter().filter(|moment| moment.scale > 0.0) {
-        let is_new = rotation.replace(moment.rotation) != Some(moment.rotation);
-        let turned = is_new.then(|| launch.turned(Mat3::from_quat(moment.rotation)));
+    for then in conditions.filter(|then| then.scale > 0.0) {
+        let is_new = rotation.replace(then.rotation) != Some(then.rotation);
+        let turned = is_new.then(|| launch.turned(Mat3::from_quat(then.rotation)));
         let sweep = sweep.get_or_insert(Sweep {
-            trail: point(offset(history, moment)),
+            trail,
             launch: turned.unwrap_or(launch),
-            inherited: Vec3::ZERO,
+            inherited,
             wind,
-            scales: [moment.scale; 2],
+            scales: [then.scale; 2],
             detail_scale: 0.0,
             intensity: 0.0,
             tint: Vec3::ZERO,
             is_turned: false,
         });
-        sweep.trail = sweep.trail.union(point(offset(history, moment)));
         sweep.launch = turned.map_or(sweep.launch, |turned| sweep.launch.union(turned));
-        sweep.inherited = sweep.inherited.max(moment.inherited.abs());
-        sweep.scales = [sweep.scales[0].min(moment.scale), sweep.scales[1].max(moment.scale)];
-        sweep.detail_scale = sweep.detail_scale.max(moment.detail_scale);
-        sweep.intensity = sweep.intensity.max(moment.intensity);
-        sweep.tint = sweep.tint.max(moment.tint);
-        sweep.is_turned |= history.local_rotation.is_some_and(|now| now != moment.rotation);
+        sweep.scales = [sweep.scales[0].min(then.scale), sweep.scales[1].max(then.scale)];
+        sweep.detail_scale = sweep.detail_scale.max(then.detail_scale);
+        sweep.intensity = sweep.intensity.max(then.intensity);
+        sweep.tint = sweep.tint.max(then.tint);
+        sweep.is_turned |= history.local_rotation.is_some_and(|now| now != then.rotation);
     }
     sweep
 }

@@ -3,7 +3,10 @@
 use std::{
     any::Any,
     fmt,
-    sync::{Arc, Mutex, PoisonError},
+    sync::{
+        Arc, Mutex, PoisonError,
+        atomic::{AtomicU64, Ordering},
+    },
 };
 
 use crate::{base::limits::MAX_EMITTERS, fire::instance::FireId};
@@ -27,21 +30,35 @@ pub(super) struct Own {
     pub has_new_surroundings: bool,
 }
 
+/// Unique in the process.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::fire) struct Stamp(u64);
+
+impl Default for Stamp {
+    fn default() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
 #[derive(Default)]
 pub(in crate::fire) struct Memo {
+    /// New with every change but that of the time.
+    pub stamp: Stamp,
     pub(super) own: Mutex<Own>,
     /// Clones share it, so that a rollback traces no effect again.
     pub(super) models: Arc<Mutex<Slot>>,
 }
 
 impl Memo {
-    fn own(&mut self) -> &mut Own {
+    fn change(&mut self) -> &mut Own {
+        self.stamp = Stamp::default();
         self.own.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Notes that a fire was added, changed or removed.
     pub fn note(&mut self, id: FireId) {
-        let own = self.own();
+        let own = self.change();
         if own.changed.len() >= MAX_EMITTERS {
             *own = Own::default();
         } else if own.index.0.is_some() {
@@ -51,18 +68,18 @@ impl Memo {
 
     /// Notes that the wind or a collider has changed.
     pub fn note_surroundings(&mut self) {
-        self.own().has_new_surroundings = true;
+        self.change().has_new_surroundings = true;
     }
 
     /// Notes that every fire may have changed, though no effect has.
     pub fn note_all(&mut self) {
-        *self.own() = Own::default();
+        *self.change() = Own::default();
     }
 }
 
 impl Clone for Memo {
     fn clone(&self) -> Self {
-        Self { own: Mutex::default(), models: self.models.clone() }
+        Self { stamp: self.stamp, own: Mutex::default(), models: self.models.clone() }
     }
 }
 

@@ -68,7 +68,7 @@ impl Volume {
         let seed = fire_seed(settings, id, fire);
         for profile in profiles {
             let (mut placer, now) = (Placer::new(profile, &history), history.moment(0));
-            let origins = MeanParticle { history: &history, birth: now, wind: now.wind }
+            let origins = MeanParticle { history: &history, birth: now, wind: now.conditions.wind }
                 .origins(&profile.plan);
             schedule((fire, seed), &profile.plan, settings, history.tick, |births| {
                 let Some(ages) = placer.ages(&births) else { return };
@@ -176,7 +176,7 @@ impl<'a> Placer<'a> {
         let mut sum = Vec3::ZERO;
         let blown = profile.response.iter().enumerate().map(|(step, &response)| {
             let ago = step as f32 * h / params.tick_seconds;
-            let mut wind = history.moment(ago as usize).wind;
+            let mut wind = history.moment(ago as usize).conditions.wind;
             if gust != Vec3::ZERO {
                 wind += gust * Wave::sum(&params.gusts, Vec3::ZERO, [history.tick as u32, 0], ago);
             }
@@ -202,28 +202,31 @@ impl<'a> Placer<'a> {
         let tick_seconds = profile.plan.params.tick_seconds;
         let ticks = (age + self.origin.wait) / tick_seconds + history.lag as f32;
         let birth = history.moment(ticks as usize);
-        if birth.scale == 0.0 || birth.intensity == 0.0 {
+        if birth.conditions.scale == 0.0 || birth.conditions.intensity == 0.0 {
             return None;
         }
-        let rotation =
-            birth.rotation.lerp(history.moment(ticks as usize + 1).rotation, ticks.fract());
+        let rotation = birth
+            .conditions
+            .rotation
+            .lerp(history.moment(ticks as usize + 1).conditions.rotation, ticks.fract());
         let steps = age / profile.step_seconds;
         let [step, next] = [0, 1].map(|on| (steps as usize + on).min(self.blown.len() - 1));
         let response = profile.response[step].lerp(profile.response[next], steps.fract());
-        let launch = band.launch + profile.plan.bounds.posed_shift(birth);
+        let launch = band.launch + profile.plan.bounds.posed_shift(birth.conditions);
         let way = self.origin.place
-            + (rotation * launch + band.drift) * birth.scale
-            + pushed(profile, response, birth.inherited * layer.inherit.mean)
+            + (rotation * launch + band.drift) * birth.conditions.scale
+            + pushed(profile, response, birth.motion.inherited * layer.inherit.mean)
             + self.blown[step].lerp(self.blown[next], steps.fract());
-        let middle = history.to_world(birth, way - birth.velocity * ticks.fract() * tick_seconds);
+        let middle =
+            history.to_world(birth, way - birth.motion.velocity * ticks.fract() * tick_seconds);
 
         // A flame on a mesh lies round its own solid.
         let is_shielded = profile.plan.collide != Collide::Off && profile.plan.surface.is_none();
         let start = history.to_world(
             birth,
-            self.origin.place + rotation * Vec3::from(layer.position.mean) * birth.scale,
+            self.origin.place + rotation * Vec3::from(layer.position.mean) * birth.conditions.scale,
         );
-        let (mut middle, mut scale) = (middle, birth.scale);
+        let (mut middle, mut scale) = (middle, birth.conditions.scale);
         if let Some(share) = history
             .colliders
             .as_ref()
@@ -243,14 +246,14 @@ impl<'a> Placer<'a> {
         // A flow stays upright however the emitter is turned, and so does an orbit.
         let is_upright = layer.flow.is_some() || layer.orbit.is_some();
         let own = if is_upright { Quat::IDENTITY } else { rotation };
-        let is_held = layer.bounce.is_some() && birth.position.y >= 0.0;
+        let is_held = layer.bounce.is_some() && birth.motion.position.y >= 0.0;
         let floor = if is_held && history.local_rotation.is_none() { 0.0 } else { f64::MIN };
         middle.is_finite().then(|| Piece {
             band: band.clone(),
             middle: middle.with_y(middle.y.max(floor)),
             rotation: history
                 .local_rotation
-                .map_or(own, |now| now * birth.rotation.inverse() * own),
+                .map_or(own, |now| now * birth.conditions.rotation.inverse() * own),
             scale,
             floor,
             is_shielded,

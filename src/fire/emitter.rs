@@ -98,10 +98,14 @@ impl Emitter {
 
     /// When `seconds` have passed on its own clock since `time`.
     pub(crate) fn after(&self, time: f64, seconds: f32) -> Option<f64> {
-        let keys = &self.keys.time_scale;
-        let rate = if keys.is_empty() { self.steady_rate() } else { self.froude_rate() };
-        let clock = Clock::new(0.0, keys, rate);
+        let clock = self.clock(0.0, self.steady_rate());
         clock.scene_time(clock.own_time(time) + f64::from(seconds))
+    }
+
+    /// Its clock from `epoch` on, which runs at `steady_rate` unless it has keyframes.
+    pub(super) fn clock(&self, epoch: f64, steady_rate: f64) -> Clock {
+        let keys = &self.keys.time_scale;
+        Clock::new(epoch, keys, if keys.is_empty() { steady_rate } else { self.froude_rate() })
     }
 
     /// By Froude's law, a fire s times as large takes √s times as long.

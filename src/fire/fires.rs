@@ -1,10 +1,6 @@
 //! The fires of one simulation, as plain data that a program changes while it runs.
 
-use std::sync::Arc;
-use std::{
-    collections::BTreeMap,
-    sync::atomic::{AtomicU64, Ordering},
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use super::{
     collider::Colliders,
@@ -13,6 +9,7 @@ use super::{
     emitter::Emitter,
     instance::{Fire, FireId},
     query::memo::Memo,
+    revision::new_revision,
     settings::Settings,
 };
 use crate::base::{
@@ -40,12 +37,6 @@ pub struct Fires {
     pub(crate) lineage: Option<u64>,
     pub(super) effects: EffectsInUse,
     pub(super) memo: Memo,
-}
-
-/// Unique in the process.
-fn new_revision() -> u64 {
-    static NEXT: AtomicU64 = AtomicU64::new(0);
-    NEXT.fetch_add(1, Ordering::Relaxed)
 }
 
 impl Fires {

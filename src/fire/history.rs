@@ -20,7 +20,7 @@ pub(super) const INHERIT_SECONDS: f64 = 1.0 / 15.0;
 
 /// Where a fire is at the end of one tick, and how it moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Motion {
+pub(crate) struct Kinematics {
     pub position: DVec3,
     /// Over the tick. Like the wind, it is in metres a second of the fire's own clock.
     pub velocity: Vec3,
@@ -46,7 +46,7 @@ pub(crate) struct Conditions {
 /// One fire at the end of one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
-    pub motion: &'a Motion,
+    pub motion: &'a Kinematics,
     pub conditions: &'a Conditions,
 }
 
@@ -57,7 +57,7 @@ pub(crate) struct History {
     pub tick: i64,
     /// Ticks by which the frame precedes it.
     pub lag: f64,
-    pub motions: Vec<Motion>,
+    pub motions: Vec<Kinematics>,
     pub conditions: Vec<Conditions>,
     /// Where the fire is, and for a local fire how it is turned, at the time of the frame.
     pub position: DVec3,
@@ -158,7 +158,11 @@ impl History {
             let (before, has_jumped) = cursor.back_to(time_of(ago + 1));
             let step = DVec3::from(here.position) - DVec3::from(before.position);
             let velocity = (step * tick_rate * f64::from(!is_local && !has_jumped)).as_vec3();
-            motions.push(Motion { position: here.position.into(), velocity, inherited: velocity });
+            motions.push(Kinematics {
+                position: here.position.into(),
+                velocity,
+                inherited: velocity,
+            });
             let is_turned_alike =
                 turned.replace(here.rotation) == Some(here.rotation) && !track.is_aimed();
             if ago < count && !(is_turned_alike && are_controls_steady) {
@@ -224,10 +228,7 @@ impl History {
     }
 
     pub fn moment(&self, ago: usize) -> Moment<'_> {
-        Moment {
-            motion: &self.motions[ago.min(self.motions.len() - 1)],
-            conditions: &self.conditions[ago.min(self.conditions.len() - 1)],
-        }
+        Moment { motion: entry(&self.motions, ago), conditions: entry(&self.conditions, ago) }
     }
 
     /// Where a particle is that was born at `moment`, and has since gone `place` from there.
@@ -252,34 +253,38 @@ impl History {
         if !colliders_agree {
             return Agreement::Nothing;
         }
-        // The ticks that both hold, where their lists are this long. The last stands for the rest.
-        let shared =
-            |new: usize, old: usize| passed..count.min(new.max(passed.saturating_add(old)));
-        let both = |ago: usize| [self.moment(ago), earlier.moment(ago - passed)];
-        let changing = shared(self.conditions.len(), earlier.conditions.len());
-        if changing.clone().map(both).any(|[new, old]| new.conditions.wind != old.conditions.wind) {
+        let conditions = [&self.conditions[..], &earlier.conditions];
+        if oldest_change(conditions, passed..count, |it| it.wind).is_some() {
             return Agreement::Nothing;
         }
-        let until = |ticks: Range<usize>, ago: usize| {
-            self.tick - 1 - if ago + 1 == ticks.end { count } else { ago } as i64
-        };
-        let form = |it: &Conditions| (it.rotation, it.scale, it.vertices);
-        let reshaped = changing.clone().rfind(|&ago| {
-            let [new, old] = both(ago);
-            form(new.conditions) != form(old.conditions)
-        });
+        let reshaped =
+            oldest_change(conditions, passed..count, |it| (it.rotation, it.scale, it.vertices));
         // Away from colliders, only the height of a birth matters.
         let is_placed = self.meets_colliders() || earlier.meets_colliders();
         let axes = if is_placed { Vec3::ONE } else { Vec3::Y };
-        let births =
-            |it: &Motion| (it.position * axes.as_dvec3(), it.velocity * axes, it.inherited);
-        let moving = shared(self.motions.len(), earlier.motions.len());
-        let moved = moving.clone().rfind(|&ago| {
-            let [new, old] = both(ago);
-            births(new.motion) != births(old.motion)
+        let moved = oldest_change([&self.motions, &earlier.motions], passed..count, |it| {
+            (it.position * axes.as_dvec3(), it.velocity * axes, it.inherited)
         });
-        let changes =
-            [reshaped.map(|ago| until(changing, ago)), moved.map(|ago| until(moving, ago))];
-        changes.into_iter().flatten().min().map_or(Agreement::Whole, Agreement::Until)
+        reshaped
+            .max(moved)
+            .map_or(Agreement::Whole, |ago| Agreement::Until(self.tick - 1 - ago as i64))
     }
+}
+
+/// The entry of a history's list for `ago` ticks back.
+fn entry<T>(list: &[T], ago: usize) -> &T {
+    &list[ago.min(list.len() - 1)]
+}
+
+/// The oldest of `ticks` at which two lists differ in `key`. The old one begins where `ticks` does.
+fn oldest_change<T, K: PartialEq>(
+    [new, old]: [&[T]; 2],
+    ticks: Range<usize>,
+    key: impl Fn(&T) -> K,
+) -> Option<usize> {
+    let end = ticks.end.min(new.len().max(ticks.start.saturating_add(old.len())));
+    let differs = |&ago: &usize| key(entry(new, ago)) != key(entry(old, ago - ticks.start));
+    let ago = (ticks.start..end).rfind(differs)?;
+    // The last entries stand for all earlier ticks.
+    Some(if ago + 1 == end { ticks.end } else { ago })
 }

@@ -57,13 +57,11 @@ impl Fire {
 
     /// Makes its clock what its emitter asks for.
     pub(super) fn reset_clock(&mut self, settings: &Settings) {
-        let keys = &self.emitter.keys.time_scale;
         let rate = match self.period_ticks(settings).zip(settings.period_ticks()) {
-            _ if !keys.is_empty() => self.emitter.froude_rate(),
             Some((own, scene)) if self.emitter.steady_rate() > 0.0 => own as f64 / scene as f64,
             _ => self.emitter.steady_rate(),
         };
-        self.clock = Clock::new(self.epoch, keys, rate);
+        self.clock = self.emitter.clock(self.epoch, rate);
     }
 
     /// The ticks of its own clock after which it repeats, in a scene that loops.

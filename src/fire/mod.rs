@@ -18,6 +18,7 @@ pub(crate) mod particles;
 mod pose;
 mod post;
 mod query;
+mod revision;
 #[cfg(feature = "serde")]
 mod save;
 mod settings;

@@ -6,7 +6,7 @@
 
 use std::{collections::HashMap, sync::Arc};
 
-use glam::{DVec3, Vec3};
+use glam::Vec3;
 
 use super::{
     lives::AGES,
@@ -16,7 +16,10 @@ use super::{
     radiance::{BRIGHTEST, Emission, look_up},
     schedule::{Births, TICK, fire_seed, schedule},
 };
-use crate::fire::{Fire, FireId, Fires, history::History, query::memo::Stamp};
+use crate::fire::{
+    Fire, FireId, Fires,
+    history::{Conditions, History},
+};
 
 /// Among more fires than this, each has its light sampled at fewer ages.
 const LARGE_CROWD: usize = 512;
@@ -101,12 +104,13 @@ impl LightSum {
             Emission::OverLife(_, lives) => Some(lives.sampler(params, fire_seed, crowd)),
             Emission::Traced(_) => None,
         };
-        let (mut total, mut scale) = (Vec3::ZERO, 0.0_f32);
+        let (mut total, mut largest) = (Vec3::ZERO, 0.0_f32);
         let strata = if crowd > LARGE_CROWD { AGES / 4 } else { AGES };
         for stratum in 0..strata {
             let age = youngest + (oldest - youngest) * (stratum as f32 + 0.5) / strata as f32;
             let ticks = age + lag as f32;
             let birth = history.moment(ticks as usize);
+            let &Conditions { rotation, scale, intensity, tint, .. } = birth.conditions;
             let each = |seconds: f32| match (&radiance.emission, &sampler) {
                 (Emission::OverLife(over_life, _), Some(sampler)) => {
                     let lives = sampler.lives(stratum, clock, ticks);
@@ -131,25 +135,21 @@ impl LightSum {
                 birth,
                 wind: history.moment(ticks as usize / 2).conditions.wind,
             };
-            let weight = crept * count / strata as f32
-                * birth.conditions.intensity
-                * birth.conditions.scale.powi(2);
+            let weight = crept * count / strata as f32 * intensity * scale.powi(2);
             let mut shine = |origin: Origin| {
                 let seconds = age * params.tick_seconds - origin.wait;
-                let start = origin.place
-                    + birth.conditions.rotation * burning_centre * birth.conditions.scale;
+                let start = origin.place + rotation * burning_centre * scale;
                 let Some(place) = mean.place(plan, start, seconds).filter(|_| seconds >= 0.0)
                 else {
                     return;
                 };
                 let light = each(seconds) * (weight * origin.share);
-                let light = (Vec3::splat(light.max_element()).lerp(light, saturation)
-                    * birth.conditions.tint)
+                let light = (Vec3::splat(light.max_element()).lerp(light, saturation) * tint)
                     .min(BRIGHTEST);
                 self.moment += (history.to_world(birth, place) - history.position).as_vec3()
                     * light.max_element();
                 self.brightness += light.max_element();
-                (total, scale) = (total + light, scale.max(birth.conditions.scale));
+                (total, largest) = (total + light, largest.max(scale));
             };
             match plan.parent {
                 None => shine(Origin::EMITTER),
@@ -157,7 +157,7 @@ impl LightSum {
             }
         }
         if total.max_element() > self.intensity.max_element() {
-            self.radius = plan.bounds.bulk[0] / 3.0 * scale;
+            self.radius = plan.bounds.bulk[0] / 3.0 * largest;
         }
         self.intensity += total;
     }
@@ -167,12 +167,17 @@ impl LightSum {
         self.moment / self.brightness.max(1e-20)
     }
 
-    /// As a light source, `gain` times as strong.
-    pub fn light(&self, fire: FireId, position: DVec3, gain: f32) -> Option<Light> {
-        let power = self.intensity.max_element() * gain;
+    /// As a light source, at the time of `fires`.
+    fn light(
+        &self,
+        fires: &Fires,
+        (id, fire): (FireId, &Fire),
+        history: &History,
+    ) -> Option<Light> {
+        let power = self.intensity.max_element() * fire.controls(fires.time()).light;
         (power > 0.0 && power.is_finite()).then(|| Light {
-            fire,
-            position: (position + self.centre().as_dvec3()).into(),
+            fire: id,
+            position: (history.position + self.centre().as_dvec3()).into(),
             color: (self.intensity / self.intensity.max_element()).into(),
             power,
             radius: self.radius,
@@ -184,7 +189,7 @@ impl LightSum {
 /// all ask for them in one frame.
 #[derive(Default)]
 pub(crate) struct LightCache {
-    state: Option<(Stamp, f64)>,
+    state: Option<(u64, f64)>,
     known: HashMap<FireId, Option<Light>>,
 }
 
@@ -207,8 +212,7 @@ impl LightCache {
     ) {
         // A frame looks for colliders near smoke too, and no light may depend on what is drawn.
         if !history.meets_colliders() {
-            let light = sum.light(id, history.position, fire.controls(fires.time()).light);
-            self.known(fires).insert(id, light);
+            self.known(fires).insert(id, sum.light(fires, (id, fire), history));
         }
     }
 
@@ -231,9 +235,5 @@ pub(crate) fn light_of(
 ) -> Option<Light> {
     let shining = plans.iter().filter(|plan| plan.radiance.shines);
     let history = history_of((fires, fire), fires.time(), shining);
-    LightSum::new(fires, (id, fire), plans, &history).light(
-        id,
-        history.position,
-        fire.controls(fires.time()).light,
-    )
+    LightSum::new(fires, (id, fire), plans, &history).light(fires, (id, fire), &history)
 }

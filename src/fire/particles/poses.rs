@@ -5,7 +5,7 @@ use glam::{Mat3, Vec3};
 use super::layout::{Pose, fixed_point};
 use crate::{
     base::aabb::Aabb,
-    fire::history::{History, Moment, Motion},
+    fire::history::{History, Kinematics, Moment},
 };
 
 pub(super) fn poses(history: &History) -> impl Iterator<Item = Pose> {
@@ -31,7 +31,7 @@ pub(super) fn poses(history: &History) -> impl Iterator<Item = Pose> {
 }
 
 /// From the fire's present place to where the particles born in `motion` move from.
-fn offset(history: &History, motion: &Motion) -> Vec3 {
+fn offset(history: &History, motion: &Kinematics) -> Vec3 {
     if history.local_rotation.is_some() {
         Vec3::ZERO
     } else {

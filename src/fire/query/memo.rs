@@ -3,13 +3,13 @@
 use std::{
     any::Any,
     fmt,
-    sync::{
-        Arc, Mutex, PoisonError,
-        atomic::{AtomicU64, Ordering},
-    },
+    sync::{Arc, Mutex, PoisonError},
 };
 
-use crate::{base::limits::MAX_EMITTERS, fire::instance::FireId};
+use crate::{
+    base::limits::MAX_EMITTERS,
+    fire::{instance::FireId, revision::new_revision},
+};
 
 /// A value that the first query makes. Its type is erased because the modules that define it read
 /// `Fires`, which therefore cannot name it.
@@ -30,21 +30,9 @@ pub(super) struct Own {
     pub has_new_surroundings: bool,
 }
 
-/// Unique in the process.
-#[derive(Clone, Copy, PartialEq)]
-pub(in crate::fire) struct Stamp(u64);
-
-impl Default for Stamp {
-    fn default() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
-    }
-}
-
-#[derive(Default)]
 pub(in crate::fire) struct Memo {
     /// New with every change but that of the time.
-    pub stamp: Stamp,
+    pub stamp: u64,
     pub(super) own: Mutex<Own>,
     /// Clones share it, so that a rollback traces no effect again.
     pub(super) models: Arc<Mutex<Slot>>,
@@ -52,7 +40,7 @@ pub(in crate::fire) struct Memo {
 
 impl Memo {
     fn change(&mut self) -> &mut Own {
-        self.stamp = Stamp::default();
+        self.stamp = new_revision();
         self.own.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -74,6 +62,12 @@ impl Memo {
     /// Notes that every fire may have changed, though no effect has.
     pub fn note_all(&mut self) {
         *self.change() = Own::default();
+    }
+}
+
+impl Default for Memo {
+    fn default() -> Self {
+        Self { stamp: new_revision(), own: Mutex::default(), models: Arc::default() }
     }
 }
 

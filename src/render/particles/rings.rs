@@ -76,7 +76,7 @@ pub(super) struct Rings {
     pub key: PoolKey,
     /// The first, if there are many.
     pub plan: Arc<LayerPlan>,
-    /// `layer`, `keys`, `lineage` and `surface`, for each generation from its first ancestor on.
+    /// `layer`, `keys` and `surface`, for each generation from its first ancestor on.
     pub stages: Vec<[(&'static str, Resource); 3]>,
     pub instances: LayerTable,
     pub pool: Pool,

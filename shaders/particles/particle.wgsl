@@ -250,7 +250,8 @@ fn particle_of(member: RingParticle) -> Particle {
     }
     p.place = ring.origin + local;
     if CHANGING {
-        p.place += birth.offset - birth.velocity * (exact_age(member).fraction * dt);
+        let start = trail_point(ring, exact_age(member).whole);
+        p.place += start.offset - start.velocity * (exact_age(member).fraction * dt);
     }
 
     p.size = scale * key_size(p.id, at);

@@ -1,4 +1,4 @@
-// How threads find their particles. `RingParams` and `Pose` are described in `layout.rs`.
+// How threads find their particles. The structs in the tables are described in `layout.rs`.
 
 // The threads of one dispatch. Each block of 2^shift of them belongs to one ring.
 struct Threads {
@@ -115,10 +115,11 @@ fn pack_slot(state: State) -> Slot {
 }
 
 @group(0) @binding(1) var<uniform> threads: Threads;
-// Tables of ring numbers, of `RingParams` and of `Pose`.
+// Tables of ring numbers, of `RingParams`, of `Pose` and of `TrailPoint`.
 @group(0) @binding(2) var blocks: texture_2d<u32>;
 @group(0) @binding(3) var ring_params: texture_2d<u32>;
 @group(0) @binding(4) var poses: texture_2d<u32>;
+@group(0) @binding(40) var trails: texture_2d<u32>;
 
 struct RingParticle {
     present: bool,
@@ -196,6 +197,10 @@ fn pose_of(ring: RingParams, ticks_ago: u32) -> Pose {
     return load_pose(poses, min(ring.first_pose + ticks_ago, ring.last_pose));
 }
 
+fn trail_point(ring: RingParams, ticks_ago: u32) -> TrailPoint {
+    return load_trail_point(trails, min(ring.first_trail_point + ticks_ago, ring.last_trail_point));
+}
+
 // How the emitter was turned at a birth.
 fn rotation_at(ring: RingParams, age: Age) -> vec4f {
     let after = pose_of(ring, age.whole).rotation;
@@ -205,8 +210,8 @@ fn rotation_at(ring: RingParams, age: Age) -> vec4f {
 
 // The height of the ground, in the frame in which a particle of this age moves.
 fn ground_level(ring: RingParams, age: Age) -> f32 {
-    let pose = pose_of(ring, age.whole);
-    return (pose.velocity.y * age.fraction * layer.tick_seconds - pose.height) / max(pose.scale, 1e-6);
+    let birth = trail_point(ring, age.whole);
+    return (birth.velocity.y * age.fraction * layer.tick_seconds - birth.height) / max(pose_of(ring, age.whole).scale, 1e-6);
 }
 
 fn rotate(q: vec4f, v: vec3f) -> vec3f {

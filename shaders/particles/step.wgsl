@@ -129,7 +129,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     let scale = max(birth.scale, 1e-6);
     var wind = pose_of(ring, 0u).wind;
     let thrown = key_inherit(id) * birth.inherited;
-    let born_at = -birth.velocity * (first_age.fraction * dt);
+    let born_at = -trail_point(ring, first_age.whole).velocity * (first_age.fraction * dt);
 
     // Ticks before the present at which the next step ends. The first may be part of a tick.
     let is_new = first_age.whole < ring.newborn_ticks || (HAS_PARENT && age.whole < ring.ticks_behind);

@@ -143,7 +143,10 @@ impl Camera {
     }
 
     pub(crate) fn sees_box(&self, min: DVec3, max: DVec3) -> bool {
-        self.footprint(min, max).is_some()
+        // Most boxes that are in view at all have their middle there.
+        let middle = self.projection * (self.view * min.midpoint(max).extend(1.0));
+        let is_inside = middle.truncate().abs().max_element() < middle.w && middle.z > 0.0;
+        is_inside || self.footprint(min, max).is_some()
     }
 
     /// What a box covers on screen, or `None` if it is out of view.

@@ -7,7 +7,9 @@ use std::{ops::Range, sync::Arc};
 
 use glam::{DVec3, Quat, Vec3};
 
-use super::{collider::NearColliders, fires::Fires, instance::Fire, pose::VertexSummary};
+use super::{
+    collider::NearColliders, fires::Fires, instance::Fire, pose::VertexSummary, track::Track,
+};
 use crate::base::aabb::Aabb;
 
 /// A flame's height follows this power of its heat release, by Heskestad's and McCaffrey's laws.
@@ -18,8 +20,12 @@ const ALPHA_EXPONENT: f32 = 0.1;
 /// inherit its mean over this many seconds, or they would leave in stripes.
 pub(super) const INHERIT_SECONDS: f64 = 1.0 / 15.0;
 
+/// More ticks than a frame usually has to guess at.
+const RECENT_TICKS: usize = 8;
+
 /// Where a fire is at the end of one tick, and how it moves.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+#[derive(Clone, Copy, Debug, PartialEq, bytemuck::Pod, bytemuck::Zeroable)]
 pub(crate) struct Kinematics {
     pub position: DVec3,
     /// Over the tick. Like the wind, it is in metres a second of the fire's own clock.
@@ -148,51 +154,32 @@ impl History {
         let window =
             if fire.is_steered() { (INHERIT_SECONDS * tick_rate).ceil() as usize } else { 1 };
 
-        let mut motions = Vec::with_capacity(count + window);
+        let motions = motions(track, time_of, [count, window], tick_rate * f64::from(!is_local));
+
         let mut conditions: Vec<Conditions> = Vec::new();
-        let mut vertices = Vec::new();
+        let is_turned_steadily = track.is_unturned_between(oldest, time_of(0));
         let mut cursor = track.cursor();
-        let mut here = cursor.back_to(time_of(0)).0;
         let mut turned = None;
-        for ago in 0..count + window - 1 {
-            let (before, has_jumped) = cursor.back_to(time_of(ago + 1));
-            let step = DVec3::from(here.position) - DVec3::from(before.position);
-            let velocity = (step * tick_rate * f64::from(!is_local && !has_jumped)).as_vec3();
-            motions.push(Kinematics {
-                position: here.position.into(),
-                velocity,
-                inherited: velocity,
-            });
+        for ago in 0..if are_controls_steady && is_turned_steadily { 1 } else { count } {
+            let (here, later) = (cursor.back_to(time_of(ago)).0, conditions.last().copied());
             let is_turned_alike =
                 turned.replace(here.rotation) == Some(here.rotation) && !track.is_aimed();
-            if ago < count && !(is_turned_alike && are_controls_steady) {
-                let later = conditions.last().copied();
-                let rotation = later
-                    .filter(|_| is_turned_alike)
-                    .map_or_else(|| track.orientation(&here), |it| it.rotation);
-                let controlled = later
-                    .filter(|_| are_controls_steady)
-                    .unwrap_or_else(|| Conditions::unturned(fires, fire, before.time));
-                let then = Conditions { rotation, ..controlled };
-                if later != Some(then) {
-                    conditions.resize(ago, later.unwrap_or(then));
-                    conditions.push(then);
-                }
+            let rotation = later
+                .filter(|_| is_turned_alike)
+                .map_or_else(|| track.orientation(&here), |it| it.rotation);
+            let controlled = later
+                .filter(|_| are_controls_steady)
+                .unwrap_or_else(|| Conditions::unturned(fires, fire, time_of(ago + 1)));
+            let then = Conditions { rotation, ..controlled };
+            if later != Some(then) {
+                conditions.resize(ago, later.unwrap_or(then));
+                conditions.push(then);
             }
-            if !fire.calls.vertices.0.is_empty() {
-                vertices.push(fire.calls.vertices.at(before.time).map(|posed| posed.positions));
-            }
-            here = before;
         }
-        for ago in 0..count {
-            let velocities = motions[ago..ago + window].iter().map(|motion| motion.velocity);
-            motions[ago].inherited = velocities.sum::<Vec3>() / window as f32;
-        }
-        motions.truncate(count);
-        if motions.iter().all(|motion| *motion == motions[0]) {
-            motions.truncate(1);
-        }
-        vertices.truncate(motions.len().max(conditions.len()));
+        let posed = |ago| fire.calls.vertices.at(time_of(ago + 1)).map(|posed| posed.positions);
+        let is_posed = !fire.calls.vertices.0.is_empty();
+        let vertices =
+            (0..motions.len().max(conditions.len()) * usize::from(is_posed)).map(posed).collect();
         let now = is_local.then(|| track.at(time));
         Self {
             tick,
@@ -262,13 +249,52 @@ impl History {
         // Away from colliders, only the height of a birth matters.
         let is_placed = self.meets_colliders() || earlier.meets_colliders();
         let axes = if is_placed { Vec3::ONE } else { Vec3::Y };
-        let moved = oldest_change([&self.motions, &earlier.motions], passed..count, |it| {
+        // Nearly always only the newest ticks differ, and comparing bytes rules the rest out fast.
+        let recent = (passed + RECENT_TICKS).min(count);
+        let [new, old] = [
+            self.motions.get(recent..count),
+            earlier.motions.get(recent.saturating_sub(passed)..count.saturating_sub(passed)),
+        ]
+        .map(|motions| motions.map(bytemuck::cast_slice::<_, u8>));
+        let end = if new.is_some() && new == old { recent } else { count };
+        let moved = oldest_change([&self.motions, &earlier.motions], passed..end, |it| {
             (it.position * axes.as_dvec3(), it.velocity * axes, it.inherited)
         });
         reshaped
             .max(moved)
             .map_or(Agreement::Whole, |ago| Agreement::Until(self.tick - 1 - ago as i64))
     }
+}
+
+/// Over `count` ticks, whose times `time_of` gives. Births inherit the mean velocity of `window`
+/// ticks, and a step of a metre is a speed of `rate`.
+fn motions(
+    track: Track<'_>,
+    time_of: impl Fn(usize) -> f64,
+    [count, window]: [usize; 2],
+    rate: f64,
+) -> Vec<Kinematics> {
+    let mut cursor = track.cursor();
+    let mut here = DVec3::from(cursor.back_to(time_of(0)).0.position);
+    let mut motions: Vec<_> = (1..count + window)
+        .map(|ago| {
+            let (before, has_jumped) = cursor.back_to(time_of(ago));
+            let position = std::mem::replace(&mut here, before.position.into());
+            let velocity =
+                if has_jumped { Vec3::ZERO } else { ((position - here) * rate).as_vec3() };
+            Kinematics { position, velocity, inherited: velocity }
+        })
+        .collect();
+    let share = (window as f32).recip();
+    for ago in 0..count {
+        let velocities = motions[ago..ago + window].iter().map(|motion| motion.velocity);
+        motions[ago].inherited = velocities.sum::<Vec3>() * share;
+    }
+    motions.truncate(count);
+    if motions.iter().all(|motion| *motion == motions[0]) {
+        motions.truncate(1);
+    }
+    motions
 }
 
 /// The entry of a history's list for `ago` ticks back.

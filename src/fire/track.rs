@@ -80,40 +80,44 @@ impl<'a> Track<'a> {
         !self.turns.is_empty()
     }
 
+    /// Whether it surely faces one way from `from` to `to`.
+    pub fn is_unturned_between(&self, from: f64, to: f64) -> bool {
+        let ((first_lap, from), (last_lap, to)) = (self.lap(from), self.lap(to));
+        let all = self.waypoints;
+        let near = match first_lap == last_lap && from <= to {
+            true => &all[self.passed(from).saturating_sub(1)..all.len().min(self.passed(to) + 1)],
+            false => all,
+        };
+        !self.is_aimed() && near.iter().all(|it| it.rotation == near[0].rotation)
+    }
+
     /// [`at`](Self::at), where `next` waypoints are passed.
     #[inline(always)]
     fn after(&self, next: usize, in_lap: f64, time: f64) -> Waypoint {
-        let before = next.checked_sub(1).map(|last| self.waypoints[last]);
-        let here = match (before, self.waypoints.get(next)) {
-            (Some(a), Some(b))
-                if !b.jump && (a.position, a.rotation) != (b.position, b.rotation) =>
-            {
-                let along = (in_lap - a.time) / (b.time - a.time);
-                Waypoint {
-                    position: self.between(next, along).into(),
-                    rotation: Vec3::from(a.rotation).lerp(b.rotation.into(), along as f32).into(),
-                    ..a
-                }
+        let all = self.waypoints;
+        let mut here = *all.get(next.saturating_sub(1)).unwrap_or(&self.rest);
+        if let Some(to) = all.get(next).filter(|to| next > 0 && !to.jump) {
+            let along = (in_lap - here.time) / (to.time - here.time);
+            // Unlike `lerp`, this leaves what is steady exactly as it is.
+            let step = DVec3::from(to.position) - DVec3::from(here.position);
+            let turn = Vec3::from(to.rotation) - Vec3::from(here.rotation);
+            let mut position = DVec3::from(here.position) + step * along;
+            if self.smooth && step != DVec3::ZERO {
+                position += self.bend(next, step, along);
             }
-            (Some(only), _) | (None, Some(&only)) => only,
-            (None, None) => self.rest,
-        };
+            here.position = position.into();
+            here.rotation = (Vec3::from(here.rotation) + turn * along as f32).into();
+        }
         let position = DVec3::from(here.position) + self.velocity * (time - self.epoch);
         Waypoint { time, position: position.into(), jump: false, ..here }
     }
 
-    /// The place `along` the way from the waypoint before `next` to that one.
-    fn between(&self, next: usize, along: f64) -> DVec3 {
-        let (a, b) = (&self.waypoints[next - 1], &self.waypoints[next]);
-        let (from, to) = (DVec3::from(a.position), DVec3::from(b.position));
-        let straight = from.lerp(to, along);
-        if !self.smooth || from == to {
-            return straight;
-        }
-        // A cubic Hermite curve, written as its departure from the straight line.
+    /// How far a cubic Hermite curve departs from the straight `step` to the waypoint `next`.
+    fn bend(&self, next: usize, step: DVec3, along: f64) -> DVec3 {
+        let seconds = self.waypoints[next].time - self.waypoints[next - 1].time;
         let [leaving, arriving] =
-            [next - 1, next].map(|index| self.tangent(index) * (b.time - a.time) - (to - from));
-        straight + (leaving * (1.0 - along) - arriving * along) * along * (1.0 - along)
+            [next - 1, next].map(|index| self.tangent(index) * seconds - step);
+        (leaving * (1.0 - along) - arriving * along) * along * (1.0 - along)
     }
 
     /// The velocity of a smooth path at a waypoint, from its neighbours as in a Catmull-Rom spline.

@@ -55,7 +55,10 @@ impl ViewPlan<'_> {
     pub fn with_general(&self, variant: Variant, batch: &Batch) -> Variant {
         let streams = || batch.streams.iter().map(|&stream| &self.frame.streams[stream]);
         variant
-            .flag("CHANGING", streams().any(|stream| stream.poses.len() > 1))
+            .flag(
+                "CHANGING",
+                streams().any(|stream| self.frame.histories[stream.history].1.len() > 1),
+            )
             .flag("LOCAL", streams().any(|stream| stream.local_rotation.is_some()))
             .flag("GREYED", streams().any(|stream| stream.saturation < 1.0))
             .flag("FOG", self.has_fog)

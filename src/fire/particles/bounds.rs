@@ -2,7 +2,7 @@
 
 use glam::{DVec3, Vec3};
 
-use super::{layout::LayerParams, poses::Sweep, tracers::Tracers};
+use super::{layout::LayerParams, tracers::Tracers, trail::Sweep};
 use crate::{
     base::aabb::Aabb,
     fire::{

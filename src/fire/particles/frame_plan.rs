@@ -5,18 +5,18 @@ use std::{
     sync::Arc,
 };
 
-use glam::{DVec3, Vec3};
+use glam::DVec3;
 
 use super::{
     instancing::Signature,
-    layout::Pose,
+    layout::TrailPoint,
     light::{LightCache, LightSum},
     obstacles::{ROOM_TO_GROW, history_of},
     plan::{LayerPlan, PlanCache},
-    poses::{poses, sweep},
     schedule::{TICK, fire_seed, schedule},
     stream::Stream,
     thinning::{Thinning, fit_budget},
+    trail::{sweep, trail},
 };
 use crate::{
     base::{
@@ -35,9 +35,8 @@ use crate::{
 #[derive(Default)]
 pub(crate) struct FramePlan {
     pub streams: Vec<Stream>,
-    pub poses: Vec<Pose>,
-    /// The moved vertices of a mesh, by the index of their pose.
-    pub vertices: HashMap<usize, Arc<[Vec3]>>,
+    /// Of each fire in turn.
+    pub trails: Vec<TrailPoint>,
     /// Those near each fire in turn.
     pub colliders: Vec<NearCollider>,
     /// What positions on the GPU are relative to.
@@ -50,9 +49,9 @@ pub(crate) struct FramePlan {
     /// The factor by which the budget thinned every stream.
     pub budget_share: f64,
     pub lights: LightCache,
-    /// Of each fire that has a stream. The next frame compares its own with these, and so finds what
-    /// a move, an edit or a rollback has changed.
-    histories: HashMap<FireId, History>,
+    /// Of each fire that has a stream, in the order of their ids. The next frame compares its own
+    /// with these, and so finds what a move, an edit or a rollback has changed.
+    pub histories: Vec<(FireId, History)>,
     lineage: Option<u64>,
 }
 
@@ -69,8 +68,7 @@ impl FramePlan {
         let eyes: Vec<DVec3> = cameras.iter().map(Camera::eye).collect();
         self.anchor = eyes.first().copied().unwrap_or_default();
         self.streams.clear();
-        self.poses.clear();
-        self.vertices.clear();
+        self.trails.clear();
         self.colliders.clear();
         self.signatures.clear();
         let mut counted = HashSet::new();
@@ -78,7 +76,10 @@ impl FramePlan {
         if fires.lineage.is_some_and(|lineage| self.lineage.replace(lineage) != Some(lineage)) {
             earlier.clear();
         }
+        let (mut earlier, mut moments) = (earlier.into_iter().peekable(), 0);
         for (id, fire) in fires.iter() {
+            while earlier.next_if(|&(old, _)| old < id).is_some() {}
+            let earlier = earlier.next_if(|&(old, _)| old == id).map(|(_, history)| history);
             let (first, plans) = (self.streams.len(), plans.of(fire));
             if plans.first().is_some_and(|plan| counted.insert(plan.id)) {
                 for signature in plans.iter().filter_map(|plan| plan.signature) {
@@ -97,7 +98,7 @@ impl FramePlan {
             let is_unseen = |envelope: Envelope| {
                 !plans.iter().any(|plan| is_seen(plan, plan.bounds.round(&envelope, ROOM_TO_GROW)))
             };
-            let may_sleep = sleep && !earlier.contains_key(&id);
+            let may_sleep = sleep && earlier.is_none();
             if may_sleep && Envelope::new(fires, fire, time, count).is_some_and(is_unseen) {
                 continue;
             }
@@ -111,7 +112,7 @@ impl FramePlan {
                 continue;
             }
             let agreement =
-                earlier.get(&id).map_or(Agreement::Nothing, |old| history.agreement(old, count));
+                earlier.map_or(Agreement::Nothing, |old| history.agreement(&old, count));
             let mut light = None;
             for stream in &mut self.streams[first..] {
                 stream.agreement = agreement;
@@ -125,12 +126,11 @@ impl FramePlan {
             if let Some(sum) = light.filter(|_| time == fires.time()) {
                 self.lights.keep(fires, (id, fire), &sum, &history);
             }
-            let vertices = (self.poses.len()..).zip(&history.vertices);
-            self.vertices.extend(vertices.filter_map(|(pose, moved)| Some((pose, moved.clone()?))));
-            self.poses.extend(poses(&history));
+            self.trails.extend(trail(&history));
             self.colliders.extend(history.colliders.iter().flat_map(|near| &near.list).cloned());
-            self.histories.insert(id, history);
-            self.check_size()?;
+            moments += history.len();
+            self.histories.push((id, history));
+            self.check_size(moments)?;
         }
         self.thin(fires);
         let rings = self.streams.iter().map(|stream| stream.thinning.subsequences().count());
@@ -143,12 +143,12 @@ impl FramePlan {
         Ok(())
     }
 
-    fn check_size(&self) -> Result<()> {
+    fn check_size(&self, moments: usize) -> Result<()> {
         let cause = if self.streams.len() > MAX_STREAMS {
             format!(
                 "the fires in view have more than the limit of {MAX_STREAMS} layers and repeats"
             )
-        } else if self.poses.len() > MAX_POSES {
+        } else if moments > MAX_POSES {
             format!("the moving fires in view live more than the limit of {MAX_POSES} ticks in all")
         } else {
             return Ok(());
@@ -205,7 +205,8 @@ impl FramePlan {
                 tint: sweep.tint,
                 saturation: fire.emitter.saturation,
                 light: [0.0; 4],
-                poses: self.poses.len()..self.poses.len() + history.len(),
+                history: self.histories.len(),
+                trail_points: self.trails.len()..self.trails.len() + history.motions.len(),
                 colliders: self.colliders.len()..self.colliders.len() + colliders,
                 detail_scale: sweep.detail_scale,
                 trail: (sweep.trail.max - sweep.trail.min).length(),

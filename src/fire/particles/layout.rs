@@ -13,7 +13,7 @@ pub(crate) const UNITS_A_METRE: f32 = 16_384.0;
 
 /// It wraps round, every 262 km.
 pub(crate) fn fixed_point(position: glam::DVec3) -> [u32; 3] {
-    // `round` is a library call on most targets, and this runs for every tick of every moving fire.
+    // `round` is a library call on most targets, and this can run for every tick of every fire.
     let nearest = |units: f64| (units + 0.5_f64.copysign(units)) as i64 as u32;
     (position * f64::from(UNITS_A_METRE)).to_array().map(nearest)
 }
@@ -184,27 +184,36 @@ table_struct! {
 
         /// Where its layer starts in the table of an instanced batch.
         layer_texel: u32,
-        _padding: [f32; 3],
+        first_trail_point: u32,
+        last_trail_point: u32,
+        _padding: f32,
     }
 }
 
 table_struct! {
-    /// A fire at one tick. The table counts back from the present.
-    struct Pose, loaded by load_pose {
+    /// Where a fire was at one tick. The table counts back from the present.
+    struct TrailPoint, loaded by load_trail_point {
         /// From its present place.
         offset: [f32; 3],
         /// Above the ground.
         height: f32,
         /// Over the tick that ended here.
         velocity: [f32; 3],
-        /// 0 while the fire is out.
-        scale: f32,
+        _padding: f32,
+    }
+}
+
+table_struct! {
+    /// The rest of a fire's state at one tick. The table counts back from the present, but only as
+    /// far as the passes need, which for most fires is a few ticks.
+    struct Pose, loaded by load_pose {
         tint: [f32; 3],
         intensity: f32,
-        rotation: [f32; 4],
         /// The velocity that births inherit.
         inherited: [f32; 3],
-        _padding: f32,
+        /// 0 while the fire is out.
+        scale: f32,
+        rotation: [f32; 4],
         wind: [f32; 3],
         /// One more than where its moved vertices start in their table; 0 if they have not moved.
         vertices: u32,
@@ -212,7 +221,7 @@ table_struct! {
         x: u32,
         y: u32,
         z: u32,
-        _more_padding: f32,
+        _padding: f32,
     }
 }
 

@@ -16,13 +16,13 @@ pub(crate) mod obstacles;
 pub(crate) mod packing;
 mod params;
 pub(super) mod plan;
-mod poses;
 pub(super) mod radiance;
 pub(super) mod sampling;
 pub(crate) mod schedule;
 mod stream;
 pub(crate) mod thinning;
 mod tracers;
+mod trail;
 mod waves;
 
 pub(crate) use frame_plan::FramePlan;

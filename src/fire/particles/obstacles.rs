@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{plan::LayerPlan, poses::sweep};
+use super::{plan::LayerPlan, trail::sweep};
 use crate::{
     base::aabb::Aabb,
     fire::{Fire, Fires, effect::Collide, history::History},

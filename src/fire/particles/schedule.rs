@@ -41,7 +41,7 @@ impl Births {
     /// Those born by `tick`, and no more than `span_ticks` before it.
     pub fn living(&self, tick: i64, span_ticks: f64) -> Range<i64> {
         let age_of_first = i128::from(tick) * TICK - self.first;
-        let span = (span_ticks * TICK as f64) as i128;
+        let span = i128::from((span_ticks * TICK as f64) as i64);
         let Range { start, end } = self.numbers;
         if self.interval == 0 {
             let taken = |is: bool| if is { end } else { start };

@@ -55,9 +55,10 @@ pub(crate) struct Stream {
     pub saturation: f32,
     /// The fire's intensity and the height of its centre, if the layer reflects it.
     pub light: [f32; 4],
-    /// Its fire's history, in the plan's table.
-    pub poses: Range<usize>,
-    /// The colliders near its fire, likewise.
+    /// The place of its fire among the plan's histories.
+    pub history: usize,
+    /// Its fire's trail and the colliders near that, in the plan's tables.
+    pub trail_points: Range<usize>,
     pub colliders: Range<usize>,
     /// The most that can be alive before thinning.
     pub particles: f64,

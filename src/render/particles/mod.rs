@@ -4,7 +4,7 @@ mod colliders;
 mod flow_textures;
 mod layer_table;
 mod pool;
-mod posed;
+mod poses;
 pub(crate) mod programs;
 mod rings;
 mod simulation;

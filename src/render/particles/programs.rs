@@ -13,7 +13,8 @@ use crate::{
             Constants, instancing,
             layout::{
                 CONVEX_TRIES, ColliderParams, KIND_MESH, KIND_PLANE, MESH_TRIES, MOST_HITS,
-                PlacementParams, Pose, RingParams, SHEET_KNOTS, UNITS_A_METRE, WORKGROUP,
+                PlacementParams, Pose, RingParams, SHEET_KNOTS, TrailPoint, UNITS_A_METRE,
+                WORKGROUP,
             },
             packing,
         },
@@ -39,6 +40,7 @@ pub(crate) fn declarations() -> String {
         constants![WORKGROUP, DRAW_SHAPE],
         constant("SHEET_KNOTS", SHEET_KNOTS as u32),
         RingParams::wgsl(),
+        TrailPoint::wgsl(),
         Pose::wgsl(),
         packing::declarations(),
         instancing::declarations(),

@@ -203,8 +203,8 @@ impl Ring {
         if living.is_empty() { 0 } else { needed }
     }
 
-    /// Describes the step to `early` ticks before the frame's, and notes it as taken. The threads are
-    /// left for the caller to number.
+    /// Describes the step to `early` ticks before the frame's, and notes it as taken. The threads and
+    /// the poses are left for the caller to number.
     pub fn advance(&mut self, frame: &FramePlan, early: i64) -> RingParams {
         let stream = &frame.streams[self.stream];
         let tick = stream.tick - early;
@@ -229,8 +229,8 @@ impl Ring {
             if since > tick { 0 } else { tick.saturating_sub(then).clamp(0, 0xffff) as u32 }
         };
         let since_start = i128::from(tick) * TICK - births.start;
-        let last_pose = stream.poses.end - 1;
-        let first_pose = (stream.poses.start + early as usize).min(last_pose);
+        let last_point = stream.trail_points.end - 1;
+        let first_point = (stream.trail_points.start + early as usize).min(last_point);
         let SlotRange { first, slots, .. } = self.range;
         let [neighbours, coarse_neighbours] = [0, 1].map(|coarser| {
             let (level, count) = (self.subsequence.level + coarser, slots >> coarser);
@@ -273,8 +273,8 @@ impl Ring {
             interval_fraction: interval as u32,
             clock,
             fire_seed: stream.fire_seed,
-            first_pose: first_pose as u32,
-            last_pose: last_pose as u32,
+            first_trail_point: first_point as u32,
+            last_trail_point: last_point as u32,
             ticks_behind: ticks_since(since),
             newborn_ticks: ticks_since(born_by),
             repeat_seed: births.repeat_seed,

@@ -1,12 +1,12 @@
 //! Brings the particles on the GPU to a frame's tick.
 
-use std::{borrow::Cow, collections::HashMap, ops::Range, sync::Arc};
+use std::{collections::HashMap, ops::Range, sync::Arc};
 
 use super::{
     colliders::ColliderTables,
     flow_textures::FlowTextures,
     pool::SLOT_BYTES,
-    posed,
+    poses::{self, PoseTables},
     programs::{BIRTH, STEP},
     rings::{PoolKey, Rings},
 };
@@ -70,7 +70,7 @@ pub(crate) struct Simulation {
     pub resources: Vec<(&'static str, Resource)>,
     /// The layer and the ring of each ring.
     owners: Vec<(usize, usize)>,
-    tables: [Table; 4],
+    tables: [Table; 5],
     colliders: ColliderTables,
     flows: FlowTextures,
     /// Ticks by which particles were brought forward since this was last reset.
@@ -121,7 +121,7 @@ impl Simulation {
         let stretch = if steps > MOST_STEPS { MOST_STEPS / slots } else { MOST_TICKS };
         let passes = frame.streams.iter().map(|stream| collider_passes(frame, stream)).max();
         let stretch = stretch.min(MOST_LOOP_PASSES / passes.unwrap_or(0).max(1));
-        let stretch = stretch.min(posed::most_ticks(frame)).clamp(1, MOST_TICKS);
+        let stretch = stretch.min(poses::most_ticks(frame)).clamp(1, MOST_TICKS);
         for left in (1..behind.div_ceil(stretch)).rev() {
             let early = (left * stretch) as i64;
             commands.gpu.submit(|commands| self.step(commands, frame, early))?;
@@ -297,22 +297,21 @@ impl Simulation {
                 });
             }
         }
-        let [block_table, ring_table, pose_table, vertex_table] = &mut self.tables;
-        let mut poses = Cow::from(&frame.poses);
-        let mut moved_vertices = gpu.blank_integers();
-        if !frame.vertices.is_empty() {
-            let has_mesh = |&(_, &(layer, _)): &(&RingParams, &(usize, usize))| {
-                self.layers[layer].plan.root().layer().shape.as_mesh().is_some()
-            };
-            let on_meshes = rings.iter().zip(&self.owners).filter(has_mesh).map(|(ring, _)| ring);
-            let vertices = posed::gather(frame, on_meshes, poses.to_mut());
-            moved_vertices = vertex_table.upload(gpu, "moved vertices", &vertices)?;
-        }
+        let [block_table, ring_table, trail_table, pose_table, vertex_table] = &mut self.tables;
+        let stream_of =
+            |&(layer, ring): &(usize, usize)| &frame.streams[self.layers[layer].rings[ring].stream];
+        let streams: Vec<_> = self.owners.iter().map(stream_of).collect();
+        let PoseTables { poses, vertices } = PoseTables::new(frame, &mut rings, &streams);
+        let moved_vertices = match vertices.is_empty() {
+            true => gpu.blank_integers(),
+            false => vertex_table.upload(gpu, "moved vertices", &vertices)?,
+        };
         self.resources = vec![
             ("bilinear", gpu.bilinear()),
             ("blocks", block_table.upload(gpu, "thread tables", &blocks)?),
             ("ring_params", ring_table.upload(gpu, "emitters' layers", &rings)?),
-            ("poses", pose_table.upload(gpu, "emitters' paths", &poses)?),
+            ("trails", trail_table.upload(gpu, "emitters' paths", &frame.trails)?),
+            ("poses", pose_table.upload(gpu, "emitters' poses", &poses)?),
             ("moved_vertices", moved_vertices),
         ];
         self.resources.extend(self.colliders.upload(gpu, &frame.colliders)?);

@@ -1,42 +1,38 @@
-//! A fire's history as the shaders read it, and the space that it sweeps.
+//! Where a fire has lately been: as the shaders read it, and as the space that it sweeps.
 
-use glam::{Mat3, Vec3};
+use glam::{DVec3, Mat3, Vec3};
 
-use super::layout::{Pose, fixed_point};
+use super::layout::TrailPoint;
 use crate::{
     base::aabb::Aabb,
-    fire::history::{History, Kinematics, Moment},
+    fire::history::{History, Kinematics},
 };
 
-pub(super) fn poses(history: &History) -> impl Iterator<Item = Pose> {
-    (0..history.len()).map(|ago| {
-        let Moment { motion, conditions } = history.moment(ago);
-        let [x, y, z] = fixed_point(motion.position);
-        Pose {
-            x,
-            y,
-            z,
-            offset: offset(history, motion).into(),
-            height: motion.position.y as f32,
-            velocity: motion.velocity.into(),
-            scale: conditions.scale,
-            tint: conditions.tint.into(),
-            intensity: conditions.intensity,
-            rotation: conditions.rotation.into(),
-            inherited: motion.inherited.into(),
-            wind: conditions.wind.into(),
-            ..Pose::default()
-        }
+pub(super) fn trail(history: &History) -> impl Iterator<Item = TrailPoint> {
+    history.motions.iter().map(|motion| TrailPoint {
+        offset: offset(history, motion.position).into(),
+        height: motion.position.y as f32,
+        velocity: motion.velocity.into(),
+        ..TrailPoint::default()
     })
 }
 
-/// From the fire's present place to where the particles born in `motion` move from.
-fn offset(history: &History, motion: &Kinematics) -> Vec3 {
+/// From the fire's present place to where the particles born at `position` move from.
+fn offset(history: &History, position: DVec3) -> Vec3 {
     if history.local_rotation.is_some() {
         Vec3::ZERO
     } else {
-        (motion.position - history.position).as_vec3()
+        (position - history.position).as_vec3()
     }
+}
+
+/// The corners of a box round `motions`, and the most that births inherit along each axis.
+fn extremes<'a>(mut motions: impl Iterator<Item = &'a Kinematics>) -> Option<([DVec3; 2], Vec3)> {
+    let first = motions.next()?;
+    let start = ([first.position; 2], first.inherited.abs());
+    Some(motions.fold(start, |([min, max], inherited), it| {
+        ([min.min(it.position), max.max(it.position)], inherited.max(it.inherited.abs()))
+    }))
 }
 
 /// The extremes of some moments.
@@ -61,11 +57,14 @@ pub(super) struct Sweep {
 pub(super) fn sweep(history: &History, count: usize, launch: Aabb) -> Option<Sweep> {
     let count = count.clamp(1, history.len());
     let point = |point: Vec3| Aabb::around(point, Vec3::ZERO);
-    let moments = (0..count).map(|ago| history.moment(ago));
-    let (trail, inherited) = moments
-        .filter(|moment| moment.conditions.scale > 0.0)
-        .map(|Moment { motion, .. }| (point(offset(history, motion)), motion.inherited.abs()))
-        .reduce(|all, one| (all.0.union(one.0), all.1.max(one.1)))?;
+    let (corners, inherited) = if history.conditions.iter().all(|then| then.scale > 0.0) {
+        extremes(history.motions.iter().take(count))
+    } else {
+        let moments = (0..count).map(|ago| history.moment(ago));
+        extremes(moments.filter(|it| it.conditions.scale > 0.0).map(|it| it.motion))
+    }?;
+    let [min, max] = corners.map(|corner| offset(history, corner));
+    let trail = Aabb { min, max };
     let conditions = history.conditions.iter().take(count);
     let wind = conditions.clone().map(|then| point(then.wind)).reduce(Aabb::union)?;
     let mut rotation = None;

@@ -1,11 +1,12 @@
 //! Culling: its error, its speed, and what each factor of importance adds.
 
-use pyrelight::{Draw, Importance};
+use pyrelight::{Draw, Importance, Lod, Scene};
 
 use crate::{
     SIZE, SMALL,
     measure::{
         Study,
+        births::{Point, at_error},
         cull::{
             self, FLICKER_TOLERANCE, LEAST_GAIN, MOST_ERROR, SHARE, SHARE_TOLERANCE, culled,
             unculled,
@@ -14,7 +15,7 @@ use crate::{
     support::{
         Bench, Result,
         report::{figure, times},
-        scenes::{builtin, burning},
+        scenes::{builtin, burning, with_detail},
         timing::{Player, interleave},
     },
 };
@@ -76,23 +77,57 @@ pub fn smoke(bench: &mut Bench) -> Result {
         &format!("Whole frames on the default path. Error is lit FLIP; {}.", study.describe()),
         &["Scene, `cull`", "Unculled", "Culled", "Culled / unculled", "Undrawn", "Error"],
     );
-    for name in ["oil-fire", "explosion", "burning-house"] {
+    for name in ["oil-fire", "fireball", "burning-house", "explosion", "bonfire"] {
         let scene = builtin(name, &[])?;
         let whole = study.shoot(&mut bench.gpu, &unculled(&scene))?;
-        for share in [0.5, 0.75] {
-            let thinned = culled(&scene, share, Importance::Both);
+        for share in [0.25, 0.5] {
+            let thinned = culled(&scene, share, Importance::Visual);
             let result = cull::against(&mut bench.gpu, study, &thinned, &whole)?;
             let player = |scene| Player::new(&bench.gpu, burning(&scene)?, size, Draw::Auto);
             let mut players = [player(unculled(&scene))?, player(thinned)?];
             let taken = interleave(&mut players, bench.rounds(5), |player| player.mean_of(3))?;
             let [ratio, error] = [taken[1].median / taken[0].median, result.error].map(figure);
-            let [ratio, error] = match name {
-                "oil-fire" => [ratio.at_most(0.7), error.at_most(MOST_ERROR)],
+            let [ratio, error] = match (name, share) {
+                ("oil-fire", 0.5) => [ratio.at_most(0.7), error.at_most(MOST_ERROR)],
                 _ => [ratio, error],
             };
             let cells = [times(&taken[0]), times(&taken[1]), ratio, figure(result.saved), error];
             bench.report.row(&format!("`{name}`, {share}"), cells);
         }
+    }
+    Ok(())
+}
+
+/// Births that culling saves over thinning every layer alike, at the same error.
+pub fn births(bench: &mut Bench) -> Result {
+    let (study, scene) = (Study::of(bench, SIZE, 2, 2), unculled(&builtin("oil-fire", &[])?));
+    let whole = study.shoot(&mut bench.gpu, &scene)?;
+    let mut point = |scene: Scene| -> Result<Point> {
+        let shots = study.shoot(&mut bench.gpu, &scene)?;
+        Ok(Point {
+            births: shots.mean(|stats| stats.born_per_second),
+            drawn: shots.mean(|stats| stats.drawn as f64),
+            error: shots.error(&whole)?,
+        })
+    };
+    let evenly = [0.75, 0.5, 0.25, 0.125].map(|share| {
+        point(with_detail(&scene, |detail| detail.lod = Lod::linear(0.1, 0.2, share)))
+    });
+    let evenly = evenly.into_iter().collect::<Result<Vec<_>>>()?;
+    let chosen = [0.5, 0.75].map(|share| (share, point(culled(&scene, share, Importance::Visual))));
+    bench.report.table(
+        "Births that culling saves in `oil-fire`",
+        &format!(
+            "Error is lit FLIP against the whole fire. Even thinning is interpolated to the same error; {}.",
+            study.describe()
+        ),
+        &["`cull`", "Error", "Births a second", "With even thinning", "Saved"],
+    );
+    for (share, point) in chosen {
+        let Point { births, error, .. } = point?;
+        let plain = at_error(&evenly, error).map(|point| point.births);
+        let saved = figure(plain.map(|plain| 1.0 - births / plain)).at_least(0.2);
+        bench.report.row(&share.to_string(), [figure(error), figure(births), figure(plain), saved]);
     }
     Ok(())
 }

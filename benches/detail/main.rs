@@ -22,6 +22,7 @@ fn main() -> std::process::ExitCode {
         Section::new("cull", culling::quality),
         Section::new("pays", culling::speed),
         Section::new("smoke", culling::smoke),
+        Section::new("unborn", culling::births),
         Section::new("births", births::for_equal_error),
         Section::new("ablation", culling::ablation),
         Section::new("field", distance::field),

@@ -47,7 +47,7 @@ fn flame(name: &str, edit: impl FnOnce(&mut Layer)) -> Result<World> {
 }
 
 pub fn smoke(bench: &mut Bench) -> Result {
-    let scene = builtin("oil-fire", &[])?;
+    let scene = builtin("oil-fire", &["detail.cull=0".into()])?;
     let mut plain = burning(&scene)?;
     let id = plain.fires().ids().next().ok_or("the scene has no fire")?;
     plain.fires_mut().retune(id, |emitter| {

@@ -60,7 +60,8 @@ pub struct Detail {
     pub sampling: Sampling,
     /// How births fall with distance.
     pub lod: Lod,
-    /// The share of live particles left undrawn, from 0 to 1; at least one in twenty is drawn.
+    /// The share of flame left undrawn, from 0 to 1; at least one particle in twenty is drawn.
+    /// Opaque layers also lose births, and the smoke that is hidden.
     pub cull: f32,
     /// What decides which particles `cull` leaves out.
     pub importance: Importance,

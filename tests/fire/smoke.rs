@@ -78,7 +78,10 @@ fn thin_smoke_looks_the_same_when_thick_smoke_comes_into_view() {
 
 #[test]
 fn culling_leaves_out_the_smoke_that_is_hidden() {
-    let ball = grey_ball().set("effect.test.ball.burst = 40000; effect.test.ball.size = 0.12");
+    // LOD takes the births that culling would, so every kind has the same particles to choose from.
+    let ball = grey_ball()
+        .set("effect.test.ball.burst = 80000; effect.test.ball.size = 0.12")
+        .set("effect.test.ball.alpha = 0.3; detail.lod = { near = 0.1, far = 0.2, floor = 0.5 }");
     for draw in PATHS {
         let whole = drawn(&ball, draw);
         let [(plain, _), (visual, share), (both, fewer)] = ["none", "visual", "both"].map(|kind| {
@@ -89,6 +92,32 @@ fn culling_leaves_out_the_smoke_that_is_hidden() {
         assert!(share < 0.6 && fewer < share, "{draw:?}: {share} and {fewer} are drawn");
         assert!(visual < plain && both < 0.1, "{draw:?}: {plain}, {visual}, {both}");
     }
+}
+
+#[test]
+fn culling_spares_births_of_opaque_layers_and_most_of_the_most_crowded() {
+    let layer = |name: &str, keys: &str| {
+        let keys = keys.split(", ").map(|key| format!("; effect.test.{name}.{key}"));
+        format!("effect.test.{name} = {BALL}") + &keys.collect::<String>()
+    };
+    let balls = grey_ball()
+        .set("effect.test.ball.burst = 20000; effect.test.ball.size = 0.12")
+        .set(&layer("crowded", "burst = 40000, size = 0.05, shape.radius = 0.2"))
+        .set(&layer("thin", "burst = 20000, size = 0.12, alpha = 0.001"));
+    let born = |detail: &str| {
+        let particles = gpu().particles(&balls.set(detail).at(1.0), SIZE).unwrap();
+        let mut counts = std::collections::BTreeMap::new();
+        particles.into_iter().for_each(|particle| *counts.entry(particle.layer).or_insert(0) += 1);
+        counts.into_values().collect::<Vec<_>>()
+    };
+    assert_eq!(born("detail.cull = 0"), [20_000, 40_000, 20_000]);
+    assert_eq!(born("detail.cull = 0.5"), [10_000, 5000, 20_000]);
+    assert_eq!(born("detail.cull = 0.25"), [20_000, 20_000, 20_000]);
+    assert_eq!(born("detail.cull = 0.5; detail.importance = 'none'"), [20_000, 40_000, 20_000]);
+
+    let [whole, culled] =
+        [0.0, 0.5].map(|cull| drawn(&balls.set(&format!("detail.cull = {cull}")), Draw::Auto));
+    assert_near(light(&culled), light(&whole), 0.05, "light");
 }
 
 #[test]

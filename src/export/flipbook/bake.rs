@@ -106,7 +106,7 @@ impl Flipbook {
     fn prepare(&self, scene: &Scene) -> Result<(Scene, Timeline)> {
         self.check()?;
         let mut scene = scene.clone();
-        scene.settings.detail.lod = Lod::Off;
+        (scene.settings.detail.lod, scene.settings.detail.cull) = (Lod::Off, 0.0);
         if let Some(palette) = &self.palette {
             scene.set_palette(palette.clone());
         }

@@ -8,6 +8,7 @@ use std::{
 use glam::DVec3;
 
 use super::{
+    culling::born_share,
     instancing::Signature,
     layout::TrailPoint,
     light::{LightCache, LightSum},
@@ -116,7 +117,9 @@ impl FramePlan {
             let mut light = None;
             for stream in &mut self.streams[first..] {
                 stream.agreement = agreement;
-                stream.measure_on_screen(fires.settings().detail.lod, cameras, &eyes);
+                let detail = &fires.settings().detail;
+                stream.measure_on_screen(detail.lod, cameras, &eyes);
+                stream.wanted = stream.wanted.min(born_share(&stream.plan, &plans, detail));
                 if stream.plan.layer().glow != 0.0.into() {
                     let light = light
                         .get_or_insert_with(|| LightSum::new(fires, (id, fire), &plans, &history));

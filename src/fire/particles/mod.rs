@@ -4,6 +4,7 @@
 //! replayed. Each frame, a [`FramePlan`] decides which births exist.
 
 mod bounds;
+mod culling;
 mod flow_clock;
 mod frame_plan;
 pub(crate) mod instancing;

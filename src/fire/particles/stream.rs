@@ -68,7 +68,7 @@ pub(crate) struct Stream {
     pub width: f64,
     /// Pixels to a metre in that view.
     pub magnification: f64,
-    /// The share of births that LOD asks for.
+    /// The share of births that LOD and culling ask for.
     pub(super) wanted: f64,
     pub(crate) thinning: Thinning,
     pub growth: f32,

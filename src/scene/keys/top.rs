@@ -98,7 +98,7 @@ impl Record for Detail {
         vec![
             field("sampling", &mut self.sampling, "How attributes are drawn at birth: `even` leaves no grain."),
             field("lod", &mut self.lod, "How births fall with distance: by the fire's size on screen, not at all, or by a linear rule."),
-            field("cull", &mut self.cull, "The share of live particles left undrawn.").share(),
+            field("cull", &mut self.cull, "The share of flame left undrawn. Opaque layers also lose births.").share(),
             field("importance", &mut self.importance, "What decides which particles `cull` leaves out."),
             field("refresh", &mut self.refresh, "Ticks for which a record of importance is reused.")
                 .within(Bounds::REFRESH).slider(1.0, 10.0),

@@ -8,9 +8,13 @@ struct LayerParams {
     across: vec4f,
     second_across: vec4f,
     // Of the shape: see `Geometry` in `shape.rs`.
-    measures: vec4f,
+    measures: vec3f,
+    // Its place among the kinds that share a pipeline.
+    shape: u32,
     measures_variance: vec4f,
-    gust: vec4f,
+    gust: vec3f,
+    // 1 for smoke and soot, else 0.
+    absorbs: f32,
     // Its mean and its variance.
     radius: vec2f,
     // One over the shape's reach, squared.
@@ -134,7 +138,8 @@ fn toward_key(value: vec3f, curve: Curve, key: u32, at: f32, u: vec3f, limits: v
     return mix(value, min(value_in(row, u, limits.x), vec3f(limits.y)), along);
 }
 
-// Unrolled, so that keys which a layer does not have are compiled away.
+// Unrolled, so that keys which a layer does not have are compiled away. Any that are not have a gap
+// without end, and so no effect.
 fn over_life(id: Identity, curve: Curve, at: f32, limits: vec2f) -> vec3f {
     var u = vec3f(0.0);
     var end_u = vec3f(0.0);
@@ -143,10 +148,7 @@ fn over_life(id: Identity, curve: Curve, at: f32, limits: vec2f) -> vec3f {
         end_u = draw_signed3(id, curve.draw + curve.parts);
     }
     var value = min(value_in(curve.row, u, limits.x), vec3f(limits.y));
-    if curve.key_count == TWO_ENDS {
-        return mix(value, min(value_in(curve.row + 2u, end_u, limits.x), vec3f(limits.y)), at);
-    }
-    value = toward_key(value, curve, 1u, at, u, limits);
+    value = toward_key(value, curve, 1u, at, select(u, end_u, key_row(curve.row + 1u).w == TWO_ENDS), limits);
     value = toward_key(value, curve, 2u, at, u, limits);
     value = toward_key(value, curve, 3u, at, u, limits);
     value = toward_key(value, curve, 4u, at, u, limits);
@@ -200,7 +202,7 @@ fn black_body(kelvin: f32) -> vec3f {
 fn own_color(id: Identity, at: f32) -> vec3f {
     var color = key_color(id, at);
     if HAS_TEMPERATURE {
-        color *= black_body(key_temperature(id, at));
+        color *= select(vec3f(1.0), black_body(key_temperature(id, at)), has_temperature());
     }
     return color;
 }

@@ -241,7 +241,7 @@ fn particle_of(member: RingParticle) -> Particle {
     if HAS_BOUNCE {
         // Unless that step met the ground.
         let ground = ground_level(ring, exact_age(member));
-        local.y = select(local.y, max(local.y, ground * scale), state.place.y >= ground);
+        local.y = select(local.y, max(local.y, ground * scale), has_bounce() && state.place.y >= ground);
     }
     if LOCAL && any(ring.local_rotation != vec4f(0.0)) {
         let unturn = rotation_at(ring, exact_age(member)) * vec4f(-1.0, -1.0, -1.0, 1.0);

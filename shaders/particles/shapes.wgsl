@@ -25,7 +25,7 @@ struct Site {
 
 fn draw_shape(id: Identity, time: vec2u, vertices: vec2u, early: f32) -> ShapeDraw {
     let radius = layer.radius.x + layer.radius.y * draw_signed(id, DRAW_RADIUS);
-    let measures = layer.measures.xyz + layer.measures_variance.xyz * draw_signed3(id, DRAW_MEASURES);
+    let measures = layer.measures + layer.measures_variance.xyz * draw_signed3(id, DRAW_MEASURES);
     return ShapeDraw(0.5 + 0.5 * draw_signed3(id, DRAW_SHAPE), max(radius, 0.0), max(measures, vec3f(0.0)), id, time, vertices, early);
 }
 

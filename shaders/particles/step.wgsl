@@ -35,7 +35,7 @@ fn gust_at(time: vec2u) -> vec3f {
     let gust = layer.gusts[0].amplitude * wave(phase(layer.gusts[0], here, time))
         + layer.gusts[1].amplitude * wave(phase(layer.gusts[1], here, time))
         + layer.gusts[2].amplitude * wave(phase(layer.gusts[2], here, time));
-    return layer.gust.xyz * gust;
+    return layer.gust * gust;
 }
 
 // The height and the upward speed at the end of a step of `h` seconds that met the ground. It
@@ -110,6 +110,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
     let carry_limit = vec3f(layer.carry_limit);
     let octaves = array(octave(0u), octave(1u), octave(2u), octave(3u), octave(4u));
     let forces = forces_of(id);
+    let bounces = has_bounce();
 
     var state = unpack_slot(pool[member.slot]);
     let age = own_age(first_age, state);
@@ -190,7 +191,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
         }
         var next = place + (velocity + gas) * h;
         var has_hit = false;
-        if HAS_BOUNCE && next.y < ground && place.y >= ground {
+        if HAS_BOUNCE && bounces && next.y < ground && place.y >= ground {
             has_hit = true;
             let kept = min(forces.bounce, 1.0);
             let after = rebound(place.y - ground, velocity.y + gas.y, max(-acceleration.y, 0.0), h, kept);
@@ -210,7 +211,7 @@ fn advance(@builtin(global_invocation_id) thread: vec3u) {
             flight.seconds = h;
             flight.ago = u32(ago);
             flight.gap = gap_at(id, at, ticks_lived * dt) * scale;
-            flight.kept = select(0.5, min(forces.bounce, 1.0), HAS_BOUNCE);
+            flight.kept = select(0.5, min(forces.bounce, 1.0), bounces);
             flight = collide(flight, ring);
             if flight.is_changed {
                 next = (flight.place - born_at) / scale;

@@ -29,7 +29,7 @@ fn shade(particle: Particle, sprite: Sprite) -> Shaded {
     if !SMOKE {
         return Shaded(vec4f(light * (seen * (1.0 - fog)), 0.0), vec4f(0.0));
     }
-    let depth = select(sprite.alpha, sprite.soot, HAS_SOOT);
+    let depth = select(sprite.alpha * layer.absorbs, sprite.soot, HAS_SOOT);
     if LIT && seen > 0.0 {
         // A wisp that the grid missed stands in the open.
         let weighted = sample_cell(smoke_light, bilinear, cell) + 0.01 * vec4f(view.open_light, 1.0);

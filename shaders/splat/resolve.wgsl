@@ -13,6 +13,10 @@ struct Level {
     margin: i32,
     // The light in one integer step.
     step: f32,
+    // The coarser levels share a pipeline, so these are 0 for what one of them lacks.
+    blurred_rows: u32,
+    sharp_rows: u32,
+    coarser_weight: f32,
 }
 
 @group(0) @binding(0) var<uniform> level: Level;
@@ -102,12 +106,12 @@ fn resolve(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) wi
     var coarse_above: Pair;
     var coarse: Pair;
     if BLURRED {
-        blurred_lit = lit_rows(own.blurred, corner);
+        blurred_lit = lit_rows(own.blurred, corner) & own.blurred_rows;
         above = blur_row(own.blurred.sums + offset - pitch, blurred_lit);
         upper = blur_row(own.blurred.sums + offset, blurred_lit >> 1u);
     }
     if SHARP {
-        sharp_lit = lit_rows(own.sharp, corner);
+        sharp_lit = lit_rows(own.sharp, corner) & own.sharp_rows;
     }
     if COARSER {
         coarse_above = enlarge_row((texel >> vec2u(1u)) + MARGIN - vec2i(0, 1));
@@ -131,8 +135,8 @@ fn resolve(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) wi
         }
         if COARSER {
             let coarse_below = enlarge_row((texel >> vec2u(1u)) + MARGIN + vec2i(0, 1));
-            top = weigh(weigh(top, coarse, 3.0 / 16.0), coarse_above, 1.0 / 16.0);
-            bottom = weigh(weigh(bottom, coarse, 3.0 / 16.0), coarse_below, 1.0 / 16.0);
+            top = weigh(weigh(top, coarse, 3.0 * own.coarser_weight), coarse_above, own.coarser_weight);
+            bottom = weigh(weigh(bottom, coarse, 3.0 * own.coarser_weight), coarse_below, own.coarser_weight);
             coarse_above = coarse;
             coarse = coarse_below;
         }

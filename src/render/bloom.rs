@@ -4,13 +4,12 @@ use wgpu::{TextureFormat, TextureUsages};
 
 use super::{
     gpu::{Commands, ComputePass, Program, Resource, Texture, Variant, shader_files},
-    layout::BloomWeights,
+    layout::BloomLevel,
 };
 use crate::base::error::Result;
 
 pub(super) static BLOOM: Program = Program {
-    flags: &["SMOKE", "COVERED", "ROUND"],
-    general: &["SMOKE", "COVERED"],
+    flags: &["SMOKE", "COVERED"],
     ..Program::new("bloom", shader_files!["common.wgsl", "post/bloom.wgsl"])
 };
 
@@ -62,35 +61,37 @@ impl Bloom {
             ("smoke", smoke.map_or_else(|| commands.gpu.blank(), Resource::from)),
             ("covering", covering.map_or_else(|| commands.gpu.blank(), Resource::from)),
         ];
+        let blank = commands.gpu.blank();
         let run = |pass: &mut ComputePass<'_>,
-                   (entry, level),
-                   [source, coarser, result]: [&Texture; 3]| {
-            let share = own_share(level, levels.len());
+                   (variant, level): (&Variant, BloomLevel),
+                   [source, result]: [&Texture; 2],
+                   own: Option<&Texture>| {
             let own = [
                 ("source", source.into()),
-                ("coarser", coarser.into()),
+                ("own", own.map_or_else(|| blank.clone(), Resource::from)),
                 ("result", result.into()),
-                ("glow", pass.gpu.uniform(&BloomWeights { weights: [share, 1.0 - share] })),
+                ("glow", pass.gpu.uniform(&level)),
             ];
-            let variant = &Variant::default()
-                .flag("COVERED", entry == "gather" && covering.is_some())
-                .flag("SMOKE", entry == "gather" && smoke.is_some())
-                .flag("ROUND", level > 0);
-            pass.dispatch(
-                (&BLOOM, entry),
-                variant,
-                &[&own, &shared],
-                result.size().map(|side| side.div_ceil(8)),
-            )
+            let groups = result.size().map(|side| side.div_ceil(8));
+            pass.dispatch((&BLOOM, "blur"), variant, &[&own, &shared], groups)
         };
+        let (plain, shrinking) =
+            (&Variant::default(), |reach| BloomLevel { reach, ..Default::default() });
+        let first =
+            &plain.clone().flag("COVERED", covering.is_some()).flag("SMOKE", smoke.is_some());
         let mut coarser = levels[levels.len() - 1].0;
         commands.compute("bloom", |pass| {
-            run(pass, ("gather", 0), [medium, medium, levels[0].0])?;
+            run(pass, (first, shrinking(0.25)), [medium, levels[0].0], None)?;
             for pair in levels.windows(2) {
-                run(pass, ("shrink", 0), [pair[0].0, medium, pair[1].0])?;
+                run(pass, (plain, shrinking(0.4)), [pair[0].0, pair[1].0], None)?;
             }
             for (level, &(down, up)) in levels.iter().enumerate().rev().skip(1) {
-                run(pass, ("enlarge", level), [down, coarser, up])?;
+                let enlarging = BloomLevel {
+                    own_share: own_share(level, levels.len()),
+                    reach: 1.0,
+                    roundness: if level > 0 { 0.4 } else { 0.0 },
+                };
+                run(pass, (plain, enlarging), [coarser, up], Some(down))?;
                 coarser = up;
             }
             Ok(())

@@ -69,6 +69,10 @@ shared_structs! {
         last_stored: [i32; 2],
         margin: i32,
         step: f32,
+        blurred_rows: u32,
+        sharp_rows: u32,
+        coarser_weight: f32,
+        _padding: f32,
     }
 
     struct SmokeGrid {
@@ -139,8 +143,10 @@ shared_structs! {
         _padding: [f32; 2],
     }
 
-    struct BloomWeights {
-        weights: [f32; 2],
+    struct BloomLevel {
+        own_share: f32,
+        reach: f32,
+        roundness: f32,
     }
 
     struct CompositeParams {

@@ -44,6 +44,14 @@ fn cases(can_be: bool) -> impl Iterator<Item = bool> {
     [false].into_iter().chain(can_be.then_some(true))
 }
 
+/// A variant for each way of setting `flags`.
+fn mixes(flags: &[&'static str]) -> impl Iterator<Item = Variant> {
+    (0..1 << flags.len()).map(|bits| {
+        let flags = flags.iter().enumerate();
+        flags.fold(Variant::default(), |all, (bit, name)| all.flag(name, bits >> bit & 1 == 1))
+    })
+}
+
 impl Precompile {
     pub(crate) fn new(
         gpu: &Gpu,
@@ -115,19 +123,15 @@ impl Precompile {
         {
             self.raster(&LINEAR_DEPTH, (plain(), raster))?;
         }
-        for bits in 0..8 {
-            let flags = ["BLURRED", "SHARP", "COARSER"].into_iter().enumerate();
-            let variant =
-                flags.fold(plain(), |all, (bit, name)| all.flag(name, bits >> bit & 1 == 1));
+        for variant in mixes(&["BLURRED", "SHARP", "COARSER"]) {
             self.compute(&RESOLVE, &["resolve"], &variant)?;
         }
         self.compute(&WIPE, &["wipe"], &plain())?;
         if depth.is_some() {
             self.compute(&LIST_CUT, &["list_cut"], &plain())?;
         }
-        if output.glows {
-            self.compute(&BLOOM, &["gather", "shrink", "enlarge"], &plain())?;
-            self.compute(&BLOOM, &["enlarge"], &plain().flag("ROUND", true))?;
+        for variant in mixes(&["SMOKE", "COVERED"]).filter(|_| output.glows) {
+            self.compute(&BLOOM, &["blur"], &variant)?;
         }
         if self.settings.detail.cull > 0.0 {
             self.compute(&IMPORTANCE, &["measure", "find_median", "find_gain"], &plain())?;

@@ -46,8 +46,11 @@ impl Look<'_> {
 
     /// The same for a pass that adds to the sums.
     pub fn summing(&self, attachment: Attachment) -> Variant {
-        let is_thin = self.has_thin_smoke && self.is_smoke();
-        self.with_smoke_culling(self.drawing(attachment)).flag("THIN_SMOKE", is_thin)
+        // Light is thin smoke of no depth, so sparse layers of both can share a pipeline.
+        let is_as_smoke = self.is_smoke() || self.plan.is_general && self.is_ordered(attachment);
+        let is_thin = self.has_thin_smoke && is_as_smoke;
+        let variant = self.with_smoke_culling(self.drawing(attachment));
+        variant.flag("SMOKE", is_thin).flag("THIN_SMOKE", is_thin)
     }
 
     pub fn inspecting(&self) -> Variant {

@@ -11,6 +11,7 @@ mod detail;
 mod emission;
 mod extremes;
 mod frames;
+mod general;
 mod glare;
 mod golden;
 mod handles;

@@ -13,9 +13,11 @@ fn choose_layer(texel: u32) {
     layer.axis = float_entry(layers, texel);
     layer.across = float_entry(layers, texel + 1u);
     layer.second_across = float_entry(layers, texel + 2u);
-    layer.measures = float_entry(layers, texel + 3u);
+    layer.measures = float_entry(layers, texel + 3u).xyz;
+    layer.shape = entry(layers, texel + 3u).w;
     layer.measures_variance = float_entry(layers, texel + 4u);
-    layer.gust = float_entry(layers, texel + 5u);
+    layer.gust = float_entry(layers, texel + 5u).xyz;
+    layer.absorbs = float_entry(layers, texel + 5u).w;
     layer.radius = sizes.xy;
     layer.rim = sizes.z;
     layer.tick_seconds = sizes.w;

@@ -48,6 +48,16 @@ impl Effect {
         pairs.map(|(child, parent)| f64::from(child.births_for_each(parent))).product()
     }
 
+    /// About how many particles a layer has alive at its fullest.
+    pub(crate) fn particles(&self, index: usize) -> f64 {
+        let Some(root) = self.ancestry(index).last().filter(|_| self.layers[index].enabled) else {
+            return 0.0;
+        };
+        let life = self.layers[index].longest_life();
+        let seconds = root.duration.map_or(life, |duration| duration.mean.min(life));
+        f64::from(root.rate.mean * seconds + root.burst.mean) * self.group_size(index)
+    }
+
     pub(crate) fn check_family(&self, index: usize) -> Result<(), Fault> {
         let layer = &self.layers[index];
         let Some(parent) = &layer.parent else { return Ok(()) };

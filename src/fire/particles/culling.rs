@@ -17,9 +17,7 @@ const LEAST_SHARE: f64 = 1.0 / 16.0;
 
 /// The particles that a layer has alive at most, and the importance of each if it is opaque.
 fn measure(plan: &LayerPlan) -> Option<[f64; 2]> {
-    let root = plan.root().layer();
-    let seconds = root.duration.map_or(plan.life, |duration| duration.mean.min(plan.life));
-    let particles = f64::from(root.rate.mean * seconds + root.burst.mean) * f64::from(plan.group);
+    let particles = plan.particles;
     let area = f64::from(plan.bounds.bulk[0] * plan.bounds.bulk[1]);
     let depth = particles * f64::from(plan.absorbing_area) / area;
     (depth >= OPAQUE).then(|| [particles, area / particles])

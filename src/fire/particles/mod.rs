@@ -7,6 +7,7 @@ mod bounds;
 mod culling;
 mod flow_clock;
 mod frame_plan;
+mod general;
 pub(crate) mod instancing;
 pub(crate) mod layout;
 pub(super) mod light;

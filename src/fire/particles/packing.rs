@@ -2,9 +2,10 @@
 //! reads each, and constants that compile away what a layer does not use.
 //!
 //! `turbulence.strength` is read by `key_turbulence_strength(id, at)`, and `HAS_TURBULENCE` says
-//! whether its table is on.
+//! whether its code is compiled. That may be so for a layer that lacks it: see `general.rs`. Where
+//! zeros would not switch a key off, a function such as `has_bounce()` tells.
 
-use super::sampling;
+use super::{general, sampling};
 use crate::{
     base::{layout::constant, limits::MAX_KEYS},
     fire::effect::{
@@ -14,8 +15,10 @@ use crate::{
     },
 };
 
-/// As the count of a curve's keys: two that are drawn independently.
-const TWO_ENDS: u32 = MAX_KEYS as u32 + 1;
+/// The first key has no gap before it, so that word says whether a curve's start and end are drawn
+/// independently. It is 0 for a key that is off.
+const ONE_DRAW: f32 = 1.0;
+const TWO_ENDS: f32 = 2.0;
 
 /// The keys that the shaders can read.
 pub(super) fn packed_keys(layer: &Layer) -> Vec<FlatKey> {
@@ -51,7 +54,10 @@ pub(super) fn buffer(layer: &Layer, keys: &[FlatKey]) -> Vec<[u32; 4]> {
             let gap = (point.at - key.values[index.saturating_sub(1)].at).max(1e-6);
             let ([x, y, z], [dx, dy, dz]) = (point.value.mean, point.value.variance);
             values[first + 2 * index] = [x, y, z, point.at];
-            values[first + 2 * index + 1] = [dx, dy, dz, 1.0 / gap];
+            let has_two_ends = key.form == Form::Curve { has_two_ends: true };
+            let draws = if has_two_ends { TWO_ENDS } else { ONE_DRAW };
+            values[first + 2 * index + 1] =
+                [dx, dy, dz, if index == 0 { draws } else { 1.0 / gap }];
         }
     }
     let steps = sampling::steps(layer, keys);
@@ -60,25 +66,31 @@ pub(super) fn buffer(layer: &Layer, keys: &[FlatKey]) -> Vec<[u32; 4]> {
 
 /// The constants of one layer for a pass that reads the keys for which `is_read` holds. Leaving
 /// out the others lets more layers share a pipeline.
-pub(super) fn layer_constants(keys: &[FlatKey], is_read: impl Fn(&FlatKey) -> bool) -> String {
+pub(super) fn layer_constants(
+    keys: &[FlatKey],
+    is_read: impl Fn(&FlatKey) -> bool,
+    is_general: bool,
+) -> String {
     let mut text = String::new();
+    let varies = |key: &FlatKey| (0..3).any(|part| key.varies(part));
     for key in keys {
         let (name, is_read) = (name(key).to_uppercase(), is_read(key));
+        let is_among = |always: &[&str]| is_general && always.contains(&&*key.path);
         if let Some(is_on) = key.is_on {
-            text += &constant(&format!("HAS_{name}"), is_on && is_read);
-        }
-        if let Form::Curve { has_two_ends } = key.form {
-            let count = if has_two_ends { TWO_ENDS } else { key.values.len() as u32 };
-            let count = if is_read && !key.values.is_empty() { count } else { 0 };
-            text += &constant(&format!("{name}_KEYS"), count);
             text += &constant(
-                &format!("{name}_VARIES"),
-                is_read && (0..3).any(|part| key.varies(part)),
+                &format!("HAS_{name}"),
+                is_read && (is_on || is_among(&general::OPTIONS)),
             );
+        }
+        if let Form::Curve { .. } = key.form {
+            let is_common = is_among(&general::CURVES);
+            let count = (key.values.len() as u32).max(general::CURVE_KEYS * u32::from(is_common));
+            text += &constant(&format!("{name}_KEYS"), count * u32::from(is_read));
+            text += &constant(&format!("{name}_VARIES"), is_read && (is_common || varies(key)));
         }
     }
     let is_varying_force =
-        |key: &FlatKey| is_force(key) && is_read(key) && (0..3).any(|part| key.varies(part));
+        |key: &FlatKey| is_force(key) && is_read(key) && (is_general || varies(key));
     text + &constant("FORCES_VARY", keys.iter().any(is_varying_force))
 }
 
@@ -123,6 +135,10 @@ pub(crate) fn declarations() -> String {
             _ => ("", format!("key_row({row}u)")),
         };
         text += &format!("fn key_{name}({parameters}) -> {kind} {{ return {value}.{part}; }}\n");
+        if key.is_on.is_some() {
+            let is_on = format!("HAS_{upper} && key_row({}u).w != 0.0", row + 1);
+            text += &format!("fn has_{name}() -> bool {{ return {is_on}; }}\n");
+        }
         if is_force(key) {
             members += &format!("{name}: {kind}, ");
             values.push(format!("key_{name}({})", if parameters.is_empty() { "" } else { "id" }));

@@ -6,6 +6,7 @@ use glam::Vec3;
 
 use super::{
     flow_clock::FlowClock,
+    general,
     layout::{FlowParams, LayerParams},
     packing::{layer_constants, packed_keys},
     waves,
@@ -39,6 +40,7 @@ pub(crate) struct Constants {
 pub(super) struct Surroundings {
     pub has_colliders: bool,
     pub has_children: bool,
+    pub is_general: bool,
 }
 
 /// Whether `key` is one of `names`, or lies in a table of that name.
@@ -54,32 +56,37 @@ impl Constants {
         (settings, surroundings): (&Settings, Surroundings),
     ) -> Self {
         let even = constant("EVEN", is_even(layer, settings));
-        let with = |is_ancestor: bool, is_read: &dyn Fn(&FlatKey) -> bool, more: &[String]| {
+        let is_general = surroundings.is_general;
+        let with = |[is_ancestor, is_general]: [bool; 2],
+                    is_read: &dyn Fn(&FlatKey) -> bool,
+                    more: &[String]| {
             // These two decide how a slot is packed.
             let is_read = |key: &FlatKey| is_read(key) || ["flow", "parent"].contains(&&*key.path);
-            let common =
-                layer_constants(keys, is_read) + &even + &constant("ANCESTOR", is_ancestor);
+            let common = layer_constants(keys, is_read, is_general)
+                + &even
+                + &constant("ANCESTOR", is_ancestor);
             Arc::from(common + &more.concat())
         };
-        let site = layer.shape.geometry().kind;
         let birth = |is_ancestor: bool| {
             with(
-                is_ancestor,
+                [is_ancestor, true],
                 &|key| {
                     [BIRTH, SHAPE].contains(&key.group) && key.path != "duration"
                         || is_among(key, &["orbit"])
                 },
-                &[format!(
-                    "fn site_in_shape(s: ShapeDraw) -> Site {{ return site_in_{site}(s); }}\n"
-                )],
+                &[general::site_function(layer.shape.geometry().kind)],
             )
         };
-        let sum: String = motion.functions.iter().map(|name| format!(" + {name}(f, m)")).collect();
+        let pull = Some(&"pull").filter(|pull| is_general && !motion.functions.contains(pull));
+        let forces = pull.into_iter().chain(&motion.functions);
+        let sum: String = forces.map(|name| format!(" + {name}(f, m)")).collect();
+        let has_drag = is_general || motion.drag[1] > 0.0;
+        let octaves = layer.turbulence.as_ref().map_or(0, |turbulence| turbulence.octaves);
         let collide = if surroundings.has_colliders { layer.response() } else { Collide::Off };
         let collides = collide != Collide::Off;
         let step = |is_ancestor: bool| {
             with(
-                is_ancestor,
+                [is_ancestor, is_general],
                 &|key| {
                     key.group == MOTION
                         || collides && is_among(key, &["size", "wrinkles"])
@@ -96,14 +103,14 @@ impl Constants {
                     ),
                     constant("COLLIDE", collide as u32),
                     tint_function(layer, is_ancestor),
-                    constant("GUSTS", motion.drag[1] > 0.0 && settings.wind.variance != [0.0; 3]),
-                    constant("WIND", motion.drag[1] > 0.0),
+                    constant("GUSTS", has_drag && settings.wind.variance != [0.0; 3]),
+                    constant("WIND", has_drag),
                     constant(
                         "FLOW_LOOPS",
                         layer.advection().is_some_and(|(_, flow)| flow.settings().looped),
                     ),
                     constant("SUBSTEPS", layer.flow.as_ref().map_or(1, |flow| flow.substeps)),
-                    constant("OCTAVES", layer.turbulence.as_ref().map_or(0, |t| t.octaves)),
+                    constant("OCTAVES", octaves.max(general::OCTAVES * u32::from(is_general))),
                 ],
             )
         };
@@ -113,7 +120,7 @@ impl Constants {
             step: step(false),
             as_ancestor: surroundings.has_children.then(|| [birth(true), step(true)]),
             look: with(
-                false,
+                [false, is_general],
                 &|key| match key.path.as_str() {
                     "rotation" => layer.texture.is_some(),
                     "force" | "mass" => is_ballistic,
@@ -122,9 +129,9 @@ impl Constants {
                 &[
                     tint_function(layer, true),
                     constant("BALLISTIC", is_ballistic),
-                    constant("GLOW", layer.glow != Spread::default()),
-                    constant("DIMMED", layer.brightness != 1.0.into()),
-                    constant("STREAK", layer.streak != Spread::default()),
+                    constant("GLOW", is_general || layer.glow != Spread::default()),
+                    constant("DIMMED", is_general || layer.brightness != 1.0.into()),
+                    constant("STREAK", is_general || layer.streak != Spread::default()),
                 ],
             ),
         }
@@ -179,9 +186,11 @@ pub(super) fn params(
         axis: wide(axis),
         across: wide(across),
         second_across: wide(axis.cross(across)),
-        measures: wide(shape.measures.mean.into()),
+        measures: shape.measures.mean,
+        shape: general::SHAPES.iter().position(|&kind| kind == shape.kind).unwrap_or(0) as u32,
         measures_variance: wide(shape.measures.variance.into()),
-        gust: wide(settings.wind.variance.into()),
+        gust: settings.wind.variance,
+        absorbs: layer.absorbs().into(),
         radius: [shape.radius.mean, shape.radius.variance],
         rim: 1.0 / shape.reach.powi(2).max(1e-12),
         tick_seconds: settings.tick_rate.recip() as f32,

@@ -5,6 +5,7 @@ use std::{collections::HashMap, sync::Arc};
 use super::{
     bounds::LayerBounds,
     flow_clock::FlowClock,
+    general::is_sparse,
     instancing::Signature,
     layout::LayerParams,
     lives::Sites,
@@ -28,6 +29,10 @@ pub(crate) struct LayerPlan {
     pub parent: Option<Arc<Self>>,
     /// Its births for each particle of its first ancestor.
     pub group: u32,
+    /// About how many it has alive at its fullest.
+    pub particles: f64,
+    /// Whether its steps and its drawing use general shaders.
+    pub is_general: bool,
     /// The longest life of its own particles, in seconds.
     pub life: f32,
     /// `Off` while there are no colliders.
@@ -73,7 +78,7 @@ impl LayerPlan {
         let collide = if has_colliders { layer.response() } else { Collide::Off };
         motion.needs_steps |= collide != Collide::Off;
         let has_children = (0..effect.layers.len()).any(|i| effect.parent_of(i) == Some(index));
-        let surroundings = Surroundings { has_colliders, has_children };
+        let surroundings = Surroundings { has_colliders, has_children, is_general: false };
         let surface = Surface::of(&layer.shape);
         let flow_clock = layer
             .advection()
@@ -90,10 +95,19 @@ impl LayerPlan {
             None => own_bounds,
         };
         let (life, chain_life) = (layer.longest_life(), effect.chain_life(index));
-        let constants = Constants::new(layer, &keys, &motion, (settings, surroundings));
+        let constants = |is_general| {
+            Constants::new(
+                layer,
+                &keys,
+                &motion,
+                (settings, Surroundings { is_general, ..surroundings }),
+            )
+        };
+        // In a flow, the wind would move even a layer that has no drag.
+        let is_general = is_sparse(effect, index) && layer.flow.is_none();
         Self {
             id,
-            signature: Signature::new(layer, &constants, surface.is_some()),
+            signature: Signature::new(layer, &constants(false), surface.is_some()),
             effect: effect.clone(),
             index,
             parent,
@@ -102,7 +116,9 @@ impl LayerPlan {
             collide,
             surface,
             keys: buffer(layer, &keys),
-            constants,
+            constants: constants(is_general),
+            is_general,
+            particles: effect.particles(index),
             is_ballistic: !motion.needs_steps,
             sheet_aspect: tracers.sheet_aspect(),
             is_even: is_even(layer, settings),

@@ -99,6 +99,9 @@ pub(super) fn swirls(turbulence: &Turbulence, settings: &Settings) -> [Wave; 15]
     let squash = Vec3::new(1.0, 1.0 / turbulence.stretch, 1.0);
     std::array::from_fn(|index| {
         let (octave, axis) = (index as u32 / 3, index % 3);
+        if octave >= turbulence.octaves {
+            return Wave::default();
+        }
         let basis = basis(octave);
         let fineness = FINENESS[octave as usize] * [1.0, 1.17, 0.87][axis];
         let slope = basis.col(axis) * squash * fineness / turbulence.size;

@@ -235,6 +235,9 @@ fn resolve(
         let everything = Rect { first: IVec2::MIN, last: IVec2::MAX };
         let (stored, margin) = if level == 0 { (rect, 0) } else { (everything, MARGIN) };
         let plane = planes[level + 1];
+        let coarser = levels.get(level + 1);
+        let is_blurred = (lowest..=highest).contains(&(level as u32 + 1));
+        let all_or_none = |has_any: bool| if has_any { u32::MAX } else { 0 };
         let uniform = Level {
             blurred: plane,
             sharp: planes[0],
@@ -242,13 +245,16 @@ fn resolve(
             last_stored: stored.last.into(),
             margin,
             step,
+            blurred_rows: all_or_none(is_blurred),
+            sharp_rows: all_or_none(level == 0),
+            coarser_weight: f32::from(coarser.is_some()) / 16.0,
+            ..Level::default()
         };
-        let coarser = levels.get(level + 1);
-        let blurred = (lowest..=highest).contains(&(level as u32 + 1));
+        // The coarser levels are small, so they share a pipeline; if it can be, that of level 0.
         let variant = &Variant::default()
-            .flag("BLURRED", blurred)
-            .flag("SHARP", level == 0 && lowest == 0)
-            .flag("COARSER", coarser.is_some())
+            .flag("BLURRED", level > 0 || is_blurred)
+            .flag("SHARP", lowest == 0)
+            .flag("COARSER", levels.len() > 1)
             .flag("SMOKE", smoke);
         let own = [
             ("level", pass.gpu.uniform(&uniform)),

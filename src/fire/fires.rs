@@ -8,6 +8,7 @@ use super::{
     effects_in_use::EffectsInUse,
     emitter::Emitter,
     instance::{Fire, FireId},
+    move_log::MoveLog,
     query::memo::Memo,
     revision::new_revision,
     settings::Settings,
@@ -83,6 +84,7 @@ impl Fires {
         if old.period_ticks() != self.settings.period_ticks() {
             self.fires.values_mut().for_each(|fire| fire.reset_clock(&self.settings));
         }
+        self.fires.values_mut().for_each(|fire| fire.move_log = MoveLog::default());
         self.revision = new_revision();
         Ok(())
     }
@@ -248,6 +250,13 @@ impl Fires {
     }
 
     pub(super) fn fire_mut(&mut self, id: FireId) -> Result<&mut Fire> {
+        let fire = self.fire_on_same_track(id)?;
+        fire.move_log = MoveLog::default();
+        Ok(fire)
+    }
+
+    /// For a change that leaves the fire's track and clock alone, or notes itself in its move log.
+    pub(super) fn fire_on_same_track(&mut self, id: FireId) -> Result<&mut Fire> {
         self.memo.note(id);
         self.fires.get_mut(&id).ok_or_else(|| Error::invalid(format!("fire {} was removed", id.0)))
     }

@@ -72,6 +72,8 @@ pub(crate) struct History {
     pub vertices: Vec<Option<Arc<[Vec3]>>>,
     /// `None` until [`find_colliders`](Self::find_colliders) is called.
     pub colliders: Option<NearColliders>,
+    /// Of the fire's move log.
+    revision: u64,
 }
 
 /// How much of a fire's history is unchanged since the last frame.
@@ -140,8 +142,12 @@ impl Envelope {
 }
 
 impl History {
-    /// The last `count` ticks of a fire at `time`.
-    pub fn new(fires: &Fires, fire: &Fire, time: f64, count: usize) -> Self {
+    /// The last `count` ticks of a fire at `time`. An `earlier` history of it only saves work.
+    pub fn new(
+        (fires, fire): (&Fires, &Fire),
+        (time, count): (f64, usize),
+        earlier: Option<&Self>,
+    ) -> Self {
         let (tick_rate, track, is_local) =
             (fires.settings().tick_rate, fire.track(), fire.emitter.local);
         let (tick, lag) = fires.settings().tick_at(fire.clock.own_time(time));
@@ -154,10 +160,20 @@ impl History {
         let window =
             if fire.is_steered() { (INHERIT_SECONDS * tick_rate).ceil() as usize } else { 1 };
 
-        let motions = motions(track, time_of, [count, window], tick_rate * f64::from(!is_local));
+        let kept = earlier.and_then(|it| it.still_true(fire, (tick, time_of), [count, window]));
+        let (kept_motions, was_unturned) = kept.unwrap_or_default();
+        let fresh = count - kept_motions.len();
+        let mut motions = Vec::with_capacity(count + window);
+        let rate = tick_rate * f64::from(!is_local);
+        sample_motions(&mut motions, (track, time_of), [fresh, window], rate);
+        motions.extend_from_slice(kept_motions);
+        if motions.iter().all(|motion| *motion == motions[0]) {
+            motions.truncate(1);
+        }
 
         let mut conditions: Vec<Conditions> = Vec::new();
-        let is_turned_steadily = track.is_unturned_between(oldest, time_of(0));
+        let unknown_from = if was_unturned { time_of(fresh) } else { oldest };
+        let is_turned_steadily = track.is_unturned_between(unknown_from, time_of(0));
         let mut cursor = track.cursor();
         let mut turned = None;
         for ago in 0..if are_controls_steady && is_turned_steadily { 1 } else { count } {
@@ -190,7 +206,26 @@ impl History {
             conditions,
             vertices,
             colliders: None,
+            revision: fire.move_log.revision(),
         }
+    }
+
+    /// Its motions that are also the oldest of the `count` up to `tick`, and whether it faced one way.
+    fn still_true(
+        &self,
+        fire: &Fire,
+        (tick, time_of): (i64, impl Fn(usize) -> f64),
+        [count, window]: [usize; 2],
+    ) -> Option<(&[Kinematics], bool)> {
+        let same_until = fire.move_log.same_until(self.revision)?;
+        let passed = usize::try_from(tick - self.tick).ok()?;
+        // The track is forgotten before its first move, and may not have been then.
+        if fire.moves.first().is_some_and(|first| first.time >= time_of(count + window)) {
+            return None;
+        }
+        // The newest motion of a paused fire depends on the frame's time, so it is never kept.
+        let fresh = (passed + 1..count).find(|&ago| time_of(ago) < same_until)?;
+        Some((self.motions.get(fresh - passed..count - passed)?, self.conditions.len() == 1))
     }
 
     /// Finds those of the last `count` ticks before `time`: see [`NearColliders::find`].
@@ -266,35 +301,28 @@ impl History {
     }
 }
 
-/// Over `count` ticks, whose times `time_of` gives. Births inherit the mean velocity of `window`
-/// ticks, and a step of a metre is a speed of `rate`.
-fn motions(
-    track: Track<'_>,
-    time_of: impl Fn(usize) -> f64,
+/// Fills `motions` for `count` ticks, whose times `time_of` gives. Births inherit the mean velocity
+/// of `window` ticks, and a step of a metre is a speed of `rate`.
+fn sample_motions(
+    motions: &mut Vec<Kinematics>,
+    (track, time_of): (Track<'_>, impl Fn(usize) -> f64),
     [count, window]: [usize; 2],
     rate: f64,
-) -> Vec<Kinematics> {
+) {
     let mut cursor = track.cursor();
     let mut here = DVec3::from(cursor.back_to(time_of(0)).0.position);
-    let mut motions: Vec<_> = (1..count + window)
-        .map(|ago| {
-            let (before, has_jumped) = cursor.back_to(time_of(ago));
-            let position = std::mem::replace(&mut here, before.position.into());
-            let velocity =
-                if has_jumped { Vec3::ZERO } else { ((position - here) * rate).as_vec3() };
-            Kinematics { position, velocity, inherited: velocity }
-        })
-        .collect();
+    motions.extend((1..count + window).map(|ago| {
+        let (before, has_jumped) = cursor.back_to(time_of(ago));
+        let position = std::mem::replace(&mut here, before.position.into());
+        let velocity = if has_jumped { Vec3::ZERO } else { ((position - here) * rate).as_vec3() };
+        Kinematics { position, velocity, inherited: velocity }
+    }));
     let share = (window as f32).recip();
     for ago in 0..count {
         let velocities = motions[ago..ago + window].iter().map(|motion| motion.velocity);
         motions[ago].inherited = velocities.sum::<Vec3>() * share;
     }
     motions.truncate(count);
-    if motions.iter().all(|motion| *motion == motions[0]) {
-        motions.truncate(1);
-    }
-    motions
 }
 
 /// The entry of a history's list for `ago` ticks back.
@@ -313,4 +341,72 @@ fn oldest_change<T, K: PartialEq>(
     let ago = (ticks.start..end).rfind(differs)?;
     // The last entries stand for all earlier ticks.
     Some(if ago + 1 == end { ticks.end } else { ago })
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::{prelude::*, test_runner::RngSeed};
+
+    use super::*;
+    use crate::fire::{Emitter, Settings, Waypoint, effect::Effect};
+
+    const COUNT: usize = 30;
+
+    proptest! {
+        #![proptest_config(ProptestConfig {
+            cases: 48,
+            rng_seed: RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        })]
+
+        #[test]
+        fn an_earlier_history_changes_nothing(
+            calls in prop::collection::vec((0..400, 0.0..1.0_f64), 600),
+        ) {
+            let mut fires = Fires::new(Settings::default()).unwrap();
+            let mut emitter = Emitter::new(Effect::builtin("torch").unwrap(), [0.0; 3]);
+            let turned = Waypoint { rotation: [0.0, 90.0, 0.0], ..Waypoint::new(1.0, [3.0; 3]) };
+            emitter.path = vec![Waypoint::new(0.0, [0.0; 3]), turned];
+            let id = fires.spawn(emitter).unwrap();
+            let (mut saved, mut earlier, mut reused) = (fires.clone(), None::<History>, 0);
+            for (index, (call, x)) in calls.into_iter().enumerate() {
+                match call {
+                    0 => saved = fires.clone(),
+                    1 => std::mem::swap(&mut fires, &mut saved),
+                    2 => fires.set_time((fires.time() - x).max(0.0)).unwrap(),
+                    3 => fires.set_time_scale(id, (3.0 * x).floor() as f32).unwrap(),
+                    4 => fires.retune(id, |it| it.local = x < 0.5).unwrap(),
+                    5 => {
+                        let tick_rate = 50.0 + (20.0 * x).round();
+                        fires.set_settings(Settings { tick_rate, ..Settings::default() }).unwrap();
+                    }
+                    6 => fires.turn(id, [0.0, 90.0 * x as f32, 0.0]).unwrap(),
+                    7 => {
+                        // A move so far ahead makes the fire forget its present track.
+                        let now = fires.time();
+                        fires.set_time(now + 2.0 + x).unwrap();
+                        fires.move_to(id, [x; 3]).unwrap();
+                        fires.set_time(now).unwrap();
+                    }
+                    8..14 => fires.teleport(id, [x; 3]).unwrap(),
+                    14..20 => fires.set_strength(id, x as f32).unwrap(),
+                    20..180 if index > 60 => fires.move_to(id, [x, 0.0, fires.time()]).unwrap(),
+                    _ => fires.set_time(fires.time() + x / 20.0).unwrap(),
+                }
+                if index % 3 != 0 {
+                    continue;
+                }
+                let fire = fires.fire(id).unwrap();
+                let [alone, helped] = [None, earlier.as_ref()]
+                    .map(|earlier| History::new((&fires, fire), (fires.time(), COUNT), earlier));
+                prop_assert_eq!(&alone.motions, &helped.motions);
+                prop_assert_eq!(&alone.conditions, &helped.conditions);
+                let known = earlier.and_then(|it| fire.move_log.same_until(it.revision));
+                reused += u32::from(known.is_some_and(|until| until > fires.time() - 0.2));
+                earlier = Some(helped);
+            }
+            prop_assert!(reused > 100, "{}", reused);
+        }
+    }
 }

@@ -4,6 +4,7 @@ use super::{
     clock::Clock,
     control::{Calls, Controls, Keyframe, Lerp, interpolate},
     emitter::{Emitter, Waypoint},
+    move_log::MoveLog,
     pose::Vertices,
     settings::Settings,
     track::Track,
@@ -32,6 +33,7 @@ pub(crate) struct Fire {
     pub(super) moves: Vec<Waypoint>,
     /// Where calls have aimed it.
     pub(super) turns: Vec<Waypoint>,
+    pub(super) move_log: MoveLog,
     pub(super) calls: ControlCalls,
     pub clock: Clock,
 }
@@ -49,8 +51,8 @@ pub(super) struct ControlCalls {
 
 impl Fire {
     pub(super) fn new(emitter: Emitter, epoch: f64, settings: &Settings) -> Self {
-        let (moves, turns, calls, clock) = Default::default();
-        let mut fire = Self { emitter, epoch, moves, turns, calls, clock };
+        let (moves, turns, move_log, calls, clock) = Default::default();
+        let mut fire = Self { emitter, epoch, moves, turns, move_log, calls, clock };
         fire.reset_clock(settings);
         fire
     }

@@ -14,6 +14,7 @@ pub(crate) mod history;
 mod instance;
 mod lighting;
 pub(crate) mod mesh;
+mod move_log;
 pub(crate) mod particles;
 mod pose;
 mod post;

@@ -39,16 +39,17 @@ impl Fires {
         change: impl FnOnce(&mut Waypoint),
     ) -> Result<()> {
         let time = self.time;
-        let fire = self.fire_mut(id)?;
+        let fire = self.fire_on_same_track(id)?;
         let horizon = fire.horizon(time);
-        let now = fire.track().at(time);
+        let (now, is_first) = (fire.track().at(time), calls(fire).is_empty());
         if time == fire.epoch {
             // Nothing has been born yet, so it has always been here.
             *calls(fire) = vec![now];
-        } else if calls(fire).is_empty() {
+        } else if is_first {
             *calls(fire) = fire.track().recent_waypoints(time, horizon + SPARE_MEMORY);
         }
-        track::record(calls(fire), time, horizon, change);
+        let changed_from = track::record(calls(fire), time, horizon, change);
+        fire.move_log.note_change_from(if is_first { f64::MIN } else { changed_from });
         Ok(())
     }
 
@@ -95,7 +96,7 @@ impl Fires {
     /// now on follow them, and live particles stay where they are. For bones, see
     /// [`Mesh::skinned`](crate::Mesh::skinned).
     pub fn set_vertices(&mut self, id: FireId, positions: &[[f32; 3]]) -> Result<()> {
-        self.fire_mut(id)?.emitter.effect.check_vertex_count(positions.len())?;
+        self.fire_on_same_track(id)?.emitter.effect.check_vertex_count(positions.len())?;
         self.set_control(id, |calls| &mut calls.vertices, Vertices::new(positions)?)
     }
 
@@ -106,7 +107,7 @@ impl Fires {
         value: T,
     ) -> Result<()> {
         let time = self.time;
-        let fire = self.fire_mut(id)?;
+        let fire = self.fire_on_same_track(id)?;
         let from = if time == fire.epoch { Calls::<T>::ALWAYS } else { time };
         let horizon = fire.horizon(time);
         calls(&mut fire.calls).record(from, value, horizon);

@@ -249,24 +249,29 @@ impl Waypoint {
     }
 }
 
-/// The number of `waypoints` up to `time`. A game asks about the present, which needs no search.
+/// The number of `waypoints` up to `time`. A game asks about the present, so the search begins at
+/// the end, and leaves the rest out of the cache.
 fn passed(waypoints: &[Waypoint], time: f64) -> usize {
-    match waypoints.last() {
-        Some(last) if last.time <= time => waypoints.len(),
-        _ => waypoints.partition_point(|waypoint| waypoint.time <= time),
+    const RECENT: usize = 8;
+    let (older, recent) = waypoints.split_at(waypoints.len().saturating_sub(RECENT));
+    match recent.iter().rposition(|waypoint| waypoint.time <= time) {
+        Some(last) => older.len() + last + 1,
+        None => older.partition_point(|waypoint| waypoint.time <= time),
     }
 }
 
 /// Applies `change` to the waypoint for `time`, and forgets those that were passed by `horizon`.
+/// Returns the time from which the track may have changed.
 pub(super) fn record(
     moves: &mut Vec<Waypoint>,
     time: f64,
     horizon: f64,
     change: impl FnOnce(&mut Waypoint),
-) {
+) -> f64 {
     let kept = passed(moves, time);
-    let Some(&last) = moves.get(kept.saturating_sub(1)) else { return };
+    let Some(&last) = moves.get(kept.saturating_sub(1)) else { return f64::MIN };
     moves.truncate(kept);
+    let changed_from = moves.iter().rfind(|old| old.time < time).map_or(f64::MIN, |old| old.time);
     let mut now = Waypoint { time, jump: false, ..last };
     if last.time == time {
         now = last;
@@ -278,4 +283,5 @@ pub(super) fn record(
     moves.push(now);
     let stale = moves.iter().take_while(|old| old.time < horizon).count();
     moves.drain(..stale.saturating_sub(1));
+    changed_from
 }

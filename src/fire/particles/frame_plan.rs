@@ -103,7 +103,7 @@ impl FramePlan {
             if may_sleep && Envelope::new(fires, fire, time, count).is_some_and(is_unseen) {
                 continue;
             }
-            let history = history_of((fires, fire), time, plans.iter());
+            let history = history_of((fires, fire), (time, earlier.as_ref()), plans.iter());
             for plan in plans.iter() {
                 self.add_streams(fires, (id, fire), (plan, &history), |bounds| {
                     is_seen(plan, bounds)

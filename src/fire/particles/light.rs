@@ -234,6 +234,6 @@ pub(crate) fn light_of(
     plans: &[Arc<LayerPlan>],
 ) -> Option<Light> {
     let shining = plans.iter().filter(|plan| plan.radiance.shines);
-    let history = history_of((fires, fire), fires.time(), shining);
+    let history = history_of((fires, fire), (fires.time(), None), shining);
     LightSum::new(fires, (id, fire), plans, &history).light(fires, (id, fire), &history)
 }

@@ -21,11 +21,11 @@ impl LayerPlan {
 /// The history of a fire at `time`, as far back as `plans` need, with its colliders.
 pub(crate) fn history_of<'a>(
     (fires, fire): (&Fires, &Fire),
-    time: f64,
+    (time, earlier): (f64, Option<&History>),
     plans: impl Iterator<Item = &'a Arc<LayerPlan>> + Clone,
 ) -> History {
     let count = plans.clone().map(|plan| plan.history_ticks()).max().unwrap_or(0);
-    let mut history = History::new(fires, fire, time, count);
+    let mut history = History::new((fires, fire), (time, count), earlier);
     // A local fire's particles are not where they were in the world, so they meet nothing.
     let extents =
         plans.filter(|plan| plan.is_deflected() && !fire.emitter.local).filter_map(|plan| {

@@ -61,9 +61,9 @@ impl Volume {
         let Some(ticks) = ticks.max() else { return volume };
         let plans = || profiles.iter().map(|profile| &profile.plan);
         let history = if fires.has_colliders() || plans().any(|plan| plan.parent.is_some()) {
-            history_of((fires, fire), fires.time(), plans())
+            history_of((fires, fire), (fires.time(), None), plans())
         } else {
-            History::new(fires, fire, fires.time(), ticks + 3)
+            History::new((fires, fire), (fires.time(), ticks + 3), None)
         };
         let seed = fire_seed(settings, id, fire);
         for profile in profiles {

@@ -116,7 +116,8 @@ fn restore_clock(saved: Vec<[f64; 4]>) -> Result<Clock> {
 
 impl SavedFire {
     pub fn of(fire: &Fire, effects: &mut Table<Effect>) -> Self {
-        let Fire { emitter, epoch, moves, turns, calls, clock: Clock { segments } } = fire;
+        let Fire { emitter, epoch, moves, turns, move_log: _, calls, clock: Clock { segments } } =
+            fire;
         let ControlCalls { strength, scale, intensity, tint, light, vertices } = calls;
         Self {
             emitter: SavedEmitter::of(emitter, effects),
@@ -153,6 +154,7 @@ impl SavedFire {
             epoch: self.epoch,
             moves: restore_motion("moves", self.moves)?,
             turns: restore_motion("turns", self.turns)?,
+            move_log: Default::default(),
             calls: ControlCalls {
                 vertices,
                 strength: restore_calls("strength", strength, within(Bounds::SHARE))?,

@@ -85,7 +85,10 @@ impl FireRenderer {
         (self.time, self.detail) = (time, fires.settings().detail.clone());
         (self.given_cameras, self.cameras) = (given.to_vec(), cameras.clone());
         self.drifts.clear();
-        self.drifts.extend(self.frame.streams.iter().map(|it| motion::drift(fires, it, time)));
+        for of_fire in self.frame.streams.chunk_by(|a, b| a.fire == b.fire) {
+            let drift = motion::drift(fires, &of_fire[0], time);
+            self.drifts.extend(std::iter::repeat_n(drift, of_fire.len()));
+        }
         self.keys = cameras.iter().map(|camera| importance_key(fires, time, camera.size)).collect();
         self.views.resize_with(cameras.len(), ViewImages::default);
         self.views.iter_mut().for_each(|images| images.splat.begin_frame());

@@ -44,7 +44,8 @@ fn black_body(kelvin: f32) -> Vec3 {
 
 pub(super) fn look_up(knots: &[Vec3; KNOTS], at: f32) -> Vec3 {
     let place = at.clamp(0.0, 0.999_99) * (KNOTS - 1) as f32;
-    knots[place as usize].lerp(knots[place as usize + 1], place.fract())
+    let index = place as usize;
+    knots[index].lerp(knots[index + 1], place - index as f32)
 }
 
 /// The light and the absorbing area of an average particle, `at` a share of its life and with `heat`.

@@ -33,23 +33,30 @@ pub(crate) struct Births {
     pub repeat_seed: u32,
 }
 
-fn ceil_div(dividend: i128, divisor: i128) -> i128 {
-    -(-dividend).div_euclid(divisor)
-}
-
 impl Births {
     /// Those born by `tick`, and no more than `span_ticks` before it.
     pub fn living(&self, tick: i64, span_ticks: f64) -> Range<i64> {
-        let age_of_first = i128::from(tick) * TICK - self.first;
+        self.first_living(tick, span_ticks)..self.end_by(tick)
+    }
+
+    /// The start of `living`.
+    pub fn first_living(&self, tick: i64, span_ticks: f64) -> i64 {
         let span = i128::from((span_ticks * TICK as f64) as i64);
-        let Range { start, end } = self.numbers;
+        self.end_at(i128::from(tick) * TICK - span - 1)
+    }
+
+    /// The end of `living`: the first birth that is after `tick`.
+    pub fn end_by(&self, tick: i64) -> i64 {
+        self.end_at(i128::from(tick) * TICK)
+    }
+
+    fn end_at(&self, time: i128) -> i64 {
+        let (age_of_first, Range { start, end }) = (time - self.first, self.numbers.clone());
         if self.interval == 0 {
-            let taken = |is: bool| if is { end } else { start };
-            return taken(age_of_first > span)..taken(age_of_first >= 0);
+            return if age_of_first >= 0 { end } else { start };
         }
-        let within = |n: i128| (n * i128::from(self.group)).clamp(start.into(), end.into()) as i64;
-        within(ceil_div(age_of_first - span, self.interval))
-            ..within(age_of_first.div_euclid(self.interval) + 1)
+        let groups = age_of_first.div_euclid(self.interval) + 1;
+        (groups * i128::from(self.group)).clamp(start.into(), end.into()) as i64
     }
 
     /// The most that `living` can return.

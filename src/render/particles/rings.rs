@@ -164,9 +164,12 @@ impl Rings {
 impl Ring {
     /// The members of its subsequence among `births`, numbered within the subsequence.
     fn members(&self, births: Range<i64>) -> Range<i64> {
-        let at_or_after =
-            |birth: i64| -((i64::from(self.subsequence.offset) - birth) >> self.subsequence.level);
-        at_or_after(births.start)..at_or_after(births.end)
+        self.member_from(births.start)..self.member_from(births.end)
+    }
+
+    /// The first member at or after `birth`.
+    fn member_from(&self, birth: i64) -> i64 {
+        -((i64::from(self.subsequence.offset) - birth) >> self.subsequence.level)
     }
 
     fn birth(&self, member: i64) -> i64 {
@@ -192,10 +195,11 @@ impl Ring {
                 _ => held.born_by,
             };
             // A stop that is undone leaves births to make up for.
-            if self.members(births.living(born_by, span)).end > held.end {
+            let mut end = self.member_from(births.end_by(born_by));
+            if end > held.end {
                 born_by = tick - 1 - (births.age(self.birth(held.end), tick) / TICK) as i64;
+                end = held.end.min(self.member_from(births.end_by(born_by)));
             }
-            let end = held.end.min(self.members(births.living(born_by, span)).end);
             Contents { end, born_by, ..held }
         });
         let oldest = (births.age(self.birth(living.start), tick) / TICK) as i64 + 1;
@@ -209,8 +213,8 @@ impl Ring {
         let stream = &frame.streams[self.stream];
         let tick = stream.tick - early;
         let (births, span) = (&stream.births, stream.plan.span_ticks);
-        let oldest = self.members(births.living(stream.tick, span)).start;
-        let mut end = self.members(births.living(tick, span)).end.max(oldest);
+        let oldest = self.member_from(births.first_living(stream.tick, span));
+        let mut end = self.member_from(births.end_by(tick)).max(oldest);
         let (since, born, born_by) = self
             .state
             .map_or((i64::MIN, oldest, i64::MIN), |held| (held.tick, held.end, held.born_by));

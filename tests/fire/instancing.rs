@@ -102,16 +102,41 @@ fn playing_into_and_out_of_instancing_gives_what_seeking_gives() {
 }
 
 #[test]
-fn a_finished_fire_does_not_count_towards_instancing() {
+fn a_removed_fire_does_not_count_towards_instancing() {
     let (mut gpu, mut world) = (gpu(), fires(0..7));
+    // By now the sketch's own fire is finished. It would be an eighth layer like the sparks.
+    world.seek(2.0).unwrap();
+    world.fires_mut().remove_finished();
     let apart = gpu.stats(&world).dispatches;
     let mut brief = Emitter::new(effect(7), [0.0; 3]);
     brief.stop = Some(0.1);
     world.fires_mut().spawn(brief).unwrap();
-    world.seek(2.0).unwrap();
+    world.seek(3.0).unwrap();
     assert!(2 * gpu.stats(&world).dispatches < apart);
     world.fires_mut().remove_finished();
     assert_eq!(gpu.stats(&world).dispatches, apart);
+}
+
+#[test]
+fn sparse_and_dense_layers_keep_to_their_own_pools() {
+    let mut gpu = gpu();
+    let [alike, mixed] = [[200, 200], [200, 2]].map(|rates| {
+        let mut world = fires(0..0);
+        for index in 0..16 {
+            let text = format!(
+                "format = 1
+                effect.kind.flame = {{ rate = {}, life = 1, drag = 1 }}
+                effect.kind.sparks = {{ rate = {}, life = 1, buoyancy = 1, drag = 2 }}",
+                500 + index,
+                rates[index % 2]
+            );
+            let emitter = Emitter::new(Effect::from_toml(&text).unwrap(), [0.0; 3]);
+            world.fires_mut().spawn(emitter).unwrap();
+        }
+        world.seek(2.0).unwrap();
+        gpu.stats(&world).dispatches
+    });
+    assert_eq!(mixed, alike + 3, "one more birth, step and deposit");
 }
 
 #[test]

@@ -27,14 +27,19 @@ pub(crate) struct Signature(u64);
 
 impl Signature {
     /// `None` if the layer has a table or a texture of its own, or must be drawn in its turn.
-    pub(super) fn new(layer: &Layer, constants: &Constants, has_surface: bool) -> Option<Self> {
+    pub(super) fn new(
+        layer: &Layer,
+        constants: &Constants,
+        [has_surface, is_general]: [bool; 2],
+    ) -> Option<Self> {
         let has_tables = has_surface || layer.parent.is_some() || layer.texture.is_some();
         let is_summed = matches!(layer.blend, Blend::Add | Blend::Smoke | Blend::Haze);
         (is_summed && !layer.display && !has_tables).then(|| {
             let flow = layer.advection().map(|(_, flow)| Arc::as_ptr(flow));
             let shaders = [&constants.birth, &constants.step, &constants.look];
             let mut hasher = DefaultHasher::new();
-            (shaders, layer.blend as u32, flow).hash(&mut hasher);
+            // General shaders may round differently, so a pool must not mix the two kinds.
+            (shaders, is_general, layer.blend as u32, flow).hash(&mut hasher);
             Self(hasher.finish())
         })
     }

@@ -107,7 +107,7 @@ impl LayerPlan {
         let is_general = is_sparse(effect, index) && layer.flow.is_none();
         Self {
             id,
-            signature: Signature::new(layer, &constants(false), surface.is_some()),
+            signature: Signature::new(layer, &constants(false), [surface.is_some(), is_general]),
             effect: effect.clone(),
             index,
             parent,

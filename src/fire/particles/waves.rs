@@ -149,7 +149,8 @@ mod tests {
     /// Any other steps are another flame, in every stored scene.
     #[test]
     fn the_swirls_have_the_same_steps_on_every_platform() {
-        let steps = swirls(&Turbulence::default(), &Settings::default()).map(|wave| wave.step);
+        let turbulence = Turbulence { octaves: 5, ..Turbulence::default() };
+        let steps = swirls(&turbulence, &Settings::default()).map(|wave| wave.step);
         #[rustfmt::skip]
         let expected = [
             4287649353, 4213596288, 57589871, 4261516064, 14915501, 166197282, 4108699324, 55115358,

@@ -105,9 +105,10 @@ impl LayerPlan {
         };
         // In a flow, the wind would move even a layer that has no drag.
         let is_general = is_sparse(effect, index) && layer.flow.is_none();
+        let own_constants = constants(false);
         Self {
             id,
-            signature: Signature::new(layer, &constants(false), [surface.is_some(), is_general]),
+            signature: Signature::new(layer, &own_constants, [surface.is_some(), is_general]),
             effect: effect.clone(),
             index,
             parent,
@@ -116,7 +117,7 @@ impl LayerPlan {
             collide,
             surface,
             keys: buffer(layer, &keys),
-            constants: constants(is_general),
+            constants: if is_general { constants(true) } else { own_constants },
             is_general,
             particles: effect.particles(index),
             is_ballistic: !motion.needs_steps,

@@ -162,8 +162,9 @@ impl Rings {
 }
 
 impl Ring {
-    /// The members of its subsequence among `births`, numbered within the subsequence.
-    fn members(&self, births: Range<i64>) -> Range<i64> {
+    /// The living members of its subsequence, numbered within the subsequence.
+    fn living(&self, stream: &Stream) -> Range<i64> {
+        let births = stream.births.living(stream.tick, stream.plan.span_ticks);
         self.member_from(births.start)..self.member_from(births.end)
     }
 
@@ -179,8 +180,7 @@ impl Ring {
     /// Forgets what its slots hold that does not lead to the frame, and returns the ticks that its
     /// oldest particle must take.
     pub fn ticks_behind(&mut self, stream: &Stream) -> i64 {
-        let (births, span, tick) = (&stream.births, stream.plan.span_ticks, stream.tick);
-        let living = self.members(births.living(tick, span));
+        let (births, tick, living) = (&stream.births, stream.tick, self.living(stream));
         let is_usable = |held: &Contents| {
             held.tick <= tick
                 && held.start <= living.start
@@ -300,7 +300,7 @@ impl Ring {
     /// The number of the birth that is `index` places after the oldest at the frame's tick.
     pub fn birth_at(&self, frame: &FramePlan, index: u32) -> i64 {
         let stream = &frame.streams[self.stream];
-        let living = self.members(stream.births.living(stream.tick, stream.plan.span_ticks));
+        let living = self.living(stream);
         self.birth(living.start + i64::from(index))
     }
 }
